@@ -1,0 +1,56 @@
+"""Failures to inject into calls."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass
+class Fault:
+    """Of the calls that match `method` and the regex `path`, lets `skip` pass and hits the next `times`."""
+
+    method: str | None = None
+    path: str = ""
+    status: int | None = None
+    times: int | None = 1
+    skip: int = 0
+    error_type: str | None = None
+    html: bool = False
+    retry_after: float | str | None = None
+    should_retry: bool | None = None
+    redirect_to: str | None = None
+    drop: Literal["before", "after"] | None = None
+    apply: bool = False
+    hook: Callable[[], object] | None = None
+    delay: float = 0.0
+    hits: int = 0
+
+    def strikes(self, method: str, path: str) -> bool:
+        """Counts the call."""
+        if self.method not in (None, method) or not re.search(self.path, path):
+            return False
+        if self.skip > 0:
+            self.skip -= 1
+            return False
+        if self.times is not None and self.hits >= self.times:
+            return False
+        self.hits += 1
+        return True
+
+    @property
+    def reply_status(self) -> int | None:
+        return self.status or (307 if self.redirect_to else 502 if self.html else None)
+
+    @property
+    def replaces_reply(self) -> bool:
+        return bool(self.drop or self.reply_status)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        headers = {
+            "retry-after": self.retry_after,
+            "x-should-retry": None if self.should_retry is None else str(self.should_retry).lower(),
+            "location": self.redirect_to,
+        }
+        return {name: str(value) for name, value in headers.items() if value is not None}
