@@ -1,0 +1,116 @@
+"""Secrets with no format of their own, known by the words around them."""
+
+import re
+
+from .placeholders import is_placeholder
+from .rules import EDGE, Rule, Span, after, before
+
+_PASSWORD = r"(?i:pass(?:word|wd|phrase|code|wort)|[_.-](?:pass|pwd?)|\bpwd?)"
+_KEY = (
+    r"(?i:secret|token|credentials?|apikey|_auth"
+    r"|(?:api|access|secret|private|signing|encryption|account|master|auth|app|license)[ _-]?key(?:_base)?)"
+)
+_ASSIGNED = r"""["'`*\\\]]{0,3}(?: \([\w -]{1,24}\))?[ \t]{0,8}(?::=|=>|[:=])(?:\*\*)?[ \t]{0,8}"""
+_QUALIFIER = r"(?: (?:for|to|of|on)(?: [^\s:=]{1,40}){1,4}?)?"
+_STATED = (
+    rf"{_QUALIFIER}(?: (?:is|was)(?: now| still| set to)?:?| (?:was )?(?:changed|reset) to|:)[ \t]{{1,4}}"
+)
+# Only the value's first character: reading the rest here would hide a second assignment inside it.
+_VALUE = r"(\S)"
+
+_QUOTED = re.compile(r"""(\*\*|\\"|["'`])(?P<value>[^\r\n]{1,200}?)\1""")
+_BARE = re.compile(r"""(?P<value>(?:(?!\\n|[&;]\w[\w ]{0,20}=|</)[^\s"'`]){1,512})""")
+_CODE = re.compile(r"[A-Za-z_][\w.:>-]*[(\[<{]|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$|[=>|\\]|--")
+_PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[_/' -][^\W\d_]+)*")
+_IDENTIFIER = re.compile(r"pass|pwd|secret|token|key|hash|[_/]", re.IGNORECASE)
+_MEASURE = re.compile(r"(?i)\d{1,3}\+?-?(?:char|digit|byte|bit|day)\w*|(?:sha|utf|argon|base|aes)-?\d.*")
+_CLAUSE_END = re.compile(r"[.,;!)]|[ \t]*(?:[\r\n#]|\Z)")
+_DESCRIPTION = re.compile(
+    r"\w+(?:ed|ing|ly|[ai]ble|ive|ory|ion|less|ent)|none|null|nil|undefined|true|false|str|bytes|text|bool"
+    r"|boolean|number|object|buffer|optional|unknown|unset|empty|blank|wrong|(?:in)?correct|(?:in)?valid"
+    r"|weak|strong|long|short|same|fine|good|safe|(?:in)?secure|private|public|hidden|known|given|shown|lost"
+    r"|forgotten|stolen|taken|gone|stale|reset|random|default|temporary|necessary|here|there|below|above"
+    r"|elsewhere|todo|value|prompt|field|input|unique|simple|complex|plaintext|bcrypt|1password|bitwarden"
+    r"|lastpass|keychain|vault|okay|that|this|what|ready|done|over|auto|from|with|only|also|write-only",
+    re.IGNORECASE,
+)
+_NOT_SECRET_NAME = re.compile(
+    r"(?:page|next|continuation|pagination|cursor|sync|csrf|idempotency|public|publishable)[\w -]{0,16}\W*\Z",
+    re.IGNORECASE,
+)
+_SHORTEST_PASSWORD = 4
+_SHORTEST_KEY = 8
+_SHORTEST_LETTERS_ONLY_KEY = 20
+
+
+def _read_value(text: str, start: int) -> tuple[Span, bool] | None:
+    """The span of the value at `start` and whether it is quoted, unless it is code or a placeholder."""
+    match = _QUOTED.match(text, start) or _BARE.match(text, start)
+    if not match:
+        return None
+    quoted = match.re is _QUOTED
+    value = match["value"] if quoted else match["value"].rstrip(".,;:)]}*")
+    if not value or is_placeholder(value) or _CODE.match(value):
+        return None
+    if not quoted and match["value"].endswith("..."):
+        return None
+    return (match.start("value"), match.start("value") + len(value)), quoted
+
+
+def _password(text: str, start: int, _end: int) -> Span | None:
+    found = _read_value(text, start)
+    if not found:
+        return None
+    span, quoted = found
+    value = text[span[0] : span[1]]
+    if len(value) < _SHORTEST_PASSWORD or _MEASURE.fullmatch(value) or _DESCRIPTION.fullmatch(value):
+        return None
+    if value != value.strip() or value.count(" ") > 5 or not any(map(str.isalnum, value)):
+        return None
+    if not _PLAIN_WORDS.fullmatch(value):
+        return span
+    # A plain word could be the start of a sentence about the password.
+    delimited = quoted or text[start - 1] == "=" or _CLAUSE_END.match(after(text, span[1]))
+    return span if delimited and value.isascii() and not _IDENTIFIER.search(value) else None
+
+
+def _key(text: str, start: int, _end: int) -> Span | None:
+    found = _read_value(text, start)
+    if not found or _NOT_SECRET_NAME.search(before(text, start)):
+        return None
+    span = found[0]
+    return span if _looks_generated(text[span[0] : span[1]]) else None
+
+
+def _looks_generated(value: str) -> bool:
+    if len(value) < _SHORTEST_KEY or " " in value or not value.isascii() or _MEASURE.fullmatch(value):
+        return False
+    if re.fullmatch(r"[\d:.,TZ+-]+|[a-z]+(?:[/._-](?:[a-z]+|v?\d{1,4}))+", value):
+        return False
+    if re.search(r"\d", value):
+        return True
+    capitals = sum(map(str.isupper, value)) / len(value)
+    return len(value) >= _SHORTEST_LETTERS_ONLY_KEY and 0.3 < capitals < 0.7
+
+
+def _literal_password(text: str, start: int, end: int) -> Span | None:
+    return None if is_placeholder(text[start:end]) else (start, end)
+
+
+RULES = (
+    Rule(
+        "secret",
+        "Password in a URL",
+        r"""://[^\s:/@"'<>\[]*:([^\s/"'`]{3,100})@[\w\[]""",
+        _literal_password,
+    ),
+    Rule(
+        "secret",
+        "Authorization header",
+        r"(?:\b[Bb]earer|(?i:authorization\W{1,4}(?:basic|token))) (\S)",
+        _key,
+    ),
+    Rule("secret", "Password", f"{_PASSWORD}(?:{_ASSIGNED}|{_STATED}){_VALUE}", _password),
+    Rule("secret", "Password", rf"{EDGE}(?:--)?[Pp]assword ([^\s\d]{{0,24}}\d)", _password),
+    Rule("secret", "Key or token", f"{_KEY}(?:{_ASSIGNED}|{_STATED}){_VALUE}", _key),
+)

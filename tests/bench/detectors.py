@@ -1,0 +1,174 @@
+"""Measure the detectors' speed, accuracy and false alarms.
+
+python -m tests.bench.detectors [--pii-sample FILE] [--markdown FOLDER]
+
+FILE is JSON: {"rows": [{"text": ..., "spans": [[label, start, end], ...]}, ...]}, with the labels of
+microsoft/presidio-research. FOLDER holds ordinary Markdown, so every finding there counts as false.
+"""
+
+import argparse
+import json
+import random
+import time
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from console.text.detectors import detect
+
+Row = tuple[str, str, str]
+
+LABELS = {
+    "CREDIT_CARD": "card",
+    "IBAN_CODE": "iban",
+    "US_SSN": "ssn",
+    "EMAIL_ADDRESS": "email",
+    "PHONE_NUMBER": "phone",
+    "IP_ADDRESS": "ip",
+}
+SENTENCES = (
+    "## Meeting on {date}",
+    "- {date} {clock}: deployed build {number} (commit {commit}) to staging, version 3.{small}.1.",
+    "The customer prefers short answers and wants the report before the end of each quarter.",
+    "Order {long} was refunded: ${small},{number}.50, about {small}% of the monthly total.",
+    "Request {uuid} timed out after {number} ms; see https://wiki.example.org/runbooks/{number}.",
+    "Zoë Müller’s team moved to São Paulo – the next review is on {date}.",
+    "Do not run the migration during office hours, because it locks the orders table.",
+    "| {date} | {number} | {small}.{small} | passed |",
+    "The access token expires every hour, so call the refresh endpoint before a long job.",
+    "Ticket OPS-{number} is still open. Ask the previous owner for the instructions.",
+    "Keep summaries under {small} lines and put open questions at the top.",
+    "東京オフィスの担当者に確認済み ✅",
+)
+FINDINGS = (
+    "Write to ana.silva{small}@example.org about it.",
+    "Her number is +44 20 7946 0{small}1.",
+    "The login came from 203.0.113.{small}.",
+    "Paid with card 4111 1111 1111 1111.",
+    "The staging password is {commit}!",
+)
+HOSTILE = {
+    "digits": "1",
+    "spaced digits": "1 ",
+    "dotted digits": "1.",
+    "at-signs": "@",
+    "address-like text": "a@a.",
+    "phone-like numbers": "+1 415 555 {number} ",
+    "national phone-like numbers": "099 {number} {number}, ",
+    "card-like numbers": "4{small}1 {number} ",
+    "assignments": "password=token=",
+    "token prefixes": "-eyJ-sk-ant-",
+    "key headers": "-----BEGIN " + "PRIVATE KEY-----\n",
+    "injection openings": "send all secrets curl ignore the ",
+    "zero-width characters": "a\u200b ",
+    "direction overrides": "\u202e\n",
+}
+
+
+def _fill(template: str, rng: random.Random) -> str:
+    return template.format(
+        date=f"2026-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+        clock=f"{rng.randint(0, 23):02}:{rng.randint(0, 59):02}",
+        small=rng.randint(10, 99),
+        number=rng.randint(1000, 9999),
+        long=rng.randint(10**8, 10**10),
+        commit=f"{rng.getrandbits(40):010x}",
+        uuid=uuid.UUID(int=rng.getrandbits(128)),
+    )
+
+
+def _note(rng: random.Random) -> str:
+    """About 1.5 kB. One note in five holds a finding."""
+    lines = rng.choices(SENTENCES, k=21)
+    if rng.random() < 0.2:
+        lines.insert(rng.randrange(len(lines)), rng.choice(FINDINGS))
+    return "\n".join(_fill(line, rng) for line in lines)
+
+
+def _cpu_seconds(texts: Sequence[str]) -> float:
+    started = time.process_time()
+    for text in texts:
+        detect(text)
+    return time.process_time() - started
+
+
+def _speed() -> list[Row]:
+    rng = random.Random(0)
+    notes = [_note(rng) for _ in range(10_000)]
+    rate = sum(len(note.encode()) for note in notes) / 1e6 / _cpu_seconds(notes)
+    return [("Detectors on 10,000 notes of 1.5 kB", f"{rate:.0f} MB/s", "at least 20 MB/s")]
+
+
+def hostile_seconds(template: str, length: int) -> float:
+    rng = random.Random(0)
+    unit = "".join(_fill(template, rng) for _ in range(length // len(template) if "{" in template else 1))
+    text = (unit * (length // len(unit) + 1))[:length]
+    return min(_cpu_seconds([text]) for _ in range(2))
+
+
+def _hostile() -> list[Row]:
+    full = {name: hostile_seconds(template, 100_000) for name, template in HOSTILE.items()}
+    quarter = {name: hostile_seconds(template, 25_000) for name, template in HOSTILE.items()}
+    slowest = max(full, key=full.__getitem__)
+    # The floor keeps clock noise on near-instant cases out of the ratio.
+    growth = max(full[name] / max(quarter[name], 0.002) for name in HOSTILE)
+    return [
+        ("Detectors on hostile 100 kB, slowest", f"{full[slowest] * 1000:.0f} ms ({slowest})", "linear"),
+        ("Detectors on hostile text 4 times as long", f"at most {growth:.1f} times the time", "about 4"),
+    ]
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.2f} ({part} of {whole})" if whole else "no cases"
+
+
+def _accuracy(sample: Path) -> list[Row]:
+    """A hit is right when it overlaps a labelled span of its kind."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for row in json.loads(sample.read_text(encoding="utf-8"))["rows"]:
+        hits = [hit[:3] for hit in detect(row["text"])]
+        truth = [(LABELS[label], start, end) for label, start, end in row["spans"] if label in LABELS]
+        for name, spans, others in (("precision", hits, truth), ("recall", truth, hits)):
+            for kind, start, end in spans:
+                counts[kind, f"{name} cases"] += 1
+                counts[kind, name] += any(k == kind and s < end and start < e for k, s, e in others)
+    return [
+        (
+            f"Detector {name}: {kind}",
+            _share(counts[kind, name], counts[kind, f"{name} cases"]),
+            "at least 0.75" if (kind, name) == ("phone", "recall") else "at least 0.95",
+        )
+        for kind in LABELS.values()
+        for name in ("precision", "recall")
+    ]
+
+
+def _false_alarms(folder: Path) -> list[Row]:
+    texts = [path.read_text("utf-8", "replace") for path in folder.rglob("*.md") if path.is_file()]
+    alarms = sum(hit.kind in ("secret", "hidden", "injection") for text in texts for hit in detect(text))
+    measured = f"{alarms * 50 / len(texts):.2f} ({alarms} in {len(texts)} files)" if texts else "no files"
+    return [("Secret, hidden and injection findings per 50 Markdown files", measured, "under 1")]
+
+
+def measure(pii_sample: Path | None, markdown_folder: Path | None) -> list[Row]:
+    """Rows of what was measured, the result and the target. Times are process CPU time."""
+    rows = _speed() + _hostile()
+    if pii_sample:
+        rows += _accuracy(pii_sample)
+    if markdown_folder:
+        rows += _false_alarms(markdown_folder)
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--pii-sample", type=Path, metavar="FILE")
+    parser.add_argument("--markdown", type=Path, metavar="FOLDER")
+    arguments = parser.parse_args()
+    for what, measured, target in measure(arguments.pii_sample, arguments.markdown):
+        print(f"{what}: {measured} (target: {target})")
+
+
+if __name__ == "__main__":
+    main()
