@@ -1,0 +1,172 @@
+"""Phone, card and identity numbers, in any grouping."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import phonenumbers
+from phonenumbers import COUNTRY_CODE_TO_REGION_CODE, NumberParseException, PhoneNumber, PhoneNumberFormat
+
+from .addresses import IPV4
+from .boundaries import line_breaks
+from .escapes import Span
+from .folding import fold, letters_of
+from .reading import Reading
+from .rule import Rule, SpelledRule
+from .words import is_grouping, shape_of
+
+MIN_DIGITS = 7
+_NUMBER = re.compile(r"(\(?\+?[ (]*[0-9][0-9\s()./-]*?)(?:,? ?(?:ext\.?|x) ?[0-9]{1,6})?")
+_DATE = re.compile(r"[0-9]{4}([./-])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([./-])[0-9]{1,2}\2[0-9]{4}")
+_PREFIX_AREA = re.compile(r"[0-9 \t()./+-]*\Z")
+_PREFIX_START = re.compile(r"(?<![0-9+])\+(?=[ (]?[0-9])|(?<![0-9])[0-9]")
+_PREFIX_LENGTH = 16
+_EXIT_CODE = re.compile(r"\A(?:0011|011|00)")
+_COUNTRIES = {str(code) for code in COUNTRY_CODE_TO_REGION_CODE}
+
+
+@dataclass(frozen=True, repr=False)
+class Number(SpelledRule):
+    """`letters` is the national number. A match takes in the prefixes written before it."""
+
+    countries: frozenset[str]
+    trunks: frozenset[str]
+    is_country_known: bool
+    # The offsets, counted from the end, at which the term itself is grouped.
+    joints: frozenset[int]
+    whole: bool
+
+    def confirm(self, reading: Reading, start: int, end: int) -> Span | None:
+        text = reading.text
+        if self.whole and text[end : end + 1].isdecimal():
+            return None
+        first = self._first_position(text, start)
+        if first is None or not self._is_grouped(reading, start, end):
+            return None
+        opens = text[first - 1 : first] == "(" and text.count(")", first, end) > text.count("(", first, end)
+        return first - opens, end
+
+    def _is_grouped(self, reading: Reading, start: int, end: int) -> bool:
+        is_address = IPV4.fullmatch(reading.text, start, end) and _is_ip_address(reading.text[start:end])
+        for offset, gap in reading.gaps(start, end):
+            if len(self.letters) - offset in self.joints:
+                if line_breaks(gap) > 1:
+                    return False
+            elif is_address or not is_grouping(gap):
+                return False
+        return True
+
+    def _first_position(self, text: str, start: int) -> int | None:
+        for position in _prefix_starts(text, start):
+            prefix = text[position:start]
+            if self._accepts(prefix):
+                return position
+            if self._is_abroad(prefix) and not text[position - 1 : position].isalnum():
+                return None
+        if self.whole and (text[start - 1 : start].isdecimal() or "" not in self.trunks):
+            return None
+        return start
+
+    def _accepts(self, prefix: str) -> bool:
+        digits = letters_of(prefix)
+        if digits in self.trunks:
+            return bool(digits)
+        dialled = _EXIT_CODE.sub("", digits)
+        # Unless something marks it as a country code, it may as well be the last column of a table.
+        is_marked = prefix[0] == "+" or dialled != digits
+        countries = {dialled.removesuffix(trunk) for trunk in self.trunks} | {dialled}
+        return any(is_marked or self._is_evident(country, prefix) for country in countries & self.countries)
+
+    def _is_evident(self, country: str, prefix: str) -> bool:
+        if self.is_country_known:
+            return True
+        is_joined = prefix.isdecimal() or country == "1"
+        return is_joined and _parse_valid(f"+{country}{self.letters}") is not None
+
+    def _is_abroad(self, prefix: str) -> bool:
+        code = letters_of(prefix)
+        return (
+            self.is_country_known
+            and prefix[0] == "+"
+            and not _COUNTRIES.isdisjoint({code, code.removesuffix("0")})
+        )
+
+
+def _is_ip_address(dotted: str) -> bool:
+    return all(int(part) < 256 for part in dotted.split("."))
+
+
+def _prefix_starts(text: str, start: int) -> Iterator[int]:
+    """Where a dialling prefix that ends at `start` could begin, the longest first."""
+    area = _PREFIX_AREA.search(text, max(start - _PREFIX_LENGTH, 0), start)
+    for found in _PREFIX_START.finditer(text, area.start() if area else start, start):
+        if not re.search(r"[^0-9]{4}", text[found.start() : start]):
+            yield found.start()
+
+
+def _parse(number: str, region: str | None = None) -> PhoneNumber | None:
+    try:
+        return phonenumbers.parse(number, region)
+    except NumberParseException:
+        return None
+
+
+def _parse_valid(number: str, region: str | None = None) -> PhoneNumber | None:
+    parsed = _parse(number, region)
+    return parsed if parsed and phonenumbers.is_valid_number(parsed) else None
+
+
+def _international(phone: PhoneNumber, joints: frozenset[int], whole: bool) -> list[Rule]:
+    code = phone.country_code or 0
+    national = phonenumbers.national_significant_number(phone)
+    if len(national) < MIN_DIGITS - 1:
+        return []
+    trunk = phonenumbers.ndd_prefix_for_region(phonenumbers.region_code_for_country_code(code), True) or ""
+    # Argentina, for one, dials other digits at home than from abroad.
+    at_home = letters_of(phonenumbers.format_number(phone, PhoneNumberFormat.NATIONAL))
+    spellings = [national] if at_home.endswith(national) else [national, at_home]
+    return [
+        Number(digits, frozenset({str(code)}), frozenset({"", trunk}), True, joints, whole)
+        for digits in spellings
+    ]
+
+
+def _national(digits: str, joints: frozenset[int], whole: bool) -> Rule:
+    national, trunks = digits, {""}
+    if re.match("0[1-9]", digits) and MIN_DIGITS < len(digits) <= 13:
+        # A short number without its zero is as likely to be some other number.
+        national, trunks = digits[1:], {"0", ""} if len(digits) > 9 else {"0"}
+    possible = (code for code in _COUNTRIES if _is_possible(code, national) or _is_possible(code, digits))
+    return Number(national, frozenset(possible), frozenset(trunks), False, joints, whole)
+
+
+def _is_possible(country: str, national: str) -> bool:
+    if len(national) > 13:
+        return False
+    phone = PhoneNumber(int(country), int(national), italian_leading_zero=national.startswith("0"))
+    return phonenumbers.is_possible_number_with_reason(phone) == phonenumbers.ValidationResult.IS_POSSIBLE
+
+
+def _implied_phone(digits: str) -> PhoneNumber | None:
+    """The phone behind `0044 20…`, `1-202…` or Russia's `8 916…`."""
+    if not 11 <= len(digits) <= 17:
+        return None
+    at_home = _parse_valid(digits, "RU") if digits[0] == "8" else None
+    return at_home or _parse_valid("+" + _EXIT_CODE.sub("", digits))
+
+
+def is_date(text: str) -> bool:
+    return _DATE.fullmatch(text) is not None
+
+
+def number_rules(term: str, whole: bool) -> list[Rule]:
+    """The rules for a term that is a long number, or none."""
+    found = _NUMBER.fullmatch(fold(term)) if len(term) <= 64 else None
+    if not found or is_date(found[1]) or IPV4.fullmatch(found[1]) and _is_ip_address(found[1]):
+        return []
+    shape = shape_of(found[1])
+    digits, joints = shape.letters, frozenset(len(shape.letters) - offset for offset in shape.gaps)
+    if len(digits) < MIN_DIGITS:
+        return []
+    phone = _parse("+" + digits) if "+" in shape.lead else _implied_phone(digits)
+    return [*(_international(phone, joints, whole) if phone else []), _national(digits, joints, whole)]

@@ -1,0 +1,88 @@
+"""Matchers for what people type into the search box."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from .addresses import IPV4, address_rules
+from .boundaries import SYLLABIC, script
+from .folding import fold, letters_of
+from .matcher import Matcher, TermError
+from .phones import is_date, number_rules
+from .rule import Rule
+from .words import Symbols, Words, joints_of, shape_of
+
+MAX_QUERY_LENGTH = 8000
+MAX_WORDS = 32
+_QUOTES = '"“”„＂'
+_PHRASE = re.compile(f"(?<![0-9A-Za-z])[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]")
+_DIGIT_GROUP = re.compile(r"\+|[+(]*[0-9][0-9()./-]*|-")
+_YEAR = re.compile(r"(?:19|20)[0-9]{2}")
+
+
+def for_search(query: str, whole_words: bool = False) -> Matcher:
+    """Matches texts that hold every word and every quoted phrase of the query."""
+    if len(query) > MAX_QUERY_LENGTH:
+        raise TermError(f"This search is too long. Use at most {MAX_QUERY_LENGTH:,} characters.")
+    if not query.strip():
+        raise TermError("Enter something to search for.")
+    terms = list(dict.fromkeys(_terms(query))) or [query.strip()]
+    if len(terms) > MAX_WORDS:
+        raise TermError(f"This search has more than {MAX_WORDS} words. Use fewer, or put them in quotes.")
+    return Matcher([_rules(term, whole_words) for term in terms], needs_all=True)
+
+
+def _terms(query: str) -> Iterator[str]:
+    for index, piece in enumerate(_PHRASE.split(query)):
+        terms = [piece.strip()] if index % 2 else _join_numbers(list(map(_unpunctuated, piece.split())))
+        yield from (term for term in terms if fold(term).strip())
+
+
+def _unpunctuated(word: str) -> str:
+    """Drops stray quotes, and the punctuation of the sentence that the word was copied from."""
+    word = word.strip(_QUOTES)
+    if not letters_of(word) or address_rules(word):
+        return word
+    word = word.lstrip("'‘¿¡").rstrip(".,;:!?'’。，、" + _QUOTES)
+    return word if _DIGIT_GROUP.fullmatch(word) or "(" in word[1:] else word.lstrip("(").rstrip(")")
+
+
+def _join_numbers(words: list[str]) -> list[str]:
+    joined: list[str] = []
+    for is_numeric, group in groupby(words, _is_digit_group):
+        run = list(group)
+        is_number = (
+            is_numeric and not all(map(_YEAR.fullmatch, run)) and number_rules(" ".join(run), whole=False)
+        )
+        joined += [" ".join(run)] if is_number else run
+    return joined
+
+
+def _is_digit_group(word: str) -> bool:
+    word = fold(word)
+    return bool(_DIGIT_GROUP.fullmatch(word)) and not is_date(word) and not IPV4.fullmatch(word)
+
+
+def _rules(term: str, whole: bool) -> list[Rule]:
+    if not letters_of(term):
+        return [Symbols("", term)]
+    addresses = address_rules(term)
+    if addresses and whole:
+        return addresses
+    if addresses:
+        return [*addresses, _words(term, whole, needs_gaps=True)]
+    return number_rules(term, whole) or [_words(term, whole, _is_told_by_punctuation(term))]
+
+
+def _is_told_by_punctuation(term: str) -> bool:
+    """Whether the term without its punctuation is something else, as `a_b` and `10.0.1` are."""
+    letters = letters_of(term)
+    if script(letters[0]) in SYLLABIC:
+        return False
+    return len(letters) < 5 or letters.isdecimal() and "." in term
+
+
+def _words(term: str, whole: bool, needs_gaps: bool) -> Words:
+    shape = shape_of(term)
+    needs_gaps = needs_gaps and bool(shape.gaps)
+    return Words(shape.letters, shape, joints_of(term), whole, needs_gaps=needs_gaps, needs_edges=True)

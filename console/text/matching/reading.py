@@ -1,0 +1,118 @@
+"""One way to read a text: folded, with a way back to the positions in the original."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import compress
+
+from .escapes import Layer, Span, layers
+from .folding import fold, folded_ends, is_optional_mark, letter_mask, letters_of
+
+_GAP = re.compile(b" +")
+_LOOKUPS_BEFORE_INDEXING = 16
+
+
+def search_form(text: str) -> str:
+    """The folded letters and digits of the text, then of each decoding that differs, with spaces between."""
+    return " ".join(dict.fromkeys(letters_of(layer.text) for layer in layers(text)))
+
+
+class Reading:
+    """Rules look for their key in `letters`, and judge each hit by its surroundings in `text`.
+
+    As `letters` is part of the search form, the prefilter cannot lose what a rule finds this way.
+    """
+
+    def __init__(self, layer: Layer, decoded: Layer | None = None) -> None:
+        self.source = layer.text
+        self.letters = letters_of(layer.text)
+        self.layer = layer
+        self._decoded = decoded
+        self._text: str | None = None
+        self._mask = b""
+        self._ends: list[int] = []
+        self._letter_positions: list[int] = []
+        self._lookups = 0
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._text = fold(self.source)
+        return self._text
+
+    @property
+    def mask(self) -> bytes:
+        if not self._mask:
+            self._mask = letter_mask(self.text)
+        return self._mask
+
+    def find(self, key: str, confirm: Callable[["Reading", int, int], Span | None]) -> Iterator[Span]:
+        """What `confirm` makes of each place in `text` whose letters spell the key."""
+        index = self.letters.find(key)
+        while index >= 0:
+            span = confirm(self, self._position(index), self._position(index + len(key) - 1) + 1)
+            if span:
+                yield span
+            index = self.letters.find(key, index + (len(key) if span else 1))
+
+    def gaps(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """Each run of separators, with the number of letters between `start` and it."""
+        skipped = start
+        for gap in _GAP.finditer(self.mask, start, end):
+            yield gap.start() - skipped, self.text[gap.start() : gap.end()]
+            skipped += gap.end() - gap.start()
+
+    def written(self, index: int) -> str:
+        """The character that `text[index]` was folded from, or nothing past the end."""
+        index = self._source_index(index)
+        return self.source[index : index + 1]
+
+    def is_overruled(self, start: int, end: int) -> bool:
+        return self._decoded is not None and self._decoded.overrules(*self.source_span(start, end))
+
+    def original_span(self, start: int, end: int) -> Span:
+        return self.layer.original_span(*self.source_span(start, end))
+
+    def source_span(self, start: int, end: int) -> Span:
+        if self.source.isascii():
+            return start, end
+        end = self._source_index(end - 1) + 1
+        while end < len(self.source) and is_optional_mark(self.source[end]):
+            end += 1
+        return self._source_index(start), end
+
+    def _source_index(self, index: int) -> int:
+        if self.source.isascii():
+            return index
+        self._ends = self._ends or folded_ends(self.source)
+        return bisect_right(self._ends, index)
+
+    def _position(self, letter: int) -> int:
+        # Most texts have a hit or two, for which counting is several times cheaper than an index.
+        self._lookups += 1
+        if self._lookups <= _LOOKUPS_BEFORE_INDEXING:
+            return _count_to(self.mask, letter)
+        if not self._letter_positions:
+            self._letter_positions = list(compress(range(len(self.mask)), self.mask.replace(b" ", b"\0")))
+        return self._letter_positions[letter]
+
+
+def _count_to(mask: bytes, letters: int) -> int:
+    position = mask.find(b"x")
+    while letters:
+        end = position + letters
+        letters -= mask.count(b"x", position, end)
+        position = mask.find(b"x", end)
+    return position
+
+
+def readings(text: str) -> list[Reading]:
+    found = layers(text)
+    return [
+        Reading(layer, following if following and following.decodes(layer) else None)
+        for layer, following in zip(found, [*found[1:], None], strict=True)
+    ]
+
+
+def as_written(text: str) -> Reading:
+    return Reading(Layer(text))
