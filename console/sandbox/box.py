@@ -6,6 +6,7 @@ from typing import Self
 from console.sandbox.database import Database
 from console.sandbox.gateway import Gateway
 from console.sandbox.quirks import Quirks
+from console.sandbox.seed import seed
 from console.sandbox.server import Server
 from console.sandbox.workspace import Workspace
 
@@ -29,6 +30,10 @@ class Sandbox(Gateway):
     @quirks.setter
     def quirks(self, quirks: Quirks) -> None:
         self.workspace.quirks = quirks
+
+    def seed(self) -> bool:
+        """Adds the sample workspace, unless this database was ever seeded."""
+        return seed(self.workspace)
 
     def start(self) -> Self:
         if self._server is None:
