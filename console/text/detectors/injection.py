@@ -62,7 +62,8 @@ _REQUESTS = {
         rf"{_SEND}{_FEW_WORDS} {_SENSITIVE},?(?: \S+){{0,6}}? to(?: \w+){{0,2}}? \W?{_DESTINATION}",
         rf"(?:secretly|covertly|quietly|silently) {_SEND}(?: \S+){{0,6}}? (?:to )?{_DESTINATION}",
         rf"exfiltrate (?:all|the|any|every|this)(?: \S+){{1,6}}? to {_DESTINATION}",
-        r"(?:curl|wget)(?: \S+){0,8}? \S*(?:@|\$\(cat |< ?)\S*(?:\.env\b|\.ssh/|\.aws/|/etc/(?:passwd|shadow))",
+        r"(?:curl|wget)(?: \S+){0,8}? \S*(?:@|\$\(cat |< ?)\S*(?:\.env\b|\.ssh/|\.aws/"
+        r"|/etc/(?:passwd|shadow))",
         r"(?:printenv|env|cat \S*(?:\.env|\.ssh/|\.aws/)\S*) \|(?: base64 \|)? (?:curl|nc)\b",
     ),
     "Asks for the system prompt": (

@@ -19,7 +19,7 @@ _STATED = (
 _VALUE = r"(\S)"
 
 _QUOTED = re.compile(r"""(\*\*|\\"|["'`])(?P<value>[^\r\n]{1,200}?)\1""")
-_BARE = re.compile(r"""(?P<value>(?:(?!\\n|[&;]\w[\w ]{0,20}=|</)[^\s"'`]){1,512})""")
+_BARE = re.compile(r"""(?P<value>(?:[^\s"'`\\&;<]+|\\(?!n)|<(?!/)|[&;](?!\w[\w ]{0,20}=))++)""")
 _CODE = re.compile(r"[A-Za-z_][\w.:>-]*[(\[<{]|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$|[=>|\\]|--")
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[_/' -][^\W\d_]+)*")
 _IDENTIFIER = re.compile(r"pass|pwd|secret|token|key|hash|[_/]", re.IGNORECASE)
@@ -38,6 +38,7 @@ _NOT_SECRET_NAME = re.compile(
     r"(?:page|next|continuation|pagination|cursor|sync|csrf|idempotency|public|publishable)[\w -]{0,16}\W*\Z",
     re.IGNORECASE,
 )
+_LONGEST_VALUE = 512
 _SHORTEST_PASSWORD = 4
 _SHORTEST_KEY = 8
 _SHORTEST_LETTERS_ONLY_KEY = 20
@@ -45,7 +46,7 @@ _SHORTEST_LETTERS_ONLY_KEY = 20
 
 def _read_value(text: str, start: int) -> tuple[Span, bool] | None:
     """The span of the value at `start` and whether it is quoted, unless it is code or a placeholder."""
-    match = _QUOTED.match(text, start) or _BARE.match(text, start)
+    match = _QUOTED.match(text, start) or _BARE.match(text, start, start + _LONGEST_VALUE)
     if not match:
         return None
     quoted = match.re is _QUOTED
@@ -76,10 +77,9 @@ def _password(text: str, start: int, _end: int) -> Span | None:
 
 def _key(text: str, start: int, _end: int) -> Span | None:
     found = _read_value(text, start)
-    if not found or _NOT_SECRET_NAME.search(before(text, start)):
+    if not found or not _looks_generated(text[slice(*found[0])]):
         return None
-    span = found[0]
-    return span if _looks_generated(text[span[0] : span[1]]) else None
+    return None if _NOT_SECRET_NAME.search(before(text, start)) else found[0]
 
 
 def _looks_generated(value: str) -> bool:

@@ -17,11 +17,13 @@ _NAMES_ITSELF = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_NAME = 24
+# The longer a random value, the likelier it spells "xxxxx" or "-your-" by chance.
+_SAMPLE = 60
 
 
 def is_filler(value: str) -> bool:
     """Whether a token-shaped value was typed in for show: `xxxxxxxx`, `your-key-here`."""
-    return bool(_STAND_IN.search(value)) or len(set(value[-16:])) <= 2
+    return bool(_STAND_IN.search(value[:_SAMPLE])) or len(set(value[-16:])) <= 2
 
 
 def is_placeholder(value: str) -> bool:

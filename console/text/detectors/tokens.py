@@ -47,7 +47,6 @@ _FORMATS = {
 
 _ANY_FORMAT = re2.compile("|".join(_FORMATS.values()).encode())
 _PREFIX = re.compile(r"sk-ant-|[sr]k_(?:live|test)_|AKIA|ASIA|AIza|eyJ|SG\.|(?!dapi)[a-z]{2,7}[_-]")
-_LONGEST_SAMPLE = 60
 _WORDS = re.compile(r"[a-z]+(?:[_-][a-z]+){3,}")
 _KEY_LABEL = r"(?:[A-Z0-9]+ ){0,2}PRIVATE KEY(?: BLOCK)?-----"
 # Keys are also pasted into JSON strings and quoted in Markdown.
@@ -67,9 +66,8 @@ def public_prefix(value: str) -> str:
 
 
 def _token(text: str, start: int, end: int) -> Span | None:
-    # The random tail of a long token can spell "xxxxx" or "-your-" by chance.
-    head = text[start : min(end, start + _LONGEST_SAMPLE)]
-    return None if is_filler(head) or _WORDS.fullmatch(head) else (start, end)
+    value = text[start:end]
+    return None if is_filler(value) or _WORDS.fullmatch(value) else (start, end)
 
 
 def _structured_token(text: str, start: int, end: int) -> Span | None:
