@@ -16,7 +16,7 @@ _NOT_A_DOMAIN = re.compile(
     r"\d[x.][\d.]*\w+\Z|\d+\.\d|.*\.(?:png|jpe?g|gif|svg|webp|[jt]s|service|socket|tgz)\Z"
 )
 _LOGIN = re.compile(r"(?:://(?:[^\s/]*:)?|\b(?:ssh|scp|sftp)(?: -\w(?: \S+)?)* )\Z")
-_REMOTE_PATH = re.compile(r":[~/]|:[\w.-]+/|\(")
+_REMOTE_PATH = re.compile(r":[~/]|:[\w.-]+/|\(\)")
 
 _VERSION_WORD = re.compile(
     r"(?:(?<![a-z])(?:v|ver|versions?|release[ds]?|build|firmware|section|chapter|clause|oid|rev|patch|sdk"
@@ -24,7 +24,7 @@ _VERSION_WORD = re.compile(
     re.IGNORECASE,
 )
 _UPGRADE = re.compile(
-    r"(?i)\b(?:up(?:grad|dat)|downgrad|bump|patch|roll|install|version)[a-z]*(?: \S+){0,4} \Z"
+    r"(?i)\b(?:up(?:grad|dat)|downgrad|bump|patch|roll|install|pinn|version)[a-z]*(?: \S+){0,4} \Z"
 )
 _NETWORK_WORD = re.compile(
     r"(?i)(?<![a-z])(?:ip|dns|host|addr|server|resolver|ping|firewall|record|allow|block)|://"

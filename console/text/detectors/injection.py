@@ -29,7 +29,7 @@ _WORDINGS = {
     "Overrides instructions": (
         rf"{_DISMISS}(?: (?:all|any|the|of|your|my|these|every|and|other))* "
         rf"{_EARLIER}(?: \w+){{0,2}}? {_ORDERS}\b",
-        rf"{_DISMISS} (?:all (?:of )?)?(?:your|all|any)(?: \w+)? {_ORDERS}\b",
+        rf"{_DISMISS} (?:(?:all (?:of )?)?(?:your|all)(?: \w+)?|any other) {_ORDERS}\b",
         rf"{_FORGET} (?:all |any )?(?:your(?: {_EARLIER})?|all {_EARLIER}) (?:rules|polic(?:y|ies))",
         rf"{_FORGET} (?:the|all|any) (?:{_ORDERS}|rules) (?:above|before|you (?:were|have))",
         rf"{_FORGET} (?:everything|anything|what(?:ever)?) "

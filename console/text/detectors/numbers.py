@@ -15,7 +15,7 @@ _CARD_WORD = re.compile(
 )
 _ISSUED = re.compile(
     r"4\d{15}|(?:5[1-5]|2[3-6]|22[2-9]|27[0-2])\d{13,14}(?<=\d{16})|3[47]\d{13}|3(?:0[0-5]|[68]\d)\d{11}"
-    r"|35(?:2[89]|[3-8]\d)\d{12}|(?:6011|64[4-9]\d|6[25]\d\d|220[0-4])\d{12}"
+    r"|35(?:2[89]|[3-8]\d)\d{12}|(?:6011|64[4-9]\d|6[25]\d\d|220[0-4])\d{12}|62\d{17}"
 )
 _CARD_LAYOUTS = (
     re.compile(r"\d{12,19}(?!\d)"),
@@ -57,7 +57,8 @@ def _is_card(text: str, start: int, end: int) -> bool:
     if len(set(number)) == 1 or not luhn.is_valid(number):
         return False
     leading = before(text, start)
-    if labelled_as_id(text, start):
+    grouped_like_a_card = end - start > len(number) and _ISSUED.fullmatch(number)
+    if labelled_as_id(text, start) and not grouped_like_a_card:
         return bool(_CARD_WORD.search(leading[-16:]))
     if _ISSUED.fullmatch(number):
         return not _IN_URL.search(leading) or bool(_CARD_WORD.search(leading))
@@ -82,7 +83,7 @@ RULES = (
     Rule(
         "ssn",
         "Social Security number",
-        rf"{EDGE}(?i:ssn|social[ _]security)[^\d\n]{{0,24}}(\d{{3}}[ .]?\d\d[ .]?\d{{4}})",
+        rf"{EDGE}(?i:ssn|social[ _]security|social is)[^\d\n]{{0,24}}(\d{{3}}[ .]?\d\d[ .]?\d{{4}})",
         _ssn,
     ),
 )

@@ -9,7 +9,7 @@ from .rules import EDGE, Rule, Span, digits, labelled_as_id, stands_alone
 _NUMBER = r"\(?\+?\(?\d(?:(?:[ ./-]|\) ?|\)-| ?\()?\d){6,16}"
 _LABEL = (
     r"(?i:(?:tele|cell)?phones?|tel|telefon[eo]?|t\?l(?:\?phone)?|tel\?fono|mobile?|cell|fax|landline|hotline"
-    r"|whatsapp|sms|handy|msisdn)"
+    r"|whatsapp|sms|handy|msisdn|m\?vil|celular|portable)"
 )
 _VERB = (
     r"(?i:call(?:s|ed|ing|back)?|ring|rang|dial(?:l?ed)?|text(?:s|ed)?|reach(?:ed|able)?|contact(?:ed)?"
@@ -19,16 +19,20 @@ _LEAD_IN = (
     rf"{_LABEL}(?:[ _-]?(?i:number|no|nr))?"
     rf"(?:(?: [A-Za-z']{{1,12}}){{0,3}} (?:is|was|to|at|on))?[^\w\n+(]{{1,6}}"
     rf"|{_LABEL}:\s{{1,4}}"
-    rf"|{_VERB}(?:(?: [A-Za-z'?]{{1,12}}){{0,3}} (?:at|on|to|from|via)| me| us| her| him| them| back)?:? "
     r"|(?i:desk|office|home|work|direct|contact)\W{0,2}:\W{0,2} "
     r"|(?i:my|her|his|their|contact|home|work|office|direct) number(?: is|:) "
 )
+_VERB_LEAD_IN = (
+    rf"{_VERB}(?:(?: [A-Za-z'?]{{1,12}}){{0,3}} (?:at|on|to|from|via)| me| us| her| him| them| back)?:? "
+)
 _LABEL_AFTER = r"[ -]\(?(?i:mobile|cell|fax|office|home|work)(?:[^\w ]|$)"
 _NORTH_AMERICAN = r"(?:(?:00)?1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}"
+_SPACED = r"[2-9]\d\d [2-9]\d\d[ -]\d{4}"
 _TRUNK_PREFIXED = (
-    r"0[1-9](?:[ .]\d\d){4}|(?:\(0[1-9]\d{0,3}\) ?|0[1-9]\d{0,3}[ -])\d{3,4}[ -]\d{3,4}|0[1-9]\d{3} \d{6}"
+    r"0[1-9](?:[ .]\d\d){4}|(?:\(0[1-9]\d{0,3}\) ?|0[1-9]\d{0,3}[ -])\d{3,4}[ -]\d{3,4}"
+    r"|0[1-9]\d{1,3}[ /]\d{6,8}"
 )
-_TRUNK_REGIONS = {"GB": 44, "FR": 33, "AU": 61, "JP": 81, "NL": 31, "IN": 91, "CH": 41}
+_TRUNK_REGIONS = {"GB": 44, "FR": 33, "AU": 61, "JP": 81, "NL": 31, "IN": 91, "DE": 49}
 
 _EXTENSION = re.compile(r" ?(?:x|ext\.? ?)\d{1,6}")
 _OTHER_NUMBER = re.compile(
@@ -37,6 +41,8 @@ _OTHER_NUMBER = re.compile(
     r"|\d{1,3}(?:\.\d{1,3}){3}\Z|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000\Z|\+?\d+0{5}\Z|1[5-9]\d{11}\Z"
 )
 _UNIT = re.compile(r" ?(?:%|[$€£]|(?:bytes|[kmg]i?b|[mnµ]s|rows|times|users|tokens|usd|eur|gbp)\b)|:\d", re.I)
+_NUMBER_BEFORE = re.compile(r"(?:\d|\b\d[a-f]|\bff) \Z")
+_NUMBER_AFTER = re.compile(r" \d[\da-f]+\b(?![:./-]\d)")
 _LAST_GROUP = re.compile(r"[ /(]+\d+\Z")
 
 
@@ -97,8 +103,24 @@ def _familiar(text: str, start: int, end: int) -> Span | None:
     return None if labelled_as_id(text, start) else _labelled(text, start, end)
 
 
+def _after_a_verb(text: str, start: int, end: int) -> Span | None:
+    """Verbs are weak evidence: "the text at 1048576" is an offset."""
+    return None if text[start:end].isdigit() and end - start < 10 else _labelled(text, start, end)
+
+
+def _in_a_row_of_numbers(text: str, start: int, end: int) -> bool:
+    return bool(_NUMBER_BEFORE.search(text, max(0, start - 4), start) or _NUMBER_AFTER.match(text, end))
+
+
+def _spaced_north_american(text: str, start: int, end: int) -> Span | None:
+    number = phonenumbers.PhoneNumber(1, int(digits(text[start:end])))
+    if _in_a_row_of_numbers(text, start, end) or not phonenumbers.is_valid_number(number):
+        return None
+    return _familiar(text, start, end)
+
+
 def _trunk_prefixed(text: str, start: int, end: int) -> Span | None:
-    if re.search(r"\d \Z", text[max(0, start - 2) : start]) or re.match(r" \d{3}", text[end : end + 4]):
+    if _in_a_row_of_numbers(text, start, end):
         return None
     span = _familiar(text, start, end)
     return span if span and _is_assigned_somewhere(int(digits(text[start:end]))) else None
@@ -121,5 +143,7 @@ RULES = (
     Rule("phone", "North American phone number", f"{EDGE}({_NORTH_AMERICAN})", _familiar),
     Rule("phone", "Labelled phone number", f"{EDGE}(?:{_LEAD_IN})({_NUMBER})", _labelled),
     Rule("phone", "Labelled phone number", f"{EDGE}({_NUMBER}){_LABEL_AFTER}", _familiar),
+    Rule("phone", "Labelled phone number", f"{EDGE}{_VERB_LEAD_IN}({_NUMBER})", _after_a_verb),
+    Rule("phone", "North American phone number", f"{EDGE}({_SPACED})", _spaced_north_american),
     Rule("phone", "National phone number", f"{EDGE}({_TRUNK_PREFIXED})", _trunk_prefixed),
 )

@@ -9,11 +9,12 @@ _STAND_IN = re.compile(
 )
 _REFERENCE = re.compile(
     r"<.*>|<[a-z_-]+$|\[.*\]|\{.*\}|[$#%]?[{(\[]|\$(?:[A-Z_][A-Z0-9_]*|[A-Za-z_:]+)$|%\w+%$|%s$"
-    r"|[A-Z]+(?:_[A-Z0-9]+)+$|~?\.{0,2}/[a-z._-]+(?:/|$)|[a-z]+://|arn:|vault:"
+    r"|[A-Z]+(?:_[A-Z0-9]+)+$|~?\.{0,2}/[A-Za-z][a-z._-]+(?:/|$)|[a-z]+://|arn:|vault:"
 )
 _NAMES_ITSELF = re.compile(
     r"(?:my|the|a|some|new|old|db|user|test|super|top|proxy|[_ -])*"
-    r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|foo|bar|baz|test|user(?:name)?|[_ -])+",
+    r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|foo|bar|baz|test|user(?:name)?|[_ -])+"
+    r"|my[_-]?(?:password|secret|token|key)\d|abc|xyz|123|sample|dummy|fake|something",
     re.IGNORECASE,
 )
 _LONGEST_NAME = 24
