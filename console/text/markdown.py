@@ -13,7 +13,7 @@ from console.text.markup.inline import chip_painter, inline_html
 
 # Beyond this a browser struggles, and the text is shown as it is.
 _MAX_TAGS = 40_000
-_MAX_TABLE_CELLS = 2_000_000
+_MAX_TABLE_CELLS = 250_000
 
 # cmark-gfm keeps its extensions' special characters in a global table that each parse rewrites.
 _CMARK_LOCK = threading.Lock()

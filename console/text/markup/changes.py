@@ -26,9 +26,9 @@ def diff_html(
     layout = _Layout(diff, blocks, marks, side_by_side)
     parts = [_COARSE_NOTE] if len(blocks) < len(diff.changes) else []
     old_at = new_at = 0
-    for block in [*blocks, None]:
+    for index, block in enumerate([*blocks, None]):
         count = (block.old_start if block else len(diff.old_lines)) - old_at
-        lead = min(context, count) if block is not next(iter(blocks), None) else 0
+        lead = min(context, count) if index else 0
         trail = min(context, count - lead) if block else 0
         parts += layout.unchanged(old_at, new_at, lead)
         parts += layout.folded(old_at + lead, new_at + lead, count - lead - trail, folds)
@@ -45,7 +45,13 @@ class _Layout:
         self._rows_used: Counter[str] = Counter()
         old, new = "".join(diff.old_lines), "".join(diff.new_lines)
         old_starts, new_starts = offsets(diff.old_lines), offsets(diff.new_lines)
-        words = _word_changes(old, new, [_in_characters(block, old_starts, new_starts) for block in blocks])
+        if len(diff.changes) > MAX_WORD_CHANGES:
+            # Whole lines already use up the highlights, so comparing words would add only time.
+            words = [
+                _in_characters(c, old_starts, new_starts) for c in coarsen(diff.changes, MAX_WORD_CHANGES)
+            ]
+        else:
+            words = _word_changes(old, new, [_in_characters(c, old_starts, new_starts) for c in blocks])
         deleted = _wrapping("del", [(word.old_start, word.old_end) for word in words], painter(old))
         inserted = _wrapping("ins", [(word.new_start, word.new_end) for word in words], painter(new, marks))
         self._old = Rows(diff.old_lines, old_starts, deleted)

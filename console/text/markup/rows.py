@@ -23,5 +23,7 @@ class Rows:
         content = with_visible_cr(self._paint(self._starts[first], self._starts[stop] - len(last_ending)))
         if last_ending in named:
             content += f'<span class="eol" data-label="{_ENDING_NAMES[last_ending]}"></span>'
+        if stop - first > 1:
+            attributes += " data-grouped"
         # The newline makes a blank line part of a selection.
         return f'<div {attributes} data-n="{first + 1}">{content}\n</div>'
