@@ -12,12 +12,12 @@ from .reading import Reading
 from .rule import Rule, SpelledRule
 from .words import Shape, has_same_gaps, shape_of
 
-EMAIL = re.compile(
-    r"""[^\s@<>()\[\],;:"/\\]{1,64}@(?:[^\s!-,./:-@\[-`{-~]+\.)+[^\s!-@\[-`{-~][^\s!-,./:-@\[-`{-~]+"""
-)
+_LABEL = r"(?:[A-Za-z0-9-]|[^\x00-\x7f\s])+"
+EMAIL = re.compile(rf"""[^\s@<>()\[\],;:"/\\]{{1,64}}@(?:{_LABEL}\.)+(?![0-9]){_LABEL}""")
 IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 _IPV4_TERM = re.compile(rf"{IPV4.pattern}(?:[:/][0-9]{{1,5}})?")
 
+_MAX_EMAIL_LENGTH = 254
 _CONTEXT = 200
 _LOCAL_PART_JOINER = re.compile(r"(?:[.+-]|_+|(?<=\b[od])')?\Z")
 _QUERY_VALUE = re.compile(r"[?&][\w.\[\]-]+=[^\s&?]*\Z")
@@ -125,7 +125,7 @@ def _ipv6(address: IPv6Address) -> Ipv6:
 def address_rules(term: str) -> list[Rule]:
     """The rules for a term that is an address, or none."""
     folded, shape = fold(term), shape_of(term)
-    if EMAIL.fullmatch(folded) and shape.letters and not shape.trail:
+    if len(folded) <= _MAX_EMAIL_LENGTH and EMAIL.fullmatch(folded) and shape.letters and not shape.trail:
         return [Email(shape.letters, shape)]
     if _IPV4_TERM.fullmatch(folded):
         return [Ipv4(shape.letters, shape)]

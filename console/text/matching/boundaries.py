@@ -13,7 +13,6 @@ SYLLABIC = IDEOGRAPHIC | {"HANGUL"}
 _UNSPACED = SYLLABIC | {"THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN"}
 # Folding takes Hangul syllables and voiced kana apart.
 _SYLLABLE_TAIL = re.compile("[\u1161-\u11ff\ud7b0-\ud7ff\u3099\u309a]")
-_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 @lru_cache(maxsize=4096)
@@ -50,7 +49,3 @@ def _case_changes(reading: Reading, index: int) -> bool:
     following = reading.text[index + 1 : index + 3]
     is_plural = following[:1] == "s" and not following[1:].isalpha()
     return reading.written(index + 1).islower() and not is_plural
-
-
-def line_breaks(gap: str) -> int:
-    return len(_LINE_BREAK.findall(gap))

@@ -43,7 +43,8 @@ def _decode(found: re.Match[str]) -> str:
     if len(escape) == 2:
         return _CONTROLS.get(escape[1], escape[1])
     if escape[0] == "&":
-        return (escape[1] == "#" or escape[1:] in html5) and unescape(escape) or escape
+        is_entity = escape[1] == "#" or escape[1:] in html5
+        return (unescape(escape) if is_entity else "") or escape
     try:
         return _decode_code_point(escape) if escape[1] in "uU" else _decode_bytes(escape)
     except ValueError:
@@ -101,8 +102,14 @@ class Layer:
         touching = self._edits[max(after - 1, 0) : after + 1]
         for edit in touching:
             if edit.start < end and start < edit.end:
-                return edit.is_deliberate and start > edit.start + 1 and end <= edit.end
+                return self._is_misread(edit, start, end)
         return any(edit.is_deliberate and (edit.end == start or edit.start == end) for edit in touching)
+
+    def _is_misread(self, edit: _Edit, start: int, end: int) -> bool:
+        if edit.end - edit.start == 2:  # `Ned` in `\nEd`
+            return start > edit.start and self.text[edit.decoded_end : edit.decoded_end + 1].isupper()
+        # Straight after the backslash a word may begin, as in `CORP\u12345`.
+        return edit.is_deliberate and start > edit.start + 1 and end <= edit.end
 
     def _source_of(self, index: int) -> Span:
         count = bisect_right(self._edits, index, key=lambda edit: edit.decoded_start)

@@ -6,10 +6,12 @@ Search forms are stored, so a change to the folding means that they must be rebu
 import re
 import string
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ASCII = bytes(range(128))
+_FEW = 16
 _ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _MASK = bytes(ord("x" if chr(code).isalnum() else " ") for code in range(256))
@@ -92,8 +94,20 @@ _LETTERS = _Table(lambda char: "".join(filter(is_letter, _fold_char(char))))
 _MASKED = _Table(lambda char: "x" if is_letter(char) else " ")
 
 
+def _non_ascii(text: str) -> set[str]:
+    return set(text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass"))
+
+
 def _translate_non_ascii(text: str, table: _Table) -> str:
-    return text if text.isascii() else _NON_ASCII.sub(lambda run: run[0].translate(table), text)
+    if text.isascii():
+        return text
+    chars = _non_ascii(text)
+    if len(chars) > _FEW:
+        return _NON_ASCII.sub(lambda run: run[0].translate(table), text)
+    # Far quicker for a few dashes and accents. The order is free, as no table changes its own output.
+    for char in chars:
+        text = text.replace(char, table[ord(char)])
+    return text
 
 
 def _lower_ascii(text: str, delete: bytes = b"") -> str:
@@ -116,6 +130,8 @@ def letter_mask(folded: str) -> bytes:
     return _translate_non_ascii(folded, _MASKED).encode().translate(_MASK)
 
 
-def folded_ends(text: str) -> list[int]:
+def folded_ends(text: str) -> Sequence[int]:
     """For each character, the length of the folded text up to and including it."""
+    if all(len(_FOLDED[ord(char)]) == 1 for char in _non_ascii(text)):
+        return range(1, len(text) + 1)
     return list(accumulate(map(len, map(_FOLDED.__getitem__, map(ord, text)))))

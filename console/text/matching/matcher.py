@@ -9,6 +9,7 @@ from .reading import Reading, readings
 from .rule import Rule
 
 _MAX_KEY_LISTS = 16
+_MAX_ALTERNATIVES = 800  # SQLite refuses an expression that is 1,000 deep.
 
 
 class TermError(ValueError):
@@ -51,8 +52,10 @@ def _occurs(rules: Iterable[Rule], reading: Reading) -> bool:
     return any(any(rule.spans(reading)) for rule in rules)
 
 
-def _keys_for_any(rules: Iterable[Rule]) -> list[list[str]]:
+def _keys_for_any(rules: Sequence[Rule]) -> list[list[str]]:
     """Leaves out each list that cannot hit unless a shorter one does."""
+    if len(rules) > _MAX_ALTERNATIVES:
+        return [[]]
     kept: list[list[str]] = []
     for keys in sorted((rule.keys for rule in rules), key=lambda keys: sum(map(len, keys))):
         form = " ".join(keys)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import phonenumbers
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE, NumberParseException, PhoneNumber, PhoneNumberFormat
 
 from .addresses import IPV4
-from .boundaries import line_breaks
 from .escapes import Span
 from .folding import fold, letters_of
 from .reading import Reading
@@ -16,12 +16,22 @@ from .rule import Rule, SpelledRule
 from .words import is_grouping, shape_of
 
 MIN_DIGITS = 7
+_MAX_DIGITS = 19
 _NUMBER = re.compile(r"(\(?\+?[ (]*[0-9][0-9\s()./-]*?)(?:,? ?(?:ext\.?|x) ?[0-9]{1,6})?")
 _DATE = re.compile(r"[0-9]{4}([./-])[0-9]{1,2}\1[0-9]{1,2}|[0-9]{1,2}([./-])[0-9]{1,2}\2[0-9]{4}")
 _PREFIX_AREA = re.compile(r"[0-9 \t()./+-]*\Z")
-_PREFIX_START = re.compile(r"(?<![0-9+])\+(?=[ (]?[0-9])|(?<![0-9])[0-9]")
+_PREFIX_START = re.compile(r"(?<![0-9+])\+(?=[ (]?[0-9])|(?<![0-9])(?<![0-9][./:-])[0-9]")
+# The number of a list item, or a figure in the column before, is no prefix.
+_SET_APART = re.compile(r"[^0-9]{4}|\A[0-9]{1,2}(?:[.)] | - |\t)")
 _PREFIX_LENGTH = 16
 _EXIT_CODE = re.compile(r"\A(?:0011|011|00)")
+# Where a number dialled at home is not simply the national number, with or without a zero before it.
+_HOME_FORMS = {
+    "AR": re.compile("0[0-9]{2,4}15[0-9]{6,8}"),
+    "BY": re.compile("80[0-9]{9}"),
+    "HU": re.compile("06[0-9]{8,9}"),
+    "RU": re.compile("8[0-9]{10}"),
+}
 _COUNTRIES = {str(code) for code in COUNTRY_CODE_TO_REGION_CODE}
 
 
@@ -47,14 +57,13 @@ class Number(SpelledRule):
         return first - opens, end
 
     def _is_grouped(self, reading: Reading, start: int, end: int) -> bool:
-        is_address = IPV4.fullmatch(reading.text, start, end) and _is_ip_address(reading.text[start:end])
-        for offset, gap in reading.gaps(start, end):
-            if len(self.letters) - offset in self.joints:
-                if line_breaks(gap) > 1:
-                    return False
-            elif is_address or not is_grouping(gap):
-                return False
-        return True
+        if reading.has_blank_line(start, end):
+            return False
+        may_regroup = not _is_ip_address(reading.text[start : min(end, start + 16)])
+        return all(
+            len(self.letters) - offset in self.joints or (may_regroup and is_grouping(gap))
+            for offset, gap in reading.gaps(start, end)
+        )
 
     def _first_position(self, text: str, start: int) -> int | None:
         for position in _prefix_starts(text, start):
@@ -92,15 +101,15 @@ class Number(SpelledRule):
         )
 
 
-def _is_ip_address(dotted: str) -> bool:
-    return all(int(part) < 256 for part in dotted.split("."))
+def _is_ip_address(text: str) -> bool:
+    return bool(IPV4.fullmatch(text)) and all(int(part) < 256 for part in text.split("."))
 
 
 def _prefix_starts(text: str, start: int) -> Iterator[int]:
     """Where a dialling prefix that ends at `start` could begin, the longest first."""
     area = _PREFIX_AREA.search(text, max(start - _PREFIX_LENGTH, 0), start)
     for found in _PREFIX_START.finditer(text, area.start() if area else start, start):
-        if not re.search(r"[^0-9]{4}", text[found.start() : start]):
+        if not _SET_APART.search(text[found.start() : start]):
             yield found.start()
 
 
@@ -119,16 +128,16 @@ def _parse_valid(number: str, region: str | None = None) -> PhoneNumber | None:
 def _international(phone: PhoneNumber, joints: frozenset[int], whole: bool) -> list[Rule]:
     code = phone.country_code or 0
     national = phonenumbers.national_significant_number(phone)
-    if len(national) < MIN_DIGITS - 1:
-        return []
-    trunk = phonenumbers.ndd_prefix_for_region(phonenumbers.region_code_for_country_code(code), True) or ""
-    # Argentina, for one, dials other digits at home than from abroad.
     at_home = letters_of(phonenumbers.format_number(phone, PhoneNumberFormat.NATIONAL))
-    spellings = [national] if at_home.endswith(national) else [national, at_home]
-    return [
-        Number(digits, frozenset({str(code)}), frozenset({"", trunk}), True, joints, whole)
-        for digits in spellings
-    ]
+    trunks = {phonenumbers.ndd_prefix_for_region(phonenumbers.region_code_for_country_code(code), True) or ""}
+    spellings = [national]
+    if at_home.endswith(national):
+        trunks.add(at_home.removesuffix(national))
+    else:  # Argentina, for one, dials other digits at home than from abroad.
+        spellings.append(at_home)
+    # A very short number means something only with its country code.
+    prefixes = frozenset({"", *trunks} if len(national) >= MIN_DIGITS - 1 else ())
+    return [Number(digits, frozenset({str(code)}), prefixes, True, joints, whole) for digits in spellings]
 
 
 def _national(digits: str, joints: frozenset[int], whole: bool) -> Rule:
@@ -136,23 +145,28 @@ def _national(digits: str, joints: frozenset[int], whole: bool) -> Rule:
     if re.match("0[1-9]", digits) and MIN_DIGITS < len(digits) <= 13:
         # A short number without its zero is as likely to be some other number.
         national, trunks = digits[1:], {"0", ""} if len(digits) > 9 else {"0"}
-    possible = (code for code in _COUNTRIES if _is_possible(code, national) or _is_possible(code, digits))
-    return Number(national, frozenset(possible), frozenset(trunks), False, joints, whole)
+    elif len(digits) == 10:
+        trunks.add("0")
+    possible = _countries_with(len(national)) | _countries_with(len(digits))
+    return Number(national, possible, frozenset(trunks), False, joints, whole)
 
 
-def _is_possible(country: str, national: str) -> bool:
-    if len(national) > 13:
-        return False
-    phone = PhoneNumber(int(country), int(national), italian_leading_zero=national.startswith("0"))
-    return phonenumbers.is_possible_number_with_reason(phone) == phonenumbers.ValidationResult.IS_POSSIBLE
+@cache
+def _countries_with(length: int) -> frozenset[str]:
+    """Where a national number can be this long. Nowhere is it as long as a card number."""
+    return frozenset(
+        code
+        for code in _COUNTRIES
+        if length <= 13 and phonenumbers.is_possible_number(PhoneNumber(int(code), 10 ** (length - 1)))
+    )
 
 
-def _implied_phone(digits: str) -> PhoneNumber | None:
-    """The phone behind `0044 20…`, `1-202…` or Russia's `8 916…`."""
-    if not 11 <= len(digits) <= 17:
-        return None
-    at_home = _parse_valid(digits, "RU") if digits[0] == "8" else None
-    return at_home or _parse_valid("+" + _EXIT_CODE.sub("", digits))
+def _implied_phones(digits: str) -> list[PhoneNumber]:
+    """The phones that `0044 20…`, `1-202…` or Russia's `8 916…` may stand for."""
+    found = [_parse_valid(digits, region) for region, form in _HOME_FORMS.items() if form.fullmatch(digits)]
+    if 11 <= len(digits) <= 17:
+        found.append(_parse_valid("+" + _EXIT_CODE.sub("", digits)))
+    return [phone for phone in found if phone]
 
 
 def is_date(text: str) -> bool:
@@ -162,11 +176,12 @@ def is_date(text: str) -> bool:
 def number_rules(term: str, whole: bool) -> list[Rule]:
     """The rules for a term that is a long number, or none."""
     found = _NUMBER.fullmatch(fold(term)) if len(term) <= 64 else None
-    if not found or is_date(found[1]) or IPV4.fullmatch(found[1]) and _is_ip_address(found[1]):
+    if not found or is_date(found[1]) or _is_ip_address(found[1]):
         return []
     shape = shape_of(found[1])
     digits, joints = shape.letters, frozenset(len(shape.letters) - offset for offset in shape.gaps)
-    if len(digits) < MIN_DIGITS:
+    if shape.has_blank_line or not MIN_DIGITS <= len(digits) <= _MAX_DIGITS:
         return []
-    phone = _parse("+" + digits) if "+" in shape.lead else _implied_phone(digits)
-    return [*(_international(phone, joints, whole) if phone else []), _national(digits, joints, whole)]
+    phones = [_parse("+" + digits)] if "+" in shape.lead else _implied_phones(digits)
+    rules = [rule for phone in phones if phone for rule in _international(phone, joints, whole)]
+    return [*rules, _national(digits, joints, whole)]

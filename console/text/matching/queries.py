@@ -8,9 +8,9 @@ from .addresses import IPV4, address_rules
 from .boundaries import SYLLABIC, script
 from .folding import fold, letters_of
 from .matcher import Matcher, TermError
-from .phones import is_date, number_rules
+from .phones import MIN_DIGITS, is_date, number_rules
 from .rule import Rule
-from .words import Symbols, Words, joints_of, shape_of
+from .words import UNMISTAKABLE, Symbols, Words, joints_of, shape_of
 
 MAX_QUERY_LENGTH = 8000
 MAX_WORDS = 32
@@ -43,19 +43,26 @@ def _unpunctuated(word: str) -> str:
     word = word.strip(_QUOTES)
     if not letters_of(word) or address_rules(word):
         return word
-    word = word.lstrip("'‘¿¡").rstrip(".,;:!?'’。，、" + _QUOTES)
-    return word if _DIGIT_GROUP.fullmatch(word) or "(" in word[1:] else word.lstrip("(").rstrip(")")
+    # The brackets in `(202)` and `main()` belong to the word.
+    keeps_brackets = _DIGIT_GROUP.fullmatch(word) or "(" in word[1:]
+    opening, closing = ("", "") if keeps_brackets else ("(", ")")
+    return word.lstrip(f"'‘¿¡{opening}{_QUOTES}").rstrip(f".,;:!?'’。，、{closing}{_QUOTES}")
 
 
 def _join_numbers(words: list[str]) -> list[str]:
     joined: list[str] = []
     for is_numeric, group in groupby(words, _is_digit_group):
         run = list(group)
-        is_number = (
-            is_numeric and not all(map(_YEAR.fullmatch, run)) and number_rules(" ".join(run), whole=False)
-        )
-        joined += [" ".join(run)] if is_number else run
+        joined += [" ".join(run)] if is_numeric and _is_one_number(run) else run
     return joined
+
+
+def _is_one_number(groups: list[str]) -> bool:
+    *earlier, last = (len(letters_of(group)) for group in groups)
+    has_prefix = groups[0].startswith(("+", "0", "(", "＋"))
+    if any(length >= MIN_DIGITS for length in earlier) or (last > 8 and not has_prefix):
+        return False
+    return not all(map(_YEAR.fullmatch, groups)) and bool(number_rules(" ".join(groups), whole=False))
 
 
 def _is_digit_group(word: str) -> bool:
@@ -79,7 +86,7 @@ def _is_told_by_punctuation(term: str) -> bool:
     letters = letters_of(term)
     if script(letters[0]) in SYLLABIC:
         return False
-    return len(letters) < 5 or letters.isdecimal() and "." in term
+    return len(letters) < 5 or (len(letters) < UNMISTAKABLE and letters.isdecimal() and "." in term)
 
 
 def _words(term: str, whole: bool, needs_gaps: bool) -> Words:

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from itertools import compress
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, pairwise
 
 from .escapes import Layer, Span, layers
 from .folding import fold, folded_ends, is_optional_mark, letter_mask, letters_of
 
+LINE_BREAK = re.compile(r"\r\n?|\n")
 _GAP = re.compile(b" +")
 _LOOKUPS_BEFORE_INDEXING = 16
 
@@ -30,7 +31,8 @@ class Reading:
         self._decoded = decoded
         self._text: str | None = None
         self._mask = b""
-        self._ends: list[int] = []
+        self._ends: Sequence[int] = []
+        self._blank_lines: list[int] | None = None
         self._letter_positions: list[int] = []
         self._lookups = 0
 
@@ -61,6 +63,13 @@ class Reading:
         for gap in _GAP.finditer(self.mask, start, end):
             yield gap.start() - skipped, self.text[gap.start() : gap.end()]
             skipped += gap.end() - gap.start()
+
+    def has_blank_line(self, start: int, end: int) -> bool:
+        """Whether a line without letters lies between two letters."""
+        if self._blank_lines is None:
+            breaks = [found.start() for found in LINE_BREAK.finditer(self.text)]
+            self._blank_lines = [line[0] for line in pairwise(breaks) if self.mask.find(b"x", *line) < 0]
+        return bisect_right(self._blank_lines, start) < bisect_right(self._blank_lines, end - 1)
 
     def written(self, index: int) -> str:
         """The character that `text[index]` was folded from, or nothing past the end."""

@@ -42,7 +42,8 @@ def for_pieces(pieces: Iterable[str]) -> Matcher:
 def _rules_for_line(line: str, number: int) -> list[Rule]:
     if len(line.strip()) > MAX_TERM_LENGTH:
         raise TermError(f"Line {number} is too long. A term has at most {MAX_TERM_LENGTH:,} characters.")
-    if not trim(line):
+    line = trim(line) or trim(layers(line)[-1].text)  # Hidden text stands for what it spells.
+    if not line:
         return []
     terms = terms_in(line)
     terms += [layers(term)[-1].text for term in terms if _ENCODED.search(term)]

@@ -1,11 +1,11 @@
 """Names, secrets and other wording."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .boundaries import IDEOGRAPHIC, is_boundary, line_breaks, script, splits_syllable
+from .boundaries import IDEOGRAPHIC, is_boundary, script, splits_syllable
 from .escapes import Span
 from .folding import fold
 from .reading import Reading, as_written
@@ -15,7 +15,9 @@ _GROUPING = re.compile(r"[ \t\-./_'()+*・·]{1,3}|[ \t]*(?:\r\n?|\n)?[ \t]*")
 _CONTRACTION = re.compile(r"n't\b")
 # Arabic and Hebrew write "and", "to", "with" and the like as a letter joined to the next word.
 _PROCLITICS = "وفبلكובלכמשה"
-_UNMISTAKABLE = 32
+_SPACE = re.compile(r"\s+")
+# So many letters in a row are no coincidence, whatever stands between them.
+UNMISTAKABLE = 32
 
 
 class Shape(NamedTuple):
@@ -25,13 +27,15 @@ class Shape(NamedTuple):
     letters: str
     gaps: Mapping[int, str]
     trail: str
+    has_blank_line: bool
 
 
 def shape_of(term: str) -> Shape:
     reading = as_written(term)
-    gaps = dict(reading.gaps(0, len(reading.text)))
+    gaps = {offset: _SPACE.sub(" ", gap) for offset, gap in reading.gaps(0, len(reading.text))}
     lead, trail = gaps.pop(0, ""), gaps.pop(len(reading.letters), "")
-    return Shape(lead.strip(), reading.letters, gaps, trail.strip())
+    has_blank_line = reading.has_blank_line(reading.mask.find(b"x"), reading.mask.rfind(b"x"))
+    return Shape(lead.lstrip(), reading.letters, gaps, trail.rstrip(), has_blank_line)
 
 
 def is_grouping(gap: str) -> bool:
@@ -42,61 +46,60 @@ def is_grouping(gap: str) -> bool:
 def has_same_gaps(reading: Reading, start: int, end: int, gaps: Mapping[int, str]) -> bool:
     count = 0
     for offset, gap in reading.gaps(start, end):
-        if offset not in gaps or not _is_same_gap(gap, gaps[offset]):
+        if offset not in gaps or gaps[offset] not in (gap, _SPACE.sub(" ", gap)):
             return False
         count += 1
     return count == len(gaps)
 
 
-def _is_same_gap(gap: str, wanted: str) -> bool:
-    return gap == wanted or (
-        re.sub(r"\s+", " ", gap) == re.sub(r"\s+", " ", wanted) and not _adds_blank_line(gap, wanted)
-    )
-
-
-def _adds_blank_line(gap: str, wanted: str) -> bool:
-    return len(gap) > 1 and line_breaks(gap) > 1 and line_breaks(wanted) < 2
-
-
-def joints_of(term: str) -> frozenset[int]:
+def joints_of(term: str) -> Container[int]:
     """Where a term may be split although it has no separator there: `Mc|Donald`, `王|小|明`, an IBAN."""
     letters = (reading := as_written(term)).letters
-    if len(letters) >= _UNMISTAKABLE or len(letters) >= 12 and re.search("[0-9]{3}", letters):
-        return frozenset(range(len(letters)))
+    is_code = len(letters) >= (12 if letters.isdecimal() else 8) and re.search("[0-9]{3}", letters)
+    if is_code or len(letters) >= UNMISTAKABLE:
+        return range(len(letters))
     if len(letters) < 5 and script(letters[0]) not in IDEOGRAPHIC:
         return frozenset()
     positions = [index for index, kind in enumerate(reading.mask) if kind == ord("x")]
     return frozenset(offset for offset, index in enumerate(positions) if is_boundary(reading, index))
 
 
+def _edge_length(edge: str, outside: str) -> int:
+    """How much of `outside` repeats the punctuation at a term's end, however it is spaced. Zero if none."""
+    position = 0
+    for char in edge:
+        if char == " " and (space := _SPACE.match(outside, position)):
+            position = space.end()
+        elif outside.startswith(char, position):
+            position += 1
+        else:
+            return 0
+    return position
+
+
 @dataclass(frozen=True, repr=False)
 class Words(SpelledRule):
+    """The punctuation inside a term (gaps) and at its ends (edges) is optional unless it is needed."""
+
     shape: Shape
-    joints: frozenset[int]
+    joints: Container[int]
     whole: bool
     needs_gaps: bool
     needs_edges: bool
 
     def confirm(self, reading: Reading, start: int, end: int) -> Span | None:
-        text, lead, trail = reading.text, self.shape.lead, self.shape.trail
-        has_lead, has_trail = text.endswith(lead, 0, start), text.startswith(trail, end)
-        if self.needs_edges and not (has_lead and has_trail) or splits_syllable(text, end):
+        if splits_syllable(reading.text, end):
             return None
         if self.whole and not (self._starts_word(reading, start) and self._ends_word(reading, end)):
             return None
-        if not self._gaps_fit(reading, start, end):
-            return None
-        return start - len(lead) * has_lead, end + len(trail) * has_trail
+        return self._with_edges(reading.text, start, end) if self._gaps_fit(reading, start, end) else None
 
     def _starts_word(self, reading: Reading, start: int) -> bool:
         if is_boundary(reading, start):
             return True
         # One word with a letter before it is too often another word. A full name is not.
-        return (
-            bool(self.shape.gaps)
-            and reading.text[start - 1] in _PROCLITICS
-            and is_boundary(reading, start - 1)
-        )
+        is_prefixed = reading.text[start - 1] in _PROCLITICS and is_boundary(reading, start - 1)
+        return is_prefixed and bool(self.shape.gaps)
 
     def _ends_word(self, reading: Reading, end: int) -> bool:
         return is_boundary(reading, end) and (
@@ -104,16 +107,27 @@ class Words(SpelledRule):
         )
 
     def _gaps_fit(self, reading: Reading, start: int, end: int) -> bool:
+        if end - start == len(self.letters):
+            return not (self.needs_gaps and self.shape.gaps)
+        if not self.shape.has_blank_line and reading.has_blank_line(start, end):
+            return False
         if self.needs_gaps:
             return has_same_gaps(reading, start, end, self.shape.gaps)
-        return end - start == len(self.letters) or all(
-            self._gap_fits(*gap) for gap in reading.gaps(start, end)
+        return len(self.letters) >= UNMISTAKABLE or all(
+            offset in self.shape.gaps or (offset in self.joints and is_grouping(gap))
+            for offset, gap in reading.gaps(start, end)
         )
 
-    def _gap_fits(self, offset: int, gap: str) -> bool:
-        if offset in self.shape.gaps or len(self.letters) >= _UNMISTAKABLE:
-            return not _adds_blank_line(gap, self.shape.gaps.get(offset, ""))
-        return offset in self.joints and is_grouping(gap)
+    def _with_edges(self, text: str, start: int, end: int) -> Span | None:
+        lead, trail = self.shape.lead, self.shape.trail
+        if not lead and not trail:
+            return start, end
+        reach = 8 * (len(lead) + len(trail))
+        before = _edge_length(lead[::-1], text[max(start - reach, 0) : start][::-1])
+        after = _edge_length(trail, text[end : end + reach])
+        if self.needs_edges and ((lead and not before) or (trail and not after)):
+            return None
+        return start - before, end + after
 
 
 @dataclass(frozen=True, repr=False)

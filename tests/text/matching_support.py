@@ -1,0 +1,23 @@
+"""Shows matches as ⟦brackets⟧ in the text, so that a case is one readable line."""
+
+from console.text.matching import Matcher, search_form
+
+
+def passes_prefilter(matcher: Matcher, *texts: str) -> bool:
+    form = " ".join(map(search_form, texts))
+    return any(all(key in form for key in keys) for keys in matcher.keys)
+
+
+def marked(matcher: Matcher, text: str) -> str:
+    assert passes_prefilter(matcher, text) or not matcher.matches(text)
+    for start, end in reversed(matcher.spans(text)):
+        text = f"{text[:start]}⟦{text[start:end]}⟧{text[end:]}"
+    return text
+
+
+def unmarked(text: str) -> str:
+    return text.replace("⟦", "").replace("⟧", "")
+
+
+def hidden(text: str) -> str:
+    return "".join(chr(0xE0000 + ord(char)) for char in text)
