@@ -1,0 +1,1 @@
+"""The API service: the only code that talks to Anthropic."""

@@ -1,0 +1,209 @@
+"""What the API returns, as plain objects. Unknown fields are ignored and unknown values kept."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Generic, Self, TypeVar
+
+Json = dict[str, Any]
+T = TypeVar("T")
+
+_time = datetime.fromisoformat
+
+
+def _maybe_time(value: str | None) -> datetime | None:
+    return _time(value) if value else None
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    items: list[T]
+    more: bool
+    server_time: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    id: str
+    name: str
+    description: str
+    metadata: dict[str, str]
+    created_at: datetime
+    updated_at: datetime
+    archived_at: datetime | None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            name=data["name"],
+            description=data.get("description") or "",
+            metadata=data.get("metadata") or {},
+            created_at=_time(data["created_at"]),
+            updated_at=_time(data["updated_at"]),
+            archived_at=_maybe_time(data.get("archived_at")),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    id: str
+    store_id: str
+    head_id: str
+    path: str
+    content: str | None
+    sha: str
+    size: int
+    created_at: datetime
+    updated_at: datetime
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            store_id=data["memory_store_id"],
+            head_id=data["memory_version_id"],
+            path=data["path"],
+            content=data.get("content"),
+            sha=data["content_sha256"],
+            size=data["content_size_bytes"],
+            created_at=_time(data["created_at"]),
+            updated_at=_time(data["updated_at"]),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    type: str = ""
+    id: str = ""
+
+    @classmethod
+    def parse(cls, data: Json | None) -> Self:
+        if not data:
+            return cls()
+        return cls(data["type"], next((str(data[key]) for key in data if key.endswith("_id")), ""))
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    id: str
+    store_id: str
+    memory_id: str
+    operation: str
+    path: str | None
+    content: str | None
+    sha: str | None
+    size: int | None
+    created_at: datetime
+    created_by: Actor = Actor()
+    redacted_at: datetime | None = None
+    redacted_by: Actor = Actor()
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            store_id=data["memory_store_id"],
+            memory_id=data["memory_id"],
+            operation=data["operation"],
+            path=data.get("path"),
+            content=data.get("content"),
+            sha=data.get("content_sha256"),
+            size=data.get("content_size_bytes"),
+            created_at=_time(data["created_at"]),
+            created_by=Actor.parse(data.get("created_by")),
+            redacted_at=_maybe_time(data.get("redacted_at")),
+            redacted_by=Actor.parse(data.get("redacted_by")),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    store_id: str
+    access: str
+    mount_path: str
+    instructions: str
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            store_id=data["memory_store_id"],
+            access=data.get("access") or "read_write",
+            mount_path=data.get("mount_path") or "",
+            instructions=data.get("instructions") or "",
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    id: str
+    name: str
+    tool_types: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(data["id"], data.get("name") or "", tuple(t["type"] for t in data.get("tools") or ()))
+
+
+@dataclass(frozen=True, slots=True)
+class Environment:
+    id: str
+    name: str
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(data["id"], data.get("name") or "")
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    id: str
+    title: str
+    agent: Agent
+    status: str
+    attachments: tuple[Attachment, ...]
+    created_at: datetime
+    updated_at: datetime
+    archived_at: datetime | None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        resources = data.get("resources") or ()
+        return cls(
+            id=data["id"],
+            title=data.get("title") or "",
+            agent=Agent.parse(data["agent"]),
+            status=data["status"],
+            attachments=tuple(Attachment.parse(r) for r in resources if r["type"] == "memory_store"),
+            created_at=_time(data["created_at"]),
+            updated_at=_time(data["updated_at"]),
+            archived_at=_maybe_time(data.get("archived_at")),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Dream:
+    id: str
+    status: str
+    input_store_id: str
+    output_store_id: str
+    session_ids: tuple[str, ...]
+    error_type: str
+    tokens: int
+    created_at: datetime
+    ended_at: datetime | None
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        inputs = {entry["type"]: entry for entry in data["inputs"]}
+        outputs = {entry["type"]: entry for entry in data.get("outputs") or ()}
+        return cls(
+            id=data["id"],
+            status=data["status"],
+            input_store_id=inputs.get("memory_store", {}).get("memory_store_id", ""),
+            output_store_id=outputs.get("memory_store", {}).get("memory_store_id", ""),
+            session_ids=tuple(inputs.get("sessions", {}).get("session_ids", ())),
+            error_type=(data.get("error") or {}).get("type", ""),
+            tokens=sum(n for key, n in (data.get("usage") or {}).items() if key.endswith("_tokens")),
+            created_at=_time(data["created_at"]),
+            ended_at=_maybe_time(data.get("ended_at")),
+        )
