@@ -1,0 +1,31 @@
+"""The audit log: who did what. Rows hold ids and fixed words, never text, paths or names."""
+
+from console.models import AuditEvent
+
+
+def record(
+    actor: str,
+    action: str,
+    *,
+    outcome: str = "done",
+    store_id: str = "",
+    memory_id: str = "",
+    version_id: str = "",
+    target: str = "",
+    plan_id: str = "",
+    reference: str = "",
+    request_id: str = "",
+) -> None:
+    """`target` is any other id: a session, dream, erasure or user."""
+    AuditEvent.objects.create(
+        actor=actor,
+        action=action,
+        outcome=outcome,
+        store_id=store_id,
+        memory_id=memory_id,
+        version_id=version_id,
+        target=target,
+        plan_id=plan_id,
+        reference=reference,
+        request_id=request_id,
+    )

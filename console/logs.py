@@ -1,0 +1,16 @@
+"""Log lines without memory text."""
+
+import logging
+import traceback
+from typing import Any
+
+
+class QuietFormatter(logging.Formatter):
+    """Prints where an exception happened and its type, but not its message, which can quote text."""
+
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+
+    def formatException(self, ei: Any) -> str:
+        kind, _, trace = ei
+        return "".join(traceback.format_tb(trace)) + getattr(kind, "__qualname__", "")

@@ -1,0 +1,70 @@
+"""Rows that even a reading page writes. They hold ids only.
+
+On SQLite they live in a file of their own, so that a vacuum or a sync never makes a page wait.
+"""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class AuditEvent(models.Model):
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    actor = models.CharField(max_length=200)
+    action = models.CharField(max_length=40)
+    outcome = models.CharField(max_length=40)
+    store_id = models.CharField(max_length=100, default="")
+    memory_id = models.CharField(max_length=100, default="")
+    version_id = models.CharField(max_length=100, default="")
+    target = models.CharField(max_length=200, default="")
+    plan_id = models.CharField(max_length=40, default="")
+    reference = models.CharField(max_length=100, default="")
+    request_id = models.CharField(max_length=200, default="")
+
+    class Meta:
+        indexes = (
+            models.Index(fields=["actor", "at"]),
+            models.Index(fields=["action", "at"]),
+            models.Index(fields=["store_id", "at"]),
+        )
+
+
+class Bucket(models.Model):
+    """One share of the rate budget. Times are Unix seconds."""
+
+    name = models.CharField(primary_key=True, max_length=20)
+    full_at = models.FloatField(default=0)
+    minute = models.BigIntegerField(default=0)
+    calls = models.IntegerField(default=0)
+    calls_before = models.IntegerField(default=0)
+
+
+class Lease(models.Model):
+    name = models.CharField(primary_key=True, max_length=200)
+    token = models.CharField(max_length=40)
+    until = models.DateTimeField()
+
+
+class Attention(models.Model):
+    """When someone last had a store open."""
+
+    store_id = models.CharField(primary_key=True, max_length=100)
+    at = models.DateTimeField()
+
+
+class Router:
+    NAMES = frozenset({"auditevent", "bucket", "lease", "attention"})
+
+    def _alias(self, app_label: str, model_name: str | None) -> str:
+        in_ledger = app_label == "sessions" or (app_label == "console" and model_name in self.NAMES)
+        return "ledger" if in_ledger and "ledger" in settings.DATABASES else "default"
+
+    def db_for_read(self, model: type[models.Model], **hints: Any) -> str:
+        return self._alias(model._meta.app_label, model._meta.model_name)
+
+    db_for_write = db_for_read
+
+    def allow_migrate(self, db: str, app_label: str, model_name: str | None = None, **hints: Any) -> bool:
+        return db == self._alias(app_label, model_name)

@@ -1,0 +1,155 @@
+"""Every setting. docs/configuration.md describes the ones that come from the environment."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+
+from console import environment
+from console.api.limits import STORE_CAPACITY
+from console.api.transport import Patience
+
+django_stubs_ext.monkeypatch()
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates and static files inside the package; a checkout has them beside it.
+ASSETS_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+env = environment.load()
+
+CONSOLE_API_KEY = env.text("CONSOLE_API_KEY")
+CONSOLE_SANDBOX = not CONSOLE_API_KEY
+CONSOLE_API_URL = "" if CONSOLE_SANDBOX else env.text("CONSOLE_API_URL", "https://api.anthropic.com")
+CONSOLE_WORKSPACE_ID = "" if CONSOLE_SANDBOX else env.text("CONSOLE_WORKSPACE_ID")
+CONSOLE_DATA_DIR = environment.data_folder(env)
+# The built-in sandbox shares no limit with production.
+CONSOLE_READS_PER_MINUTE = env.count("CONSOLE_READS_PER_MINUTE", 60_000 if CONSOLE_SANDBOX else 600)
+CONSOLE_WRITES_PER_MINUTE = env.count("CONSOLE_WRITES_PER_MINUTE", 60_000 if CONSOLE_SANDBOX else 150)
+CONSOLE_STORE_CAPACITY = env.count("CONSOLE_STORE_CAPACITY", STORE_CAPACITY)
+CONSOLE_READ_ONLY = env.switch("CONSOLE_READ_ONLY")
+
+PAGE_PATIENCE = Patience(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10)
+WORKER_PATIENCE = Patience(attempts=5, first_backoff=0.5, longest_wait=120, timeout=30)
+LEASE_SECONDS = 15.0
+# How long to wait for a version that was just written to show up in a listing.
+LISTING_WAIT_SECONDS = 30.0
+
+DEBUG = False
+SECRET_KEY = env.text("CONSOLE_SECRET_KEY") or environment.secret_key(CONSOLE_DATA_DIR)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ROOT_URLCONF = "console.urls"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "console",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "template_partials",
+    "axes",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "console.views.middleware.no_store",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "console.views.middleware.Gate",
+    "axes.middleware.AxesMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "console.views.context.page",
+            ],
+            "builtins": ["template_partials.templatetags.partials", "console.templatetags.console"],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+WHITENOISE_USE_FINDERS = True
+
+
+def _sqlite(name: str) -> dict[str, Any]:
+    prefix = "sample" if CONSOLE_SANDBOX else "console"
+    return {"ENGINE": "django.db.backends.sqlite3", "NAME": str(CONSOLE_DATA_DIR / f"{prefix}{name}.sqlite3")}
+
+
+DATABASES = {"default": env.database("DATABASE_URL") or _sqlite("")}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["ledger"] = {**DATABASES["default"], "NAME": f"{DATABASES['default']['NAME']}.ledger"}
+    for _database in DATABASES.values():
+        _database["OPTIONS"] = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 120,
+            # Temporary tables stay in memory, so that no text reaches the system's temporary folder.
+            "init_command": "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+            "PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY",
+        }
+for _database in DATABASES.values():
+    _database.update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
+DATABASE_ROUTERS = ["console.models.ledger.Router"]
+DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+
+AUTH_USER_MODEL = "console.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "stores"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+REQUEST_BYTES = 64 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
+CSRF_FAILURE_VIEW = "console.views.errors.csrf_failure"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        **{f"{kind}-src": [SELF] for kind in ("script", "style", "img", "connect")},
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"quiet": {"()": "console.logs.QuietFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "quiet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Their warnings quote URLs and user names, where people paste anything.
+    "loggers": {
+        name: {"handlers": [], "level": "ERROR"} for name in ("django", "axes", "waitress", "urllib3")
+    },
+}
