@@ -1,0 +1,118 @@
+"""The versions that may match a search, newest first, fetched only as far as they are read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from console.mirror import authors, prefilter
+from console.models import ContentForm, Memory, PathForm, Version
+from console.text.matching import Matcher, for_search
+
+# Up to this many texts, a term is rare: one pass over the search forms finds them all. Beyond it,
+# matches are dense enough that walking back from the newest version soon fills a page.
+_RARE = 1500
+_FIRST_CHUNK, _LARGEST_CHUNK = 60, 2000
+
+Position = tuple[datetime, str]
+
+
+class Row(NamedTuple):
+    created_at: datetime
+    id: str
+    memory_id: str
+    store_id: str
+    text_id: int | None
+    path: str | None
+
+    @property
+    def position(self) -> Position:
+        return self.created_at, self.id
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    history: bool = False
+    whole_words: bool = False
+    store_ids: tuple[str, ...] = ()
+    author: str = ""
+    since: datetime | None = None
+    before: datetime | None = None
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return for_search(self.text, self.whole_words)
+
+    def prefiltered(self) -> QuerySet[Version]:
+        """Any version that may hold the text, whatever the other options."""
+        keys = prefilter.every_part(self.matcher, "text__content_form__form", "path_text__path_form__form")
+        return Version.objects.filter(keys, redacted_at=None)
+
+    def versions(self) -> QuerySet[Version]:
+        found = self.prefiltered().filter(authors.written_by(self.author))
+        options = {
+            "store_id__in": self.store_ids,
+            "created_at__gte": self.since,
+            "created_at__lt": self.before,
+        }
+        found = found.filter(**{lookup: value for lookup, value in options.items() if value})
+        if self.history:
+            return found
+        return found.filter(Exists(Memory.objects.filter(head_id=OuterRef("id"), deleted_at=None)))
+
+
+def rows(versions: QuerySet[Version]) -> list[Row]:
+    return [Row(*row) for row in versions.values_list(*Row._fields)]
+
+
+def chunks(query: Query, after: Position | None = None) -> Iterator[list[Row]]:
+    size = _FIRST_CHUNK
+    rare = _rare(query)
+    if rare is not None and after:
+        rare = [row for row in rare if row.position < after]
+    while True:
+        if rare is None:
+            chunk = _walk(query, after, size)
+        else:
+            chunk, rare = rare[:size], rare[size:]
+        yield chunk
+        if len(chunk) < size:
+            return
+        after, size = chunk[-1].position, min(size * 2, _LARGEST_CHUNK)
+
+
+def _rare(query: Query) -> list[Row] | None:
+    """Either the content holds every word, or the path holds at least one."""
+    found: set[Row] = set()
+    for column, forms in (
+        ("path_text_id", PathForm.objects.filter(prefilter.any_part(query.matcher, "form"))),
+        ("text_id", ContentForm.objects.filter(prefilter.every_part(query.matcher, "form"))),
+    ):
+        text_ids = list(forms.values_list("text_id", flat=True)[:_RARE])
+        if len(text_ids) == _RARE:
+            return None
+        found.update(rows(query.versions().filter(**{f"{column}__in": text_ids})))
+    return sorted(found, key=lambda row: row.position, reverse=True)
+
+
+def _walk(query: Query, after: Position | None, size: int) -> list[Row]:
+    if query.history:
+        return rows(_older(query.versions(), "created_at", "id", after)[:size])
+    # Heads can be a small part of all versions, so the walk is over memories.
+    heads = Memory.objects.filter(Exists(query.versions().filter(id=OuterRef("head_id"))))
+    if query.store_ids:
+        heads = heads.filter(store_id__in=query.store_ids)
+    fields = ("updated_at", "head_id", "id", "store_id", "head__text_id", "path")
+    return [Row(*row) for row in _older(heads, "updated_at", "head_id", after).values_list(*fields)[:size]]
+
+
+def _older(found: QuerySet[Any], time: str, key: str, after: Position | None) -> QuerySet[Any]:
+    if after:
+        found = found.filter(**{f"{time}__lte": after[0]}).exclude(
+            Q(**{time: after[0], f"{key}__gte": after[1]})
+        )
+    return found.order_by(f"-{time}", f"-{key}")

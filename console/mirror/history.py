@@ -1,0 +1,85 @@
+"""A memory's versions in order, and described for people."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Case, QuerySet, When
+from django.utils import timezone
+
+from console.mirror.authors import Author, Authors
+from console.models import Memory, Version
+
+EXPIRY_WARNING = timedelta(days=3)
+_VERBS = {"created": "Created", "modified": "Edited", "deleted": "Deleted"}
+
+
+def ordered(memory: Memory) -> QuerySet[Version]:
+    """Oldest first. Ids do not sort, so equal times fall back on what must be first and last."""
+    rank = Case(
+        When(operation="created", then=0), When(operation="deleted", then=3), When(id=memory.head_id, then=2),
+        default=1,
+    )  # fmt: skip
+    return memory.versions.order_by("created_at", rank, "id")
+
+
+def ids(memory: Memory) -> list[str]:
+    return list(ordered(memory).values_list("id", flat=True))
+
+
+def start_known(memory: Memory) -> bool:
+    return memory.versions.filter(operation="created").exists()
+
+
+@dataclass(frozen=True)
+class Entry:
+    version: Version
+    author: Author
+    redactor: Author | None
+    number: int = 0
+    previous: Version | None = None
+
+    @property
+    def current(self) -> bool:
+        memory = self.version.memory
+        return memory.head_id == self.version.id and not memory.deleted_at
+
+    @property
+    def renamed_from(self) -> str | None:
+        old, new = self.previous.path if self.previous else None, self.version.path
+        return old if old and new and old != new else None
+
+    @property
+    def verb(self) -> str:
+        if self.renamed_from and self.previous and self.version.operation == "modified":
+            return "Renamed" if self.previous.sha == self.version.sha else "Edited and renamed"
+        return _VERBS.get(self.version.operation, self.version.operation)
+
+    @property
+    def may_expire_soon(self) -> bool:
+        holds_text = self.version.sha is not None and not self.current and not self.version.expired
+        return holds_text and self.version.may_expire_at - timezone.now() < EXPIRY_WARNING
+
+
+def entries(versions: Sequence[Version]) -> list[Entry]:
+    """For versions of any memories. Select `memory` with them."""
+    authors = Authors(versions)
+    return [Entry(v, authors.writer(v), authors.redactor(v) if v.redacted_at else None) for v in versions]
+
+
+def timeline(memory: Memory, order: list[str], start: int, end: int) -> list[Entry]:
+    """Entries for `order[start:end]`, newest first, numbered from the oldest version known."""
+    wanted = order[max(0, start - 1) : end]
+    rows = memory.versions.in_bulk(wanted)
+    described = {entry.version.id: entry for entry in entries(list(rows.values()))}
+    return [
+        Entry(
+            entry.version,
+            entry.author,
+            entry.redactor,
+            index + 1,
+            rows.get(order[index - 1]) if index else None,
+        )
+        for index in reversed(range(start, min(end, len(order))))
+        if (entry := described.get(order[index]))
+    ]

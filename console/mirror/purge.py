@@ -1,0 +1,106 @@
+"""Takes text out of the mirror's rows. `scrub` then takes it out of the files."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from console.api import records
+from console.crew import batches
+from console.mirror import texts
+from console.mirror.files import checkpoint
+from console.mirror.writing import writing
+from console.models import Attachment, Memory, Store, Tombstone, Version, Window, Workspace
+
+_BLANK = dict.fromkeys(("path", "path_text", "sha", "size", "text", "kept_until"))
+
+
+def folder_of(path: str | None) -> str | None:
+    return path.rpartition("/")[0] if path else None
+
+
+def owe_scrub() -> None:
+    Workspace.objects.update(purges=F("purges") + 1)
+
+
+def redacted(found: Sequence[records.Version]) -> None:
+    if not found:
+        return
+    with writing():
+        held = _held_by(Version.objects.filter(id__in=[record.id for record in found]))
+        for record in found:
+            Version.objects.filter(id=record.id).update(
+                redacted_at=record.redacted_at,
+                redactor_type=record.redacted_by.type,
+                redactor_id=record.redacted_by.id,
+                **_BLANK,
+            )
+        _release(held)
+
+
+def expired(version_ids: Iterable[str], *, spare_trash: bool = True) -> None:
+    """Forgets versions that the API no longer has."""
+    for batch in batches(version_ids):
+        with writing():
+            rows = Version.objects.filter(id__in=batch)
+            if spare_trash:
+                rows.filter(kept_until__gt=timezone.now()).update(expired=True)
+                rows = rows.exclude(kept_until__gt=timezone.now())
+            held = _held_by(rows)
+            rows.delete()
+            # A live memory's head does not expire, so the mirror is behind.
+            Memory.objects.filter(head_id__in=batch, deleted_at=None).update(unsure=True)
+            _release(held)
+
+
+def empty_trash() -> None:
+    due = Version.objects.filter(kept_until__lte=timezone.now())
+    if due.exists():
+        expired(list(due.filter(expired=True).values_list("id", flat=True)))
+        with writing():
+            due.update(kept_until=None)
+
+
+def store(store_id: str) -> None:
+    """Forgets a deleted store. Its row goes last, so that an interrupted purge is taken up again."""
+    Tombstone.objects.get_or_create(store_id=store_id)
+    rows = Version.objects.filter(store_id=store_id)
+    while True:
+        with writing():
+            batch = Version.objects.filter(id__in=list(rows.values_list("id", flat=True)[:2000]))
+            held = _held_by(batch)
+            batch.delete()
+            texts.drop_unused(text_id for row in held for text_id in row[1:])
+            if not held:
+                for model in (Memory, Window, Attachment):
+                    model.objects.filter(store_id=store_id).delete()
+                Store.objects.filter(id=store_id).delete()
+                owe_scrub()
+                break
+    checkpoint()
+
+
+def settle_paths(memory_ids: Iterable[str]) -> None:
+    """A deleted memory goes by the last path that one of its versions still holds."""
+    for memory in Memory.objects.filter(id__in=list(memory_ids), deleted_at__isnull=False):
+        holders = Version.objects.filter(memory_id=memory.id, path__isnull=False)
+        last = holders.filter(operation="deleted").first() or holders.order_by("-created_at").first()
+        path = last.path if last else None
+        if path != memory.path:
+            Memory.objects.filter(id=memory.id).update(path=path, folder=folder_of(path))
+
+
+def _held_by(rows: QuerySet[Version]) -> list[tuple[str, int | None, int | None]]:
+    return list(rows.values_list("memory_id", "text_id", "path_text_id"))
+
+
+def _release(held: list[tuple[str, int | None, int | None]]) -> None:
+    if not held:
+        return
+    memories = Memory.objects.filter(id__in={row[0] for row in held})
+    memories.filter(head__path=None).update(path=None, folder=None, size=None)
+    settle_paths(row[0] for row in held)
+    emptied = memories.filter(deleted_at__isnull=False, versions=None).values_list("id", flat=True)
+    Memory.objects.filter(id__in=list(emptied)).delete()
+    texts.drop_unused(text_id for row in held for text_id in row[1:])
+    owe_scrub()

@@ -1,0 +1,76 @@
+"""Which stores are due for which kind of sync."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from console.mirror.sessions import ACTIVE
+from console.models import Attachment, Attention, Store
+
+OPEN_FOR = timedelta(minutes=2)
+BUSY_FOR = timedelta(hours=1)
+OPEN_EVERY = timedelta(seconds=10)
+BUSY_EVERY = timedelta(seconds=30)
+QUIET_EVERY = timedelta(minutes=5)
+RECONCILE_EVERY = timedelta(days=1)
+RETRY_AFTER = timedelta(seconds=30)
+
+_SYNCED = Q(heads_synced=True, history_synced=True)
+_BATCH = 8
+
+
+def note_open(store_id: str) -> None:
+    now = timezone.now()
+    if not Attention.objects.filter(store_id=store_id, at__gt=now - OPEN_FOR / 4).exists():
+        Attention.objects.bulk_create(
+            [Attention(store_id, now)],
+            update_conflicts=True,
+            update_fields=["at"],
+            unique_fields=["store_id"],
+        )
+
+
+def _open() -> Q:
+    recent = Attention.objects.filter(at__gt=timezone.now() - OPEN_FOR)
+    return Q(id__in=list(recent.values_list("store_id", flat=True)))
+
+
+def _ready() -> QuerySet[Store]:
+    return Store.objects.filter(Q(error="") | Q(tried_at__lt=timezone.now() - RETRY_AFTER))
+
+
+def first_syncs() -> Iterator[Store]:
+    """Unfinished stores, each once. It looks again as it goes, so a store that is opened goes next."""
+    waiting = _ready().exclude(_SYNCED)
+    todo = dict.fromkeys(waiting.order_by("created_at").values_list("id", flat=True))
+    while todo:
+        opened = [
+            store_id for store_id in waiting.filter(_open()).values_list("id", flat=True) if store_id in todo
+        ]
+        store_id = opened[0] if opened else next(reversed(todo))
+        del todo[store_id]
+        yield from list(waiting.filter(id=store_id))
+
+
+def catch_ups() -> list[Store]:
+    """A small batch: open stores, then busy ones, with room always left for the quiet ones."""
+    now = timezone.now()
+    running = Attachment.objects.filter(session__status__in=ACTIVE).values("store_id")
+    busy = Q(last_write_at__gt=now - BUSY_FOR) | Q(id__in=running)
+    stores = _ready().filter(_SYNCED).order_by(F("caught_up_at").asc(nulls_first=True))
+    batch: dict[str, Store] = {}
+    for which, every, up_to in (
+        (_open(), OPEN_EVERY, _BATCH - 2),
+        (busy, BUSY_EVERY, _BATCH - 2),
+        (Q(), QUIET_EVERY, _BATCH),
+    ):
+        due = stores.filter(which).exclude(caught_up_at__gt=now - every).exclude(id__in=list(batch))
+        batch |= {store.id: store for store in due[: up_to - len(batch)]}
+    return list(batch.values())
+
+
+def reconciles() -> list[Store]:
+    due = _ready().filter(_SYNCED).exclude(reconciled_at__gt=timezone.now() - RECONCILE_EVERY)
+    return list(due.order_by(F("reconciled_at").asc(nulls_first=True))[:1])

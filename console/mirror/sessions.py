@@ -1,0 +1,115 @@
+"""The local copy of sessions: enough to name authors and to say which stores are attached."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from console import budget
+from console.api import records
+from console.api.client import Reader
+from console.api.errors import NotFound
+from console.api.limits import RETENTION_DAYS
+from console.crew import parallel
+from console.mirror.store_sync import OVERLAP
+from console.mirror.writing import writing
+from console.models import Attachment, Session, Tombstone, Version, Workspace
+
+ACTIVE = ("running", "rescheduling")
+_BY_ID_AT_ONCE = 50
+_FIELDS = ("title", "agent_id", "agent_name", "status", "created_at", "updated_at", "archived_at", "gone")
+
+
+def keep(found: Sequence[records.Session]) -> None:
+    known = Session.objects.in_bulk([record.id for record in found])
+    news = [
+        r for r in found if r.id not in known or _values(known[r.id]) != _values(_row(r, known[r.id].erased))
+    ]
+    if not news:
+        return
+    ids = [record.id for record in news]
+    with writing():
+        erased = set(Session.objects.filter(id__in=ids, erased=True).values_list("id", flat=True))
+        stores = {attached.store_id for record in news for attached in record.attachments}
+        buried = set(Tombstone.objects.filter(store_id__in=stores).values_list("store_id", flat=True))
+        rows = [_row(record, record.id in erased) for record in {r.id: r for r in news}.values()]
+        Session.objects.bulk_create(rows, update_conflicts=True, update_fields=_FIELDS, unique_fields=["id"])
+        Attachment.objects.filter(session_id__in=ids).delete()
+        Attachment.objects.bulk_create(
+            Attachment(
+                session_id=record.id,
+                store_id=attached.store_id,
+                access=attached.access,
+                mount_path="" if record.id in erased else attached.mount_path,
+            )
+            for record in news
+            for attached in record.attachments
+            if attached.store_id not in buried
+        )
+
+
+def _row(record: records.Session, erased: bool) -> Session:
+    return Session(
+        id=record.id,
+        title="" if erased else record.title,
+        agent_id=record.agent.id,
+        agent_name=record.agent.name,
+        status=record.status,
+        created_at=record.created_at,
+        updated_at=record.updated_at,
+        archived_at=record.archived_at,
+    )
+
+
+def _values(session: Session) -> list[object]:
+    return [getattr(session, field) for field in _FIELDS]
+
+
+def fetch(session_id: str, api: Reader | None = None) -> Session:
+    """The session as the API has it now. One that the API lacks comes back marked `gone`."""
+    try:
+        keep([(api or budget.api()).session(session_id)])
+    except NotFound:
+        if not Session.objects.filter(id=session_id, gone=True).exists():
+            with writing():
+                Session.objects.update_or_create(id=session_id, defaults={"gone": True, "status": ""})
+    return Session.objects.get(id=session_id)
+
+
+def attached_to(
+    store_id: str, api: Reader | None = None, *, statuses: Sequence[str] = (), since: datetime | None = None
+) -> list[records.Session]:
+    """Every session that has the store attached, from the API."""
+    return _keep_pages((api or budget.api()).sessions(store_id=store_id, statuses=statuses, since=since))
+
+
+def active(api: Reader) -> list[records.Session]:
+    return _keep_pages(api.sessions(statuses=ACTIVE))
+
+
+def _keep_pages(pages: Iterable[records.Page[records.Session]]) -> list[records.Session]:
+    found = []
+    for page in pages:
+        keep(page.items)
+        found += page.items
+    return found
+
+
+def unknown_authors() -> list[str]:
+    authors = Version.objects.filter(actor_type="session_actor").exclude(
+        actor_id__in=Session.objects.values("id")
+    )
+    return list(authors.order_by().values_list("actor_id", flat=True).distinct()[:_BY_ID_AT_ONCE])
+
+
+def catch_up(api: Reader) -> None:
+    """Reads new sessions, those that started or stopped running, and authors that are still unknown."""
+    cursor = Workspace.get().sessions_cursor or timezone.now() - timedelta(days=RETENTION_DAYS)
+    began = None
+    for page in api.sessions(since=cursor - OVERLAP):
+        began = began or page.server_time
+        keep(page.items)
+    Workspace.objects.update(sessions_cursor=began)
+    running = {session.id for session in active(api)}
+    stopped = set(Session.objects.filter(status__in=ACTIVE).values_list("id", flat=True)) - running
+    parallel(lambda session_id: fetch(session_id, api), [*stopped, *unknown_authors()])

@@ -1,0 +1,155 @@
+"""The three ways to bring one store up to date: first sync, catch-up and reconcile."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Max, Min
+from django.utils import timezone
+
+from console import budget, leases
+from console.api import limits, records
+from console.api.client import Reader
+from console.budget import Priority
+from console.crew import Crew, parallel
+from console.mirror import ingest, live, purge
+from console.mirror.listing import Listing, Stopped
+from console.mirror.writing import writing
+from console.models import Memory, Store, Version, Window
+
+OVERLAP = timedelta(minutes=2)
+_WAIT_FOR_OTHER_SYNC = 24 * 3600
+
+VersionPage = records.Page[records.Version]
+
+
+class StoreSync:
+    """Runs as a job of the crew."""
+
+    def __init__(self, store: Store, crew: Crew, priority: Priority) -> None:
+        self._store, self._crew = store, crew
+        self._api = budget.api(priority)
+        self._versions = Version.objects.filter(store_id=store.id)
+        self._memories = Memory.objects.filter(store_id=store.id, deleted_at=None)
+        self._began = timezone.now()
+        self._server_began: datetime | None = None
+
+    def catch_up(self) -> None:
+        if not self._store.synced and self._first_sync():
+            return
+        assert self._store.cursor
+        since = self._store.cursor - OVERLAP
+        # After a burst the overlap alone would fill pages of texts that are already here.
+        crowded = self._versions.filter(created_at__gte=since)[limits.FULL_PAGE_SIZE // 2 :].exists()
+        self._list([Window(since=since)], full=not crowded)
+        self._complete()
+        self._save(cursor=self._server_began, caught_up_at=self._began, error="")
+
+    def reconcile(self) -> None:
+        if not self._store.synced and self._first_sync():
+            return
+        self._began = timezone.now()
+        self._list([Window()], full=False, on_page=self._stamp_versions)
+        self._read_heads(stamp=True)
+        absent = self._memories.filter(seen_at__lt=self._began).values_list("id", flat=True)
+        parallel(lambda memory_id: live.head(self._store.id, memory_id, self._api), absent)
+        self._forget_absent_versions()
+        self._complete()
+        self._save(cursor=self._server_began, caught_up_at=self._began, reconciled_at=self._began, error="")
+
+    def _first_sync(self) -> bool:
+        """Finishes the first sync. True if it ran from an empty store to the end, and so saw everything."""
+        with leases.hold(f"store:{self._store.id}", wait=_WAIT_FOR_OTHER_SYNC):
+            store = Store.objects.filter(id=self._store.id).first()
+            if store is None:
+                return True
+            self._store, self._began = store, timezone.now()
+            if store.synced:
+                return False
+            unbroken = store.cursor is None and not self._versions.exists()
+            self._heads_and_history()
+            self._complete()
+            self._save(history_synced=True, error="")
+            if unbroken:
+                self._save(caught_up_at=self._began, reconciled_at=self._began)
+            self._server_began = None
+            return unbroken
+
+    def _heads_and_history(self) -> None:
+        """Heads have the higher priority, so they come first whenever the budget is short."""
+        helpers = []
+        if not self._store.heads_synced:
+            if self._crew.reserve():
+                helpers.append(self._crew.start(lambda _: self._read_heads(stamp=False), None))
+            else:
+                self._read_heads(stamp=False)
+        try:
+            windows = Window.objects.filter(store_id=self._store.id)
+            if self._store.cursor is None:
+                with writing():
+                    windows.delete()
+                    Window.objects.create(store_id=self._store.id)
+            self._list(list(windows), full=True, on_page=self._start_cursor, api=budget.api(Priority.HISTORY))
+        finally:
+            self._crew.join(helpers)
+
+    def _start_cursor(self, page: VersionPage) -> None:
+        if self._store.cursor is None:
+            self._save(cursor=page.server_time)
+
+    def _list(
+        self,
+        windows: list[Window],
+        *,
+        full: bool,
+        on_page: Callable[[VersionPage], None] | None = None,
+        api: Reader | None = None,
+    ) -> None:
+        def keep(page: VersionPage) -> None:
+            self._server_began = self._server_began or page.server_time
+            ingest.versions(self._store.id, page.items)
+            if on_page:
+                on_page(page)
+
+        Listing(api or self._api, self._crew, self._store, full=full, on_page=keep).read(windows)
+
+    def _read_heads(self, *, stamp: bool) -> None:
+        for page in self._api.memories(self._store.id):
+            ingest.heads(self._store.id, page.items)
+            if stamp:
+                with writing():
+                    Memory.objects.filter(id__in=[m.id for m in page.items]).update(seen_at=timezone.now())
+            if self._crew.stopping:
+                raise Stopped
+        self._save(heads_synced=True)
+
+    def _stamp_versions(self, page: VersionPage) -> None:
+        with writing():
+            Version.objects.filter(id__in=[v.id for v in page.items]).update(seen_at=timezone.now())
+
+    def _forget_absent_versions(self) -> None:
+        """A version old enough to expire is taken as expired. Any other, or a head, is asked for by id."""
+        absent = self._versions.filter(seen_at__lt=self._began, expired=False)
+        cutoff = (self._server_began or self._began) - timedelta(days=limits.RETENTION_DAYS)
+        live_heads = self._memories.exclude(head=None).values("head_id")
+        aged = absent.filter(created_at__lt=cutoff).exclude(id__in=live_heads)
+        purge.expired(list(aged.values_list("id", flat=True)))
+        parallel(lambda version: live.check(self._api, version), absent)
+
+    def _complete(self) -> None:
+        """Fetches what listings left open: texts, and heads that versions alone do not settle."""
+        missing = live.unfetched(self._versions)
+        if count := missing.count():
+            span = missing.aggregate(since=Min("created_at"), until=Max("created_at"))
+            in_span = self._versions.filter(created_at__range=(span["since"], span["until"])).count()
+            if in_span / limits.FULL_PAGE_SIZE + 1 < count:
+                self._list([Window(**span)], full=True)
+            live.fetch_texts(self._versions, self._api)
+        unsure = Memory.objects.filter(store_id=self._store.id, unsure=True).values_list("id", flat=True)
+        parallel(lambda memory_id: live.head(self._store.id, memory_id, self._api), unsure)
+
+    def _save(self, **fields: Any) -> None:
+        with writing():
+            Store.objects.filter(id=self._store.id).update(**fields)
+        for name, value in fields.items():
+            setattr(self._store, name, value)

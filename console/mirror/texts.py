@@ -1,0 +1,51 @@
+"""Contents and paths, stored once each with their search forms."""
+
+import hashlib
+from collections.abc import Iterable
+
+from console.crew import batches
+from console.mirror.writing import upsert
+from console.models import ContentForm, PathForm, Text, Version
+from console.models.fields import to_bytes
+from console.text.matching import search_form
+
+
+def sha256(content: str) -> str:
+    return hashlib.sha256(to_bytes(content)).hexdigest()
+
+
+def path_key(path: str) -> str:
+    return f"path:{sha256(path)}"
+
+
+def keep(contents: dict[str, str | None], paths: Iterable[str]) -> dict[str, int]:
+    """The ids of these texts, by hash or path key. A content of None is only looked up."""
+    by_path_key = {path_key(path): path for path in paths}
+    wanted = contents | by_path_key
+    ids = _ids(wanted)
+    new = {key: text for key, text in wanted.items() if text is not None and key not in ids}
+    if new:
+        upsert(
+            Text, [{"key": k, "is_path": k in by_path_key, "content": to_bytes(t)} for k, t in new.items()]
+        )
+        ids |= _ids(new)
+        forms = {key: {"text_id": ids[key], "form": search_form(text)} for key, text in new.items()}
+        upsert(ContentForm, [form for key, form in forms.items() if key not in by_path_key])
+        upsert(PathForm, [form for key, form in forms.items() if key in by_path_key])
+    return ids
+
+
+def _ids(keys: Iterable[str]) -> dict[str, int]:
+    return dict(Text.objects.filter(key__in=list(keys)).values_list("key", "id"))
+
+
+def drop_unused(text_ids: Iterable[int | None]) -> None:
+    """Deletes those of the texts that no version refers to, and every row derived from them."""
+    for batch in batches({text_id for text_id in text_ids if text_id}):
+        unused = set(batch)
+        for column in ("text_id", "path_text_id"):
+            unused -= set(Version.objects.filter(**{f"{column}__in": batch}).values_list(column, flat=True))
+        for link in Text._meta.related_objects:
+            if link.related_model is not Version:
+                link.related_model._default_manager.filter(**{f"{link.field.name}__in": unused}).delete()
+        Text.objects.filter(id__in=unused).delete()
