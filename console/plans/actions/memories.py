@@ -1,0 +1,179 @@
+"""Creating, updating and deleting a memory."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from console.api import records
+from console.api.errors import ApiError, Changed, NotFound, PathTaken, Refused
+from console.mirror import ingest, live, texts
+from console.mirror.writing import writing
+from console.models import Step, Store, Version
+from console.plans import sources
+from console.plans.actions.base import ARCHIVED, CONFLICT, PATH_TAKEN, Action, Halt, Skip
+
+TRASH_KEEPS = timedelta(days=30)
+_CLOCK_MARGIN = timedelta(minutes=10)
+
+CHANGED = "The memory changed after this was planned, so nothing was overwritten."
+DELETED = "The memory was deleted after this was planned."
+
+
+class _MemoryAction(Action):
+    def _resolve(self) -> sources.Resolved:
+        wanted = sources.versions_of([self.step])
+        resolved = sources.resolve(self.step, live.checked(wanted, self.api) if wanted else {})
+        if resolved.problem:
+            raise Skip("source", resolved.problem)
+        return resolved
+
+    def _base_sha(self, *, reread: bool) -> str:
+        """The hash that the write must carry. It misses renames, which only a re-read shows."""
+        if reread:
+            head = live.head(self.step.store_id, self.step.memory_id, self.api)
+            if head is None:
+                raise Skip(CONFLICT, DELETED)
+            if head.head_id != self.step.base_id:
+                raise Skip(CONFLICT, CHANGED)
+            return head.sha
+        sha = Version.objects.filter(id=self.step.base_id).values_list("sha", flat=True).first()
+        if not sha:
+            live.head(self.step.store_id, self.step.memory_id, self.api)
+            raise Skip(CONFLICT, CHANGED)
+        return sha
+
+    def _written(self, memory: records.Memory) -> None:
+        ingest.heads(self.step.store_id, [memory])
+        self._claim(memory.id, memory.head_id)
+
+    def _claim(self, memory_id: str, version_id: str) -> None:
+        self.step.result_id, self.step.result_version_id = memory_id, version_id
+        if version_id != self.step.base_id:
+            with writing():
+                Version.objects.filter(id=version_id, written_by="").update(written_by=self.plan.actor)
+
+    def explain(self, error: ApiError) -> Halt | None:
+        if isinstance(error, PathTaken):
+            return Halt(PATH_TAKEN, f"{PathTaken.summary}. Choose another path.")
+        if isinstance(error, Changed | NotFound) and self.step.memory_id:
+            exists = live.head(self.step.store_id, self.step.memory_id, self.api)
+            return Skip(CONFLICT, CHANGED if exists else DELETED)
+        if isinstance(error, Refused) and (store := live.store(self.step.store_id, self.api)):
+            return self._store_refuses(store)
+        return None
+
+    def _store_refuses(self, store: Store) -> Halt | None:
+        return Halt("archived", ARCHIVED) if store.archived_at else None
+
+
+class Create(_MemoryAction):
+    def prepare(self) -> bool:
+        resolved = self._resolve()
+        assert resolved.path is not None
+        self._path, self._content = resolved.path, resolved.content or ""
+        return True
+
+    def send(self) -> None:
+        try:
+            self._written(self.api.create_memory(self.step.store_id, path=self._path, content=self._content))
+        except PathTaken as error:
+            # A listing may lag, so this can be the first sign of the write whose reply was lost.
+            rival = live.head(self.step.store_id, error.memory_id, self.api) if error.memory_id else None
+            if not (rival and self._resent and (rival.path, rival.content) == (self._path, self._content)):
+                raise
+            self._written(rival)
+
+    _resent = False
+
+    def happened(self) -> bool:
+        assert self.step.sent_at
+        self._resent = True
+        self.prepare()
+        since = self.step.sent_at - _CLOCK_MARGIN
+        known = Version.objects.filter(
+            store_id=self.step.store_id, path=self._path, seen_at__lt=self.step.sent_at
+        )
+        earlier = set(known.values_list("id", flat=True))
+        ours = (self._path, texts.sha256(self._content), "api_actor")
+        for page in self.api.versions(self.step.store_id, since=since, operation="created"):
+            for version in page.items:
+                if (version.path, version.sha, version.created_by.type) == ours and version.id not in earlier:
+                    live.history(self.step.store_id, version.memory_id, self.api)
+                    self._claim(version.memory_id, version.id)
+                    return True
+        return False
+
+    def _store_refuses(self, store: Store) -> Halt | None:
+        if archived := super()._store_refuses(store):
+            return archived
+        sure = store.memory_count >= settings.CONSOLE_STORE_CAPACITY
+        cause = (
+            "This store is full"
+            if sure
+            else "The API refused the new memory, most likely as the store is full"
+        )
+        return Halt("full", f"{cause} ({store.memory_count:,} memories). Delete some to make room.")
+
+
+class Update(_MemoryAction):
+    def prepare(self) -> bool:
+        self._new = self._resolve()
+        # A rename in the meantime would be one more version with the text, which no step redacts.
+        redacts = self.plan.steps.filter(memory_id=self.step.memory_id, action=Step.Action.REDACT)
+        self._sha = self._base_sha(
+            reread=self._new.path is not None or redacts.filter(state="pending").exists()
+        )
+        return True
+
+    def send(self) -> None:
+        step, new = self.step, self._new
+        self._written(
+            self.api.update_memory(
+                step.store_id, step.memory_id, expected_sha=self._sha, content=new.content, path=new.path
+            )
+        )
+
+    def happened(self) -> bool:
+        new = self._resolve()
+        live.head(self.step.store_id, self.step.memory_id, self.api)
+        live.history(self.step.store_id, self.step.memory_id, self.api)
+        base = Version.objects.filter(id=self.step.base_id).first()
+        if base is None:
+            return False
+        since = Version.objects.filter(memory_id=self.step.memory_id, created_at__gte=base.created_at)
+        ours = since.filter(
+            sha=base.sha if new.content is None else texts.sha256(new.content), redacted_at=None
+        )
+        ours = ours.filter(path=new.path) if new.path else ours
+        version = ours.exclude(id=base.id).order_by("created_at").first()
+        if version:
+            self._claim(version.memory_id, version.id)
+        return version is not None
+
+
+class Delete(_MemoryAction):
+    def prepare(self) -> bool:
+        if self.step.keeper_id:
+            keeper = Version.objects.filter(id=self.step.keeper_id).first()
+            kept = keeper and live.head(keeper.store_id, keeper.memory_id, self.api)
+            if not kept or kept.head_id != self.step.keeper_id:
+                raise Skip("keeper", "The copy that was to stay has changed or gone, so this one stays.")
+        self._sha = self._base_sha(reread=True)
+        # Deleting an old memory can make its text expire at once.
+        with writing():
+            Version.objects.filter(id=self.step.base_id).update(kept_until=timezone.now() + TRASH_KEEPS)
+        return True
+
+    def send(self) -> None:
+        self.api.delete_memory(self.step.store_id, self.step.memory_id, expected_sha=self._sha)
+        ingest.deletion(self.step.store_id, self.step.memory_id, by=self.plan.actor)
+
+    def happened(self) -> bool:
+        if live.head(self.step.store_id, self.step.memory_id, self.api):
+            return False
+        ingest.deletion(self.step.store_id, self.step.memory_id, by=self.plan.actor)
+        return True
+
+    def _store_refuses(self, store: Store) -> Halt | None:
+        return None

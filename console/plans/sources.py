@@ -1,0 +1,52 @@
+"""The text and path that a step will write. A step names versions, so redaction reaches it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from console.models import Step, Version
+from console.text.merge import merge
+
+GONE = "The version that this would restore has been redacted or has expired."
+
+
+@dataclass(frozen=True)
+class Resolved:
+    """None leaves the content or the path as it is."""
+
+    content: str | None = None
+    path: str | None = None
+    problem: str = ""
+
+
+def versions_of(steps: Iterable[Step]) -> list[Version]:
+    ids = {
+        version_id for step in steps for version_id in (*step.source_ids, step.path_source_id) if version_id
+    }
+    return list(Version.objects.filter(id__in=ids)) if ids else []
+
+
+def resolve(step: Step, versions: Mapping[str, Version]) -> Resolved:
+    content, path = step.content, step.path
+    if step.path_source_id:
+        source = versions.get(step.path_source_id)
+        if not (path := source.path if source else None):
+            return Resolved(problem=GONE)
+    if step.source_ids:
+        found = [versions[key].content if key in versions else None for key in step.source_ids]
+        texts = [text for text in found if text is not None]
+        if len(texts) < len(found):
+            return Resolved(problem=GONE)
+        content = take_out(texts[0], zip(texts[1::2], texts[2::2], strict=True))
+        if content is None:
+            return Resolved(problem="Later changes overlap the ones to take out.")
+    return Resolved(content, path)
+
+
+def take_out(text: str, changes: Iterable[tuple[str, str]]) -> str | None:
+    """Reverses each change (after, before) within the text. None if one does not merge cleanly."""
+    for after, before in changes:
+        merged = merge(after, before, text)
+        if merged is None:
+            return None
+        text = merged
+    return text
