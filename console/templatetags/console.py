@@ -1,0 +1,104 @@
+"""Filters and tags that every template has."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from console.text import visible
+from console.text.markup import inline_html
+
+register = template.Library()
+
+_UNITS = ((86400, "day", "days"), (3600, "h", "h"), (60, "min", "min"), (1, "s", "s"))
+
+
+@register.filter
+def text(value: str | None) -> SafeString:
+    """Any text from the API: escaped, with hidden characters shown, and kept from reordering the page."""
+    return mark_safe(f"<bdi>{inline_html(value or '')}</bdi>")
+
+
+@register.filter
+def plain(value: str | None) -> str:
+    """The same for attributes and options, which cannot hold markup."""
+    return visible.plain(value or "")
+
+
+@register.filter
+def number(value: int | None) -> str:
+    return f"{value or 0:,}"
+
+
+@register.filter
+def count(value: int | None, nouns: str) -> str:
+    """`3|count:"memory,memories"` and `3|count:"version"`."""
+    one, _, many = nouns.partition(",")
+    return f"{number(value)} {one if value == 1 else many or one + 's'}"
+
+
+@register.filter
+def size(value: int | None) -> str:
+    value = value or 0
+    if value < 1000:
+        return count(value, "byte")
+    return f"{value / 1e3:.1f} kB" if value < 1e6 else f"{value / 1e6:.1f} MB"
+
+
+@register.filter
+def duration(span: timedelta) -> str:
+    seconds = abs(span.total_seconds())
+    unit, one, many = next((entry for entry in _UNITS if seconds >= entry[0]), _UNITS[-1])
+    return count(int(seconds // unit), f"{one},{many}")
+
+
+@register.filter
+def when(moment: datetime | str | None) -> str:
+    """A relative time. The page's script turns its title into local time."""
+    if not moment:
+        return "never"
+    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    age = timezone.now() - moment
+    relative = f"{duration(age)} ago" if age > timedelta() else f"in {duration(age)}"
+    return format_html(
+        '<time datetime="{}" title="{}">{}</time>',
+        moment.isoformat(),
+        exact(moment),
+        "just now" if abs(age.total_seconds()) < 5 else relative,
+    )
+
+
+@register.filter
+def exact(moment: datetime | str) -> str:
+    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    return f"{moment:%Y-%m-%d %H:%M:%S} UTC"
+
+
+@register.filter
+def copyable(value: str, label: str = "") -> SafeString:
+    """An id that one click copies."""
+    return format_html(
+        '<button type="button" class="id" data-copy="{}" title="Copy">{}</button>', value, label or value
+    )
+
+
+@register.filter
+def get(mapping: dict[Any, Any], key: Any) -> Any:
+    return mapping.get(key)
+
+
+@register.simple_tag
+def capacity_bar(memories: int) -> SafeString:
+    capacity = settings.CONSOLE_STORE_CAPACITY
+    return format_html(
+        '<progress class="{}" max="{}" value="{}" aria-label="{} of {} memories"></progress>',
+        "full" if memories >= capacity else "high" if memories >= capacity * 0.8 else "",
+        capacity,
+        memories,
+        number(memories),
+        number(capacity),
+    )

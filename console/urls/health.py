@@ -1,0 +1,5 @@
+"""The health check."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""Sessions, undoing one, and restoring a store."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

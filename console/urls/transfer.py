@@ -1,0 +1,5 @@
+"""Export and import."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

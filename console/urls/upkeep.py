@@ -1,0 +1,5 @@
+"""Store health, pruning and bulk actions."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,23 @@
+"""What every page's frame needs."""
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from console.models import Role
+
+
+def page(request: HttpRequest) -> dict[str, object]:
+    role = getattr(getattr(request, "user", None), "role", Role.NONE)
+    writable = not settings.CONSOLE_READ_ONLY
+    return {
+        "sandbox": settings.CONSOLE_SANDBOX,
+        "read_only": not writable,
+        "capacity": settings.CONSOLE_STORE_CAPACITY,
+        "section": request.path.split("/")[1],
+        "has": {name: role >= Role[name.upper()] for name in ("viewer", "editor", "compliance", "admin")},
+        "can": {
+            "edit": writable and role >= Role.EDITOR,
+            "redact": writable and role >= Role.COMPLIANCE,
+            "retire": writable and role >= Role.ADMIN,
+        },
+    }

@@ -1,0 +1,194 @@
+"""An erasure's preview: each match, what will happen to it, and the access download."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from console.mirror import live
+from console.mirror.writing import writing
+from console.models import Erasure, Match, Memory, Role, Store, Version
+from console.plans.draft import Invalid
+from console.plans.erasure import cases, cleaning, matches
+from console.plans.erasure.replanning import matcher_for
+from console.reports import access, erasure_summary
+from console.text.markup import Mark
+from console.text.matching import near_misses
+from console.views import editor, inputs, memory_frame, search
+from console.views.access import Request, requires, viewed
+from console.views.errors import Problem
+
+Choice = Match.Choice
+
+_PAGE = 25
+_NEAR_MISSES_SHOWN = 50
+
+
+def _label(match: Match, choice: Choice) -> str:
+    if choice == Choice.DELETE:
+        if not match.memory_id:
+            return "Delete the store"
+        if match.named:
+            return "Redact every version" if match.deleted else "Delete it and redact every version"
+        return "Delete the memory"
+    if choice == Choice.REPLACE:
+        if not match.in_head:
+            return "Redact the matching versions"
+        return "Rename it and replace the text" if match.named else "Replace the text"
+    return {
+        Choice.DROP: "Drop the lines",
+        Choice.EDIT: "Edit by hand",
+        Choice.LEAVE: "Leave it, and say so on the receipt",
+        Choice.OTHER: "This is someone else",
+    }[choice]
+
+
+def _cards(case: Erasure, shown: list[Match]) -> list[dict[str, Any]]:
+    matcher = matcher_for(case)
+    stores = Store.objects.in_bulk({match.store_id for match in shown})
+    memories = Memory.objects.select_related("head__text").in_bulk([match.memory_id for match in shown])
+    redactions, cards = erasure_summary.redactions(shown), []
+    for match in shown:
+        store, memory = stores.get(match.store_id), memories.get(match.memory_id)
+        card: dict[str, Any] = {
+            "match": match,
+            "store": store,
+            "memory": memory,
+            "required": matches.needs_decision(match),
+            "options": [
+                (c.value, _label(match, c))
+                for c in matches.options(match)
+                if c != Choice.EDIT or match.content is not None
+            ],
+            "editable": Choice.EDIT in matches.options(match),
+            "redactions": redactions[match.id],
+            # The last version of a deleted memory has no text to quote.
+            "example": (match.version_ids[-2 if match.deleted else -1 :] or [""])[0],
+        }
+        if memory and memory.head and match.in_head and not memory.deleted_at:
+            card |= _effect(case, match, memory, memory.head)
+        elif store and not match.memory_id:
+            card["details"] = [
+                search.highlighted(matcher, text) for text in store.texts if matcher.matches(text)
+            ]
+        cards.append(card)
+    return cards
+
+
+def _effect(case: Erasure, match: Match, memory: Memory, head: Version) -> dict[str, Any]:
+    matcher = matcher_for(case)
+    if match.choice not in (Choice.REPLACE, Choice.DROP, Choice.EDIT):
+        return {"quote": search.quote(matcher, head)}
+    diff = memory_frame.diff(
+        head.content or "", cleaning.content(matcher, match, head), context=0, folds=False
+    )
+    return {"diff": diff, "new_path": cleaning.path(matcher, memory) if match.named else None}
+
+
+def context(request: Request, case: Erasure) -> dict[str, Any]:
+    waiting = case.matches.filter(approved=False).order_by(
+        "-named", "-archived", "-in_head", "store_id", "id"
+    )
+    page = inputs.paged(request, waiting, _PAGE)
+    near = Version.objects.filter(id__in=case.facts["near_misses"][:_NEAR_MISSES_SHOWN], redacted_at=None)
+    unread = Store.objects.in_bulk(list(case.facts["unread"]))
+    return {
+        "page": page,
+        "cards": _cards(case, page.items),
+        "summary": erasure_summary.summary(case),
+        "broad": erasure_summary.broad_terms(case),
+        "running": erasure_summary.running_sessions(case),
+        "near_misses": near.select_related("memory", "store"),
+        "unread": [(key, unread.get(key), why) for key, why in case.facts["unread"].items()],
+    }
+
+
+def submit(request: Request, case: Erasure) -> HttpResponse | None:
+    """Saves the choices on the page, whichever button was pressed, and then does what it says."""
+    by, do = request.user.actor, request.POST.get("do", "")
+    if inputs.whole_number(request.POST, "round") != case.facts["previews"]:
+        return None
+    waiting = list(case.matches.filter(approved=False))
+    bulk = do.removeprefix("all-") if do.startswith("all-") else None
+    with writing():
+        for match in waiting:
+            if choice := (bulk and _in_bulk(match, bulk, request.user.role)) or request.POST.get(
+                f"choice-{match.id}"
+            ):
+                cases.choose(match, choice, by=by, content=match.content)
+    if do == "erase":
+        cases.approve(case, by=by, seen_round=case.facts["previews"])
+    elif do == "download":
+        body = access.download(case, matcher_for(case))
+        cases.log(case, by, "done", action="download")
+        headers = {"Content-Disposition": f'attachment; filename="access-request-{case.id}.zip"'}
+        return HttpResponse(body, content_type="application/zip", headers=headers)
+    elif do.startswith("page-"):
+        return redirect(f"{case.get_absolute_url()}?page={inputs.whole_number({'page': do[5:]}, 'page')}")
+    return None
+
+
+def _in_bulk(match: Match, bulk: str, role: int) -> str | None:
+    """A bulk choice never settles a match that needs its own decision, unless it says so."""
+    if bulk == "recommended":
+        allowed = match.memory_id or role >= Role.ADMIN
+        return (
+            Choice.DELETE
+            if match.named and not match.choice and allowed and not (match.archived and match.in_head)
+            else None
+        )
+    return (
+        bulk
+        if bulk != Choice.EDIT and not matches.needs_decision(match) and bulk in matches.options(match)
+        else None
+    )
+
+
+def _waiting(erasure_id: str, match_id: int) -> Match:
+    found = Match.objects.filter(erasure__state=Erasure.State.PREVIEW, approved=False).select_related(
+        "erasure"
+    )
+    return get_object_or_404(found, id=match_id, erasure_id=erasure_id)
+
+
+@requires(Role.COMPLIANCE, "POST")
+def choose(request: Request, erasure_id: str, match_id: int) -> HttpResponse:
+    match, problem = _waiting(erasure_id, match_id), None
+    try:
+        cases.choose(
+            match, request.POST.get(f"choice-{match_id}", ""), by=request.user.actor, content=match.content
+        )
+    except Invalid as error:
+        problem = Problem.of(error)
+    case = match.erasure
+    found = {"case": case, "card": _cards(case, [match])[0], "summary": erasure_summary.summary(case)}
+    return render(request, "erasures/chosen.html", found | {"card_problem": problem})
+
+
+@requires(Role.COMPLIANCE, "GET POST")
+def edit(request: Request, erasure_id: str, match_id: int) -> HttpResponse:
+    match, problem = _waiting(erasure_id, match_id), None
+    memory = get_object_or_404(Memory, id=match.memory_id, head_id=match.head_id, deleted_at=None)
+    original = (memory.head and memory.head.content) or ""
+    fields = editor.fields(request, original if match.content is None else match.content, "")
+    if request.POST.get("do") == "diff":
+        return render(request, "parts/diff.html", {"diff": memory_frame.diff(original, fields["exact"])})
+    if request.method == "POST":
+        try:
+            cases.choose(match, Choice.EDIT, by=request.user.actor, content=fields["exact"])
+            return redirect(match.erasure)
+        except Invalid as error:
+            problem = Problem.of(error)
+    viewed(request, store_id=match.store_id, memory_id=match.memory_id, target=erasure_id)
+    found = {"case": match.erasure, "memory": memory, "editor": fields, "problem": problem}
+    return render(request, "erasures/edit.html", found)
+
+
+@requires(Role.COMPLIANCE)
+def quote(request: Request, erasure_id: str, version_id: str) -> HttpResponse:
+    """An old version's matches, or failing that its near misses, after the live check."""
+    matcher = matcher_for(get_object_or_404(Erasure, id=erasure_id, state=Erasure.State.PREVIEW))
+    version = live.checked(Version.objects.filter(id=version_id)).get(version_id)
+    content = (version and version.content) or ""
+    marks = [Mark(*span) for span in matcher.spans(content) or near_misses(matcher, content)]
+    return render(request, "parts/quote.html", {"quote": version and search.quote(matcher, version, marks)})

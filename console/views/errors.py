@@ -1,0 +1,88 @@
+"""Pages for what can go wrong. Each says what happened and what to do."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+from console.api.errors import ApiError
+from console.models import Role
+from console.plans.executor import Result
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What `parts/problem.html` shows."""
+
+    message: str
+    request_id: str = ""
+    detail: str = ""
+
+    @classmethod
+    def of(cls, cause: Exception | Result) -> Self:
+        if isinstance(cause, ApiError):
+            return cls(str(cause), cause.request_id, cause.detail)
+        if isinstance(cause, Exception):
+            return cls(str(cause))
+        step = cause.first_problem
+        return cls(step.reason, step.request_id, cause.detail) if step else cls("This is still under way.")
+
+
+def _page(request: HttpRequest, title: str, found: Problem, status: int) -> HttpResponse:
+    template = "parts/problem.html" if request.headers.get("HX-Request") else "errors/problem.html"
+    return render(request, template, {"title": title, "problem": found}, status=status)
+
+
+def problem(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _page(request, "That did not work", Problem.of(error), 200)
+
+
+def needs_role(request: HttpRequest, role: Role) -> HttpResponse:
+    return _page(
+        request, "Not allowed", Problem(f"This needs the {role.label} role. An admin can grant it."), 403
+    )
+
+
+def signed_out(request: HttpRequest) -> HttpResponse:
+    """Holds on to what was posted, so that an expired login does not eat a draft."""
+    fields = [(k, v) for k, values in request.POST.lists() for v in values if k != "csrfmiddlewaretoken"]
+    return render(request, "errors/signed_out.html", {"fields": fields}, status=401)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = (
+        "The form could not be verified, so nothing was changed. Allow cookies, reload it and try again."
+    )
+    context = {
+        "title": "Form not accepted",
+        "problem": Problem(message),
+        "draft": request.POST.get("content"),
+    }
+    return render(request, "errors/problem.html", context, status=403)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _bare(
+        "The request was too large, malformed, or for a host name that this console does not serve.", 400
+    )
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _page(request, "Not allowed", Problem("You may not open this page."), 403)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "There is nothing at this address. It may have been deleted or have expired."
+    return _page(request, "Not found", Problem(message), 404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _bare("The console met an internal error. Its log says where. Go back and try again.", 500)
+
+
+def _bare(message: str, status: int) -> HttpResponse:
+    """Needs neither the database nor the request."""
+    context = {"title": "That did not work", "problem": Problem(message)}
+    return HttpResponse(render_to_string("errors/problem.html", context), status=status)

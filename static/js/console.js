@@ -1,0 +1,115 @@
+// What every page does. Nothing here writes to browser storage.
+"use strict";
+
+const on = (type, selector, handle) =>
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+
+const isTyping = (event) => event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+
+let toastTimer;
+function toast(message, seconds = 2) {
+  const element = document.getElementById("toast");
+  element.textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (element.textContent = ""), seconds * 1000);
+}
+
+// Signing in in another tab changes the token, so it is read when it is needed.
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRFToken"] = csrfToken();
+  delete detail.parameters.csrfmiddlewaretoken;
+});
+
+function showFailure(target, message) {
+  target?.querySelectorAll(".loading").forEach((element) => {
+    element.classList.replace("loading", "muted");
+    element.textContent = "This could not be loaded. Reload to try again.";
+  });
+  toast(message, 10);
+}
+
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  const signedOut = detail.xhr.status === 401;
+  const advice = signedOut ? "You were signed out. Sign in in another tab" : "That did not work. Reload the page";
+  showFailure(detail.target, `${advice}, then try again. Nothing was lost.`);
+});
+document.addEventListener("htmx:sendError", ({ detail }) =>
+  showFailure(detail.target, "The console is not answering. Nothing was lost. Reload when it is back."),
+);
+
+let unsaved = Boolean(document.querySelector("[data-unsaved]"));
+on("input", "form[data-guard]", () => (unsaved = true));
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
+on("submit", "form[method=post]", (form, event) => {
+  if (event.defaultPrevented) return;
+  // A second click must not send a second change.
+  if (Date.now() - (form.sentAt ?? 0) < 10_000) return event.preventDefault();
+  if (!event.submitter?.hasAttribute("data-download")) form.sentAt = Date.now();
+  const field = form.elements.csrfmiddlewaretoken;
+  if (field) field.value = csrfToken() ?? field.value;
+  if (form.matches("[data-guard]")) unsaved = false;
+});
+addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.sentAt = 0)));
+
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast("Copied");
+  } catch {
+    prompt("Copy this:", text);
+  }
+}
+on("click", "[data-copy]", (button) => copy(button.dataset.copy));
+on("click", "[data-copy-link]", (button) => copy(location.origin + button.dataset.copyLink));
+on("click", "[data-print]", () => print());
+on("click", "[data-back]", () => history.back());
+on("click", "[data-add-row]", (button) => {
+  const row = button.parentElement.querySelector(button.dataset.addRow).cloneNode(true);
+  row.querySelectorAll("textarea").forEach((field) => (field.value = ""));
+  button.before(row);
+  row.firstElementChild.focus();
+});
+on("mouseover", "time[datetime]", (time) => {
+  time.title = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "full", timeStyle: "long" });
+});
+
+const openMenus = () => document.querySelectorAll(".menu[open]");
+document.addEventListener("click", (event) => {
+  const copied = event.target.closest("[data-copy], [data-copy-link]");
+  openMenus().forEach((menu) => (menu.open = menu.contains(event.target) && !copied));
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") {
+    openMenus().forEach((menu) => {
+      menu.open = false;
+      menu.firstElementChild.focus();
+    });
+  }
+  if (event.key === "/" && !isTyping(event) && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    const field = document.querySelector("[data-search]");
+    field?.focus();
+    field?.select();
+  }
+});
+
+function selectedText(selector) {
+  const selection = getSelection();
+  const inside = (node) => (node?.closest ? node : node?.parentElement)?.closest(selector);
+  return inside(selection.anchorNode) && inside(selection.focusNode) ? selection.toString().trim() : "";
+}
+
+document.addEventListener("selectionchange", () => {
+  const bar = document.querySelector("[data-selection-bar]");
+  if (!bar || bar.contains(document.activeElement)) return;
+  bar.elements.terms.value = selectedText("[data-selectable]");
+  bar.hidden = !bar.elements.terms.value;
+});
+on("mousedown", "[data-selection-bar]", (_, event) => event.preventDefault());
