@@ -1,0 +1,146 @@
+"""What every command does first, and how it reports."""
+
+import sys
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, ClassVar, NoReturn
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connections
+from django.db.migrations.executor import MigrationExecutor
+
+from console import accounts, budget
+from console.api.errors import ApiError
+from console.mirror import scrub, sync
+from console.models import Store, Workspace
+from console.plans.draft import Invalid
+from console.sandbox import Sandbox
+from console.text.visible import plain
+
+INCOMPLETE, BAD_USAGE = 1, 2
+
+
+def usage_error(message: str) -> NoReturn:
+    raise CommandError(message, returncode=BAD_USAGE)
+
+
+def prepare_database() -> None:
+    try:
+        for connection in connections.all():
+            migrations = MigrationExecutor(connection)
+            if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
+                call_command("migrate", database=connection.alias, verbosity=0, skip_checks=True)
+    except OperationalError as error:
+        raise CommandError(f"The database cannot be used: {error}") from None
+    if Workspace.get().is_sandbox != settings.CONSOLE_SANDBOX:
+        holds = "real" if settings.CONSOLE_SANDBOX else "sample"
+        usage_error(
+            f"This database holds {holds} data, and the two never share one. Check DATABASE_URL and the key."
+        )
+
+
+@contextmanager
+def built_in_sandbox() -> Iterator[None]:
+    """Without a key, the API is a sandbox in this process. Several processes can share its file."""
+    with ExitStack() as stack:
+        if settings.CONSOLE_SANDBOX:
+            box = Sandbox(settings.CONSOLE_DATA_DIR / "sandbox.sqlite3")
+            box.seed()
+            settings.CONSOLE_API_URL = stack.enter_context(box).url
+            sync.start()
+        yield
+
+
+class ConsoleCommand(BaseCommand):
+    """Subclasses write `run`. `Invalid` is bad usage, and an `ApiError` a failure."""
+
+    requires_system_checks = ("console",)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        prepare_database()
+        self.start(options)
+
+    def start(self, options: dict[str, Any]) -> None:
+        try:
+            self.run(**options)
+        except Invalid as error:
+            usage_error(str(error))
+        except ApiError as error:
+            raise CommandError(f"{error} {error.request_id}".strip()) from None
+
+    def run(self, **options: Any) -> None:
+        raise NotImplementedError
+
+    def say(self, message: str) -> None:
+        """To stderr. Escapes in text from the API are made visible."""
+        self.stderr.write(plain(message), style_func=str)
+
+    def show(self, line: str) -> None:
+        self.stdout.write(plain(line))
+
+    def read_stdin(self) -> str:
+        try:
+            return sys.stdin.buffer.read(2**21).decode("utf-8-sig")
+        except UnicodeDecodeError:
+            usage_error("The input is not UTF-8. Save it as UTF-8 and try again.")
+
+
+class ApiCommand(ConsoleCommand):
+    """A command that reads or changes memories."""
+
+    # Whether `--store` narrows it.
+    scoped: ClassVar[bool] = False
+    _reported = ("", 0.0)
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--sandbox", action="store_true", help="use the sample workspace (needs no key)")
+        if self.scoped:
+            parser.add_argument("--store", action="append", default=[], metavar="ID", help="only this store")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if settings.CONSOLE_SANDBOX and not options["sandbox"]:
+            usage_error("CONSOLE_API_KEY is not set. Set it, or pass --sandbox to use the sample workspace.")
+        if options["sandbox"] and not settings.CONSOLE_SANDBOX:
+            usage_error(
+                "--sandbox was given but CONSOLE_API_KEY is set. Unset the key to use the sample workspace."
+            )
+        prepare_database()
+        self.actor = accounts.system_actor()
+        with built_in_sandbox():
+            self.say(f"Using {budget.host()}.")
+            try:
+                self.start(options)
+            finally:
+                # There may be no worker to finish what this command purged.
+                if scrub.owed():
+                    scrub.run()
+
+    def progress(self, label: str, done: int, total: int) -> None:
+        last_label, last_time = self._reported
+        if total and (label != last_label or done == total or time.monotonic() - last_time > 2):
+            self._reported = (label, time.monotonic())
+            self.say(f"{label}: {done:,} of {total:,}")
+
+    def catch_up(self, store_ids: Sequence[str] = (), *, full: bool = False) -> sync.Outcome:
+        """Says on stderr what could not be read."""
+        label = "Reconciling stores" if full else "Catching up stores"
+        outcome = sync.run(
+            store_ids, full=full, progress=lambda done, total: self.progress(label, done, total)
+        )
+        if outcome.list_error:
+            self.say(f"Incomplete: the stores could not be listed. {outcome.list_error}")
+        for store_id, reason in outcome.failed.items():
+            self.say(f"Incomplete: {store_id} could not be read. {reason}")
+        return outcome
+
+    def one_store(self, store_id: str, *, full: bool = False) -> Store:
+        """The store, caught up, or else the command fails."""
+        self.finish(complete=self.catch_up([store_id], full=full).complete)
+        return Store.objects.get(id=store_id)
+
+    def finish(self, *, complete: bool) -> None:
+        if not complete:
+            raise CommandError("The result is incomplete.", returncode=INCOMPLETE)
