@@ -1,0 +1,31 @@
+"""Checks that any page must pass."""
+
+import os
+
+from axe_playwright_python.sync_playwright import Axe
+
+_WCAG_AA = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}}
+
+
+def settle(page):
+    page.wait_for_load_state("load")
+    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling')")
+
+
+def check_looks(page, name):
+    """No axe violation in either theme, and no sideways scroll at 375 px. With SCREENSHOTS set to a
+    folder, it saves a picture of each theme and width there."""
+    folder = os.environ.get("SCREENSHOTS")
+    settle(page)
+    for scheme, width in (("light", 1360), ("dark", 375), ("light", 375), ("dark", 1360))[
+        : 4 if folder else 2
+    ]:
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        if folder:
+            page.screenshot(path=f"{folder}/{name}-{scheme}-{width}.png", full_page=True, caret="initial")
+        found = Axe().run(page, options=_WCAG_AA).response["violations"]
+        assert not [(name, scheme, v["id"], v["nodes"][0]["html"][:200]) for v in found]
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, f"{name} overflows {width} px"
+    page.emulate_media(color_scheme="light")
+    page.set_viewport_size({"width": 1360, "height": 800})

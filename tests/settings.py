@@ -1,0 +1,36 @@
+"""The console's settings, in a throwaway data folder, whatever the shell or `.env` says."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_folder = tempfile.mkdtemp(prefix="console-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+
+for _name in [name for name in os.environ if name.startswith(("CONSOLE_", "DATABASE_URL", "ANTHROPIC_"))]:
+    del os.environ[_name]
+os.environ.update(
+    CONSOLE_DATA_DIR=_folder,
+    CONSOLE_API_KEY="test-key-4f9a1c77",
+    CONSOLE_API_URL="http://127.0.0.1:1",
+    CONSOLE_READS_PER_MINUTE="6000000",
+    CONSOLE_WRITES_PER_MINUTE="6000000",
+    DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
+)
+
+_here = os.getcwd()  # noqa: PTH109
+os.chdir(_folder)
+from console.api.transport import Patience  # noqa: E402
+from console.settings import *  # noqa: E402, F403
+
+os.chdir(_here)
+
+for _database in DATABASES.values():  # noqa: F405
+    if _database["ENGINE"].endswith("sqlite3"):
+        _database["TEST"] = {"NAME": f"{_database['NAME']}.test"}
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PAGE_PATIENCE = Patience(attempts=3, first_backoff=0.001, longest_wait=1, timeout=10)
+WORKER_PATIENCE = Patience(attempts=3, first_backoff=0.001, longest_wait=2, timeout=10)
+LISTING_WAIT_SECONDS = 2.0

@@ -1,0 +1,141 @@
+"""Small helpers that tests share."""
+
+import html
+import io
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from html.parser import HTMLParser
+from pathlib import Path
+
+from django.core.management import CommandError, call_command
+from django.db import connections
+
+from console.mirror import sync
+from console.text.matching import search_form
+
+PASSWORD = "correct horse battery"
+SYSTEM = "system:tests"
+
+
+def synced(*, full=False):
+    outcome = sync.run(full=full)
+    assert outcome.complete, outcome
+
+
+def write_versions(workspace, store, path, *texts, **options):
+    """Makes a memory with one version per text. Returns it, and the versions' ids, oldest first."""
+    memory = workspace.create_memory(store, path, texts[0], **options)
+    ids = [memory["memory_version_id"]]
+    for text in texts[1:]:
+        memory = workspace.update_memory(store, memory["id"], content=text, **options)
+        ids.append(memory["memory_version_id"])
+    return memory, ids
+
+
+def url_of(memory, rest=""):
+    return f"/stores/{memory['memory_store_id']}/memories/{memory['id']}/{rest}"
+
+
+def contents(workspace, store):
+    return {memory["path"]: memory["content"] for memory in workspace.memories(store)}
+
+
+def history_of(workspace, memory):
+    """Each version's content, oldest first. A redacted or `deleted` version has None."""
+    return [v["content"] for v in reversed(workspace.versions(memory["memory_store_id"], memory["id"]))]
+
+
+def writes(sandbox):
+    return [call for call in sandbox.calls if call.method != "GET"]
+
+
+def text_of(response):
+    """What a person reads on the page."""
+    assert response.status_code < 500
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", response.content.decode())).split())
+
+
+class _Fields(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.fields, self._in_main, self._textarea, self._select = {}, False, None, None
+
+    def handle_starttag(self, tag, attributes):
+        found = dict(attributes)
+        name = found.get("name")
+        self._in_main |= tag == "main"
+        if not self._in_main or "disabled" in found:
+            return
+        if tag == "input" and name:
+            ticks = found.get("type") in ("checkbox", "radio")
+            if not ticks or "checked" in found:
+                self.fields.setdefault(name, []).append(found.get("value", "on" if ticks else ""))
+        elif tag == "textarea" and name:
+            self._textarea = self.fields.setdefault(name, [])
+            self._textarea.append("")
+        elif tag == "select":
+            self._select = name
+        elif tag == "option" and ("selected" in found or self._select not in self.fields):
+            self.fields[self._select] = [found["value"]]
+
+    def handle_data(self, data):
+        if self._textarea is not None:
+            self._textarea[-1] += data
+
+    def handle_endtag(self, tag):
+        self._in_main &= tag != "main"
+        if tag == "textarea" and self._textarea is not None:
+            self._textarea[-1] = self._textarea[-1].removeprefix("\n").replace("\n", "\r\n")
+            self._textarea = None
+
+
+def fields_of(response):
+    """What a browser would post from the page's forms, as lists by name."""
+    parser = _Fields()
+    parser.feed(response.content.decode())
+    return parser.fields
+
+
+def submit(client, response, **changes):
+    """Posts the page's form back with these fields changed, and follows redirects."""
+    fields = {name: value for name, value in (fields_of(response) | changes).items() if value is not None}
+    return client.post(response.wsgi_request.get_full_path(), fields, follow=True)
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+
+def command(*args, stdin=""):
+    out, err, real = io.StringIO(), io.StringIO(), sys.stdin
+    sys.stdin = io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
+    try:
+        call_command(*map(str, args), stdout=out, stderr=err)
+    except CommandError as error:
+        return Ran(error.returncode, out.getvalue(), f"{err.getvalue()}{error}")
+    finally:
+        sys.stdin = real
+    return Ran(0, out.getvalue(), err.getvalue())
+
+
+def _database_files():
+    for connection in connections.all():
+        name = Path(connection.settings_dict["NAME"])
+        yield from name.parent.glob(f"{name.name}*") if connection.vendor == "sqlite" else ()
+
+
+def files_holding(secret, folder=None):
+    """The files that hold the secret as written or in search form: a folder's, or else the database's."""
+    files = Path(folder).rglob("*") if folder else set(_database_files())
+    needles = (secret.encode(), search_form(secret).encode())
+    return sorted(f.name for f in files if f.is_file() and any(n in _read_apart(f) for n in needles))
+
+
+def _read_apart(file):
+    """In another process, as closing a file here would drop every lock that SQLite holds on it."""
+    return subprocess.run(["cat", file], capture_output=True, check=False).stdout
