@@ -15,6 +15,7 @@ from console.models.mirror import (
 )
 from console.models.people import Invitation, Role, User
 from console.models.plans import Plan, Step
+from console.models.review import Finding, LookBack, Review, Scan, Verdict
 from console.models.searches import SavedSearch
 
 __all__ = [
@@ -24,20 +25,25 @@ __all__ = [
     "Bucket",
     "ContentForm",
     "Erasure",
+    "Finding",
     "Invitation",
     "Lease",
+    "LookBack",
     "Match",
     "Memory",
     "PathForm",
     "Plan",
+    "Review",
     "Role",
     "SavedSearch",
+    "Scan",
     "Session",
     "Step",
     "Store",
     "Text",
     "Tombstone",
     "User",
+    "Verdict",
     "Version",
     "Window",
     "Workspace",
