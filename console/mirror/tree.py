@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Min, QuerySet
 from django.db.models.functions import Left
 
+from console.api.paths import ancestors as parents_of
 from console.models import Memory
 from console.text.matching import search_form
 
@@ -62,6 +63,12 @@ def subfolders(store_id: str, path: str) -> list[Folder]:
     return [found[child] for child in sorted(found, key=str.casefold)]
 
 
+def first_folders(store_id: str, limit: int) -> list[str]:
+    """Folders at any depth, in order, for a field to suggest."""
+    holding = live(store_id).order_by("folder").values_list("folder", flat=True).distinct()[:limit]
+    return sorted({path for folder in holding if folder for path in parents_of(f"{folder}/")})[:limit]
+
+
 def files(store_id: str, path: str) -> QuerySet[Memory]:
     return live(store_id).filter(folder=path).order_by("path")
 
@@ -77,3 +84,20 @@ def matching(store_id: str, typed: str) -> QuerySet[Memory]:
             else found.filter(path__contains=word)
         )
     return found.order_by("folder", "path")
+
+
+class Occupied:
+    """Where the API would refuse a memory: at another's path, above it or below it."""
+
+    def __init__(self, store_id: str) -> None:
+        self._files: set[str] = set()
+        self._folders: set[str] = set()
+        for path in live(store_id).values_list("path", flat=True):
+            self.add(path or "")
+
+    def add(self, path: str) -> None:
+        self._files.add(path)
+        self._folders.update(parents_of(path))
+
+    def blocks(self, path: str) -> bool:
+        return path in self._files or path in self._folders or not self._files.isdisjoint(parents_of(path))

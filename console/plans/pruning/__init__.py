@@ -1,0 +1,1 @@
+"""Deleting or moving many memories at once, and undoing that."""

@@ -1,0 +1,74 @@
+"""How fast stores fill, worked back from today's count and the memories created and deleted."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from django.db.models import Count, F, Func, QuerySet, TextField
+from django.db.models.functions import Cast, Left
+from django.utils import timezone
+
+from console.api.limits import RETENTION_DAYS
+from console.models import Memory, Store, Version
+
+RATE_DAYS = 7
+_DAY = timedelta(days=1)
+_WIDTH, _HEIGHT = 600, 100
+
+
+@dataclass(frozen=True)
+class Chart:
+    """The count at the end of each day, oldest first."""
+
+    days: list[tuple[date, int]]
+
+    @property
+    def top(self) -> int:
+        return max(count for _, count in self.days)
+
+    @property
+    def points(self) -> str:
+        step, scale = _WIDTH / (len(self.days) - 1), _HEIGHT / (self.top or 1)
+        return " ".join(f"{n * step:.0f},{_HEIGHT - c * scale:.1f}" for n, (_, c) in enumerate(self.days))
+
+
+def chart(store: Store) -> Chart:
+    now = timezone.now()
+    since = datetime.combine(now.date(), time(), now.tzinfo) - _DAY * (RETENTION_DAYS - 1)
+    net = Counter[str]()
+    for sign, rows, column in _changes(Store.objects.filter(id=store.id), since):
+        # Not TruncDate, which on SQLite calls Python for every row.
+        net.update(_signed(sign, rows, Left(Cast(column, TextField()), 10)))
+    days, count = [], store.memory_count
+    for back in range(RETENTION_DAYS + 1):
+        day = now.date() - _DAY * back
+        days.append((day, max(0, count)))
+        count -= net[day.isoformat()]
+    return Chart(days[::-1])
+
+
+def daily_rates(stores: QuerySet[Store]) -> dict[str, float]:
+    """Memories gained a day lately, or since the store was made. A store that gained none is left out."""
+    now = timezone.now()
+    net = Counter[str]()
+    for sign, rows, _ in _changes(stores, now - _DAY * RATE_DAYS):
+        net.update(_signed(sign, rows, F("store_id")))
+    return {
+        store_id: net[store_id] / min(RATE_DAYS, max(1, (now - created_at) / _DAY))
+        for store_id, created_at in stores.values_list("id", "created_at")
+        if net[store_id] > 0
+    }
+
+
+def _changes(stores: QuerySet[Store], since: datetime) -> Iterator[tuple[int, QuerySet[Any], str]]:
+    created = Version.objects.filter(store__in=stores, operation="created", created_at__gte=since)
+    yield 1, created, "created_at"
+    # The count drops as soon as the console deletes, before the `deleted` version is listed.
+    yield -1, Memory.objects.filter(store__in=stores, deleted_at__gte=since), "deleted_at"
+
+
+def _signed(sign: int, rows: QuerySet[Any], key: F | Func) -> dict[str, int]:
+    counted = rows.annotate(key=key).values_list("key").annotate(count=Count("*")).order_by()
+    return {name: sign * count for name, count in counted}

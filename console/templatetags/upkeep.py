@@ -1,0 +1,12 @@
+"""Filters for the health and prune pages."""
+
+from django import template
+
+from console import accounts
+from console.plans.pruning import undoing
+from console.reports import upkeep
+
+register = template.Library()
+register.filter("tokens", upkeep.tokens)
+register.filter("undo_deadline", undoing.deadline)
+register.filter("actor_name", accounts.name)
