@@ -6,6 +6,7 @@ class ConsoleConfig(AppConfig):
     name = "console"
 
     def ready(self) -> None:
-        from console.checks import api_settings
+        from console.checks import api_settings, misspelt_names, proxy_settings
 
-        checks.register(api_settings, "console")
+        for check in (api_settings, proxy_settings, misspelt_names):
+            checks.register(check, "console")

@@ -2,6 +2,9 @@
 
 from console.models import AuditEvent
 
+# The actor of a failed sign-in.
+ANONYMOUS = "anonymous:"
+
 
 def record(
     actor: str,
@@ -15,8 +18,10 @@ def record(
     plan_id: str = "",
     reference: str = "",
     request_id: str = "",
+    step_id: int | None = None,
+    detail: str = "",
 ) -> None:
-    """`target` is any other id: a session, dream, erasure or user."""
+    """`target` is any other id: a session, dream, erasure or user. `detail` is a fixed word."""
     AuditEvent.objects.create(
         actor=actor,
         action=action,
@@ -28,4 +33,6 @@ def record(
         plan_id=plan_id,
         reference=reference,
         request_id=request_id,
+        step_id=step_id,
+        detail=detail,
     )

@@ -1,7 +1,10 @@
 """Bad settings, reported as Django system checks."""
 
+import ipaddress
+from difflib import get_close_matches
+
 from django.conf import settings
-from django.core.checks import CheckMessage, Error
+from django.core.checks import CheckMessage, Error, Warning
 
 from console.api.transport import url_problem
 
@@ -14,3 +17,26 @@ def api_settings(**_: object) -> list[CheckMessage]:
         if not all("!" <= char <= "~" for char in getattr(settings, name)):
             found.append(Error(f"{name} holds a space or a character that is not ASCII.", id="console.E002"))
     return found
+
+
+def proxy_settings(**_: object) -> list[CheckMessage]:
+    if not (proxy := settings.CONSOLE_TRUSTED_PROXY):
+        return []
+    if not settings.CONSOLE_PUBLIC_URL:
+        return [Error("CONSOLE_TRUSTED_PROXY needs CONSOLE_PUBLIC_URL.", id="console.E003")]
+    try:
+        if proxy != "*":
+            ipaddress.ip_address(proxy)
+    except ValueError:
+        return [Error("CONSOLE_TRUSTED_PROXY must be one IP address, or *.", id="console.E004")]
+    return []
+
+
+def misspelt_names(**_: object) -> list[CheckMessage]:
+    """A misspelt CONSOLE_API_KEY or CONSOLE_READ_ONLY would otherwise be ignored in silence."""
+    return [
+        Warning(f"{name} is not a setting, and is ignored. Did you mean {close[0]}?", id="console.W001")
+        for name in sorted(settings.NAMES_GIVEN - settings.NAMES_KNOWN)
+        if name.upper().startswith("CONSOLE")
+        and (close := get_close_matches(name.upper(), settings.NAMES_KNOWN, cutoff=0.85))
+    ]

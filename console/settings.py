@@ -3,13 +3,16 @@
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
 
 from console import environment
 from console.api.limits import STORE_CAPACITY
 from console.api.transport import Patience
+from console.environment import oidc
 
 django_stubs_ext.monkeypatch()
 
@@ -29,6 +32,10 @@ CONSOLE_READS_PER_MINUTE = env.count("CONSOLE_READS_PER_MINUTE", 60_000 if CONSO
 CONSOLE_WRITES_PER_MINUTE = env.count("CONSOLE_WRITES_PER_MINUTE", 60_000 if CONSOLE_SANDBOX else 150)
 CONSOLE_STORE_CAPACITY = env.count("CONSOLE_STORE_CAPACITY", STORE_CAPACITY)
 CONSOLE_READ_ONLY = env.switch("CONSOLE_READ_ONLY")
+CONSOLE_PUBLIC_URL = env.origin("CONSOLE_PUBLIC_URL")
+CONSOLE_TRUSTED_PROXY = env.text("CONSOLE_TRUSTED_PROXY")
+CONSOLE_IDLE_MINUTES = env.count("CONSOLE_IDLE_MINUTES", 60)
+CONSOLE_OIDC = oidc.provider(env)
 
 PAGE_PATIENCE = Patience(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10)
 WORKER_PATIENCE = Patience(attempts=5, first_backoff=0.5, longest_wait=120, timeout=30)
@@ -42,6 +49,17 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ROOT_URLCONF = "console.urls"
 TIME_ZONE = "UTC"
 USE_I18N = False
+
+if CONSOLE_PUBLIC_URL:
+    SECURE_SSL_HOST = urlsplit(CONSOLE_PUBLIC_URL).netloc
+    ALLOWED_HOSTS.append(split_domain_port(SECURE_SSL_HOST)[0])
+    CSRF_TRUSTED_ORIGINS = [CONSOLE_PUBLIC_URL]
+if CONSOLE_PUBLIC_URL.startswith("https:"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 86400
+    # Joining the browsers' preload list binds a whole domain, and is for its owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
     "console",
@@ -67,6 +85,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "console.views.middleware.keep_signed_in",
     "console.views.middleware.Gate",
     "axes.middleware.AxesMiddleware",
 ]
@@ -98,7 +117,9 @@ def _sqlite(name: str) -> dict[str, Any]:
 
 
 DATABASES = {"default": env.database("DATABASE_URL") or _sqlite("")}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+if DATABASES["default"]["ENGINE"].endswith("postgresql"):
+    DATABASES["default"]["ENGINE"] = "console.postgres"
+else:
     DATABASES["ledger"] = {**DATABASES["default"], "NAME": f"{DATABASES['default']['NAME']}.ledger"}
     for _database in DATABASES.values():
         _database["OPTIONS"] = {
@@ -125,12 +146,37 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
+AXES_USERNAME_CALLABLE = "console.accounts.throttle.name_key"
+AXES_CLIENT_IP_CALLABLE = "console.accounts.throttle.address_key"
+AXES_LOCKOUT_CALLABLE = "console.views.accounts.locked_out"
+AXES_SENSITIVE_PARAMETERS = ["username", "next", "old_password", "new_password1", "new_password2"]
+SESSION_COOKIE_AGE = CONSOLE_IDLE_MINUTES * 60
+# However busy a person is, so that a change at the identity provider takes effect.
+LONGEST_LOGIN_SECONDS = max(12 * 3600, SESSION_COOKIE_AGE)
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
+if CONSOLE_OIDC:
+    INSTALLED_APPS += [
+        "allauth",
+        "allauth.account",
+        "allauth.socialaccount",
+        "allauth.socialaccount.providers.openid_connect",
+    ]
+    MIDDLEWARE.append("allauth.account.middleware.AccountMiddleware")
+    ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+    ACCOUNT_SIGNUP_FIELDS = ["username*"]
+    SOCIALACCOUNT_ADAPTER = "console.views.oidc.Adapter"
+    SOCIALACCOUNT_PROVIDERS = CONSOLE_OIDC.for_allauth()
+
 REQUEST_BYTES = 64 * 2**20
+# An upload holds memory text, so it never reaches a temporary file.
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+FILE_UPLOAD_MAX_MEMORY_SIZE = REQUEST_BYTES
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
 CSRF_FAILURE_VIEW = "console.views.errors.csrf_failure"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -153,3 +199,6 @@ LOGGING = {
         name: {"handlers": [], "level": "ERROR"} for name in ("django", "axes", "waitress", "urllib3")
     },
 }
+
+# For the check that finds misspelt names.
+NAMES_KNOWN, NAMES_GIVEN = env.known, env.given

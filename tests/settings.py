@@ -30,6 +30,7 @@ for _database in DATABASES.values():  # noqa: F405
     if _database["ENGINE"].endswith("sqlite3"):
         _database["TEST"] = {"NAME": f"{_database['NAME']}.test"}
 
+INSTALLED_APPS.append("tests.flushing.Flushing")  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 PAGE_PATIENCE = Patience(attempts=3, first_backoff=0.001, longest_wait=1, timeout=10)
 WORKER_PATIENCE = Patience(attempts=3, first_backoff=0.001, longest_wait=2, timeout=10)

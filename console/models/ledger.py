@@ -11,6 +11,8 @@ from django.utils import timezone
 
 
 class AuditEvent(models.Model):
+    """Triggers refuse any update or delete. A migration that makes SQLite rebuild the table drops them."""
+
     at = models.DateTimeField(default=timezone.now, db_index=True)
     actor = models.CharField(max_length=200)
     action = models.CharField(max_length=40)
@@ -22,12 +24,22 @@ class AuditEvent(models.Model):
     plan_id = models.CharField(max_length=40, default="")
     reference = models.CharField(max_length=100, default="")
     request_id = models.CharField(max_length=200, default="")
+    # Ties a "started" row to its outcome.
+    step_id = models.IntegerField(null=True)
+    # A fixed word, such as the role that was granted.
+    detail = models.CharField(max_length=40, default="")
 
     class Meta:
+        # The trailing columns let a combination of filters be answered from one index.
         indexes = (
-            models.Index(fields=["actor", "at"]),
-            models.Index(fields=["action", "at"]),
-            models.Index(fields=["store_id", "at"]),
+            models.Index(fields=["actor", "at", "action", "store_id"], name="audit_by_actor"),
+            models.Index(fields=["action", "at", "actor", "store_id"], name="audit_by_action"),
+            models.Index(fields=["store_id", "at", "actor", "action"], name="audit_by_store"),
+            models.Index(
+                fields=["reference", "at", "actor", "action", "store_id"], name="audit_by_reference"
+            ),
+            models.Index(fields=["step_id"], name="audit_by_step", condition=models.Q(step_id__isnull=False)),
+            models.Index(fields=["actor", "at"], name="audit_sign_ins", condition=models.Q(action="sign_in")),
         )
 
 
@@ -55,10 +67,11 @@ class Attention(models.Model):
 
 
 class Router:
+    APPS = frozenset({"sessions", "axes"})
     NAMES = frozenset({"auditevent", "bucket", "lease", "attention"})
 
     def _alias(self, app_label: str, model_name: str | None) -> str:
-        in_ledger = app_label == "sessions" or (app_label == "console" and model_name in self.NAMES)
+        in_ledger = app_label in self.APPS or (app_label == "console" and model_name in self.NAMES)
         return "ledger" if in_ledger and "ledger" in settings.DATABASES else "default"
 
     def db_for_read(self, model: type[models.Model], **hints: Any) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
@@ -33,6 +34,11 @@ def requires(role: Role | None, methods: str = "GET") -> Callable[[View], View]:
 
 def viewed(request: Request, **ids: str) -> None:
     audit.record(request.user.actor, "view", **ids)
+
+
+def public_link(request: HttpRequest, path: str) -> str:
+    """A whole URL for use outside this browser. A proxy may have rewritten the request's own host."""
+    return request.build_absolute_uri(settings.CONSOLE_PUBLIC_URL + path)
 
 
 def open_store(store_id: str) -> Store:

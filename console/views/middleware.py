@@ -1,8 +1,12 @@
 """What every request passes through."""
 
+import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
@@ -14,6 +18,7 @@ from console.plans.draft import Invalid
 from console.views import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
+_EXTEND_EVERY_SECONDS = 10
 
 
 def no_store(get_response: Handler) -> Handler:
@@ -24,6 +29,28 @@ def no_store(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def keep_signed_in(get_response: Handler) -> Handler:
+    """Moves a login's end whenever the person acts. A page that polls by itself does not."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        acted = "HX-Request" not in request.headers or "X-Person-Acted" in request.headers
+        if acted and SESSION_KEY in request.session:
+            _extend(request)
+        return response
+
+    return middleware
+
+
+def _extend(request: HttpRequest) -> None:
+    session, now = request.session, time.time()
+    if now - session.get("acted_at", 0) > _EXTEND_EVERY_SECONDS:
+        session["acted_at"] = now
+        latest = session.setdefault("signed_in_at", now) + settings.LONGEST_LOGIN_SECONDS
+        # A moment, not an age: an age would start again whenever anything saved the session.
+        session.set_expiry(datetime.fromtimestamp(min(now + settings.SESSION_COOKIE_AGE, latest), UTC))
 
 
 class Gate:
@@ -40,7 +67,9 @@ class Gate:
             raise PermissionDenied
         if view.role is not None:
             if not isinstance(request.user, User):
-                if request.method == "POST" or request.headers.get("HX-Request"):
+                # A draft is handed back, but a password never is.
+                has_draft = request.method == "POST" and "old_password" not in request.POST
+                if has_draft or request.headers.get("HX-Request"):
                     return errors.signed_out(request)
                 return redirect_to_login(request.get_full_path())
             if request.user.role < view.role:

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 
 from console import accounts, audit
 from console.management.base import ConsoleCommand, usage_error
+from console.mirror.writing import writing
 from console.models import Role, User
 
 
@@ -30,8 +31,9 @@ class Command(ConsoleCommand):
             validate_password(password, user)
         except ValidationError as error:
             usage_error(" ".join(error.messages))
-        user.save()
-        audit.record(accounts.system_actor(), "add_user", target=user.actor)
+        with writing():
+            user.save()
+        audit.record(accounts.system_actor(), "add_user", target=user.actor, detail=role)
         self.show(f"Added {user.username} as {role}.")
 
     def _password(self) -> str:

@@ -7,13 +7,43 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-from console import accounts, budget, worker
+from console import budget, worker
+from console.accounts import links
 from console.api.errors import ApiError
+from console.api.transport import is_loopback
 from console.management.base import ConsoleCommand, built_in_sandbox
 from console.management.running import until_stopped
 from console.mirror import store_list
 from console.models import Workspace
 from console.reports import sync_status
+
+
+def _proxy_options(host: str) -> dict[str, Any]:
+    """Waitress drops the X-Forwarded headers of everyone but the trusted proxy."""
+    behind_tls = settings.CONSOLE_PUBLIC_URL.startswith("https:")
+    if not (behind_tls or settings.CONSOLE_TRUSTED_PROXY):
+        return {}
+    return {
+        "url_scheme": "https" if behind_tls else "http",
+        "trusted_proxy": settings.CONSOLE_TRUSTED_PROXY or ("::1" if ":" in host else "127.0.0.1"),
+        "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+    }
+
+
+def _advice_for_a_network() -> str:
+    if not settings.CONSOLE_PUBLIC_URL:
+        return (
+            "Other machines will be refused until CONSOLE_PUBLIC_URL is the address that people type, "
+            "such as https://memory.example.com, served by a proxy that does TLS."
+        )
+    if settings.CONSOLE_PUBLIC_URL.startswith("http:"):
+        return "CONSOLE_PUBLIC_URL is not https, so passwords and memory text cross the network unencrypted."
+    if not settings.CONSOLE_TRUSTED_PROXY:
+        return (
+            "If the proxy is on another machine, set CONSOLE_TRUSTED_PROXY to its address. "
+            "Until then, the sign-in throttle takes everyone for the proxy."
+        )
+    return ""
 
 
 class Command(ConsoleCommand):
@@ -26,10 +56,16 @@ class Command(ConsoleCommand):
     def run(self, **options: Any) -> None:
         host, port = options["host"], options["port"]
         server = self._listen(host, port)
-        url = f"http://{f'[{host}]' if ':' in host else host}:{getattr(server, 'effective_port', port)}"
+        bound = f"http://{f'[{host}]' if ':' in host else host}:{getattr(server, 'effective_port', port)}"
+        # Without a public URL, the console answers to no name but loopback's.
+        local = bound.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+        url = settings.CONSOLE_PUBLIC_URL or local
         with until_stopped(), built_in_sandbox():
-            self.show(f"Memory Console is at {url}/ and uses {budget.host()}.")
-            if link := accounts.first_admin_link():
+            listening = f" listens on {bound}/," if settings.CONSOLE_PUBLIC_URL else ""
+            self.show(f"Memory Console{listening} is at {url}/ and uses {budget.host()}.")
+            if not is_loopback(bound) and (advice := _advice_for_a_network()):
+                self.say(advice)
+            if link := links.for_first_admin():
                 self.show(f"Create the first admin with this one-time link: {url}{link}")
             if not Workspace.get().started_at:
                 self._announce_first_sync()
@@ -49,6 +85,7 @@ class Command(ConsoleCommand):
                 # Past these, waitress would spill memory text into temporary files.
                 inbuf_overflow=settings.REQUEST_BYTES + 1,
                 outbuf_overflow=settings.REQUEST_BYTES,
+                **_proxy_options(host),
             )
         except (OSError, OverflowError, ValueError) as error:
             raise CommandError(

@@ -1,0 +1,36 @@
+"""What the sign-in throttle counts failures by."""
+
+import ipaddress
+from collections.abc import Mapping
+
+from axes.utils import reset
+from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+
+from console.models import User
+
+
+def _hashed(name: str) -> str:
+    """People type passwords into the name field, so it is never stored."""
+    folded = User.normalize_username(name).strip().casefold()
+    return salted_hmac("throttle", folded.encode(errors="replace"), algorithm="sha256").hexdigest()
+
+
+def name_key(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
+    return _hashed((credentials or request.POST).get("username") or "")
+
+
+def address_key(request: HttpRequest) -> str:
+    """The peer's address, which the server replaces with a trusted proxy's word for it."""
+    try:
+        address = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
+    except ValueError:
+        return "0.0.0.0"
+    if isinstance(address, ipaddress.IPv4Address):
+        return str(address)
+    # One IPv6 client has a whole /64 to choose from.
+    return str(address.ipv4_mapped or ipaddress.IPv6Address(int(address) >> 64 << 64))
+
+
+def forgive(user: User) -> None:
+    reset(username=_hashed(user.username))

@@ -1,0 +1,128 @@
+"""Reading settings from the environment and `.env`, with errors that name the setting, never its value."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+from console.environment import dotenv
+
+_ON, _OFF = {"1", "true", "yes", "on"}, {"", "0", "false", "no", "off"}
+# `doctor` turns this off, so that loading the settings leaves no trace.
+may_create = True
+
+
+class Environment:
+    def __init__(self, *sources: Mapping[str, str]) -> None:
+        """The first source that has NAME or NAME_FILE decides."""
+        self._sources = sources
+        self.given = {name for source in sources for name in source}
+        self.known: set[str] = set()
+
+    def text(self, name: str, default: str = "") -> str:
+        in_file = f"{name}_FILE"
+        self.known |= {name, in_file}
+        source = next((found for found in self._sources if name in found or found.get(in_file)), {})
+        value = source.get(name, "").strip()
+        if source.get(in_file):
+            if value:
+                raise ImproperlyConfigured(f"Set {name} or {in_file}, not both.")
+            value = dotenv.read_text(Path(source[in_file].strip()).expanduser(), in_file).strip()
+            if not value:
+                raise ImproperlyConfigured(f"{in_file} names an empty file.")
+        return value or default
+
+    def count(self, name: str, default: int) -> int:
+        value = self.text(name, str(default))
+        if not value.isdecimal() or len(value) > 9 or not int(value):
+            raise ImproperlyConfigured(f"{name} must be a whole number from 1 to 999999999.")
+        return int(value)
+
+    def switch(self, name: str) -> bool:
+        value = self.text(name).lower()
+        if value not in _ON | _OFF:
+            raise ImproperlyConfigured(f"{name} must be on or off.")
+        return value in _ON
+
+    def origin(self, name: str) -> str:
+        """As a browser writes it in an Origin header."""
+        if not (value := self.text(name)):
+            return ""
+        with suppress(ValueError):
+            url = urlsplit(value)
+            extras = url.path.strip("/") or url.query or url.fragment or url.username
+            if url.scheme in ("http", "https") and url.hostname and not extras and not {" ", "*"} & {*value}:
+                host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname.encode("idna").decode()
+                usual = url.port in (None, 443 if url.scheme == "https" else 80)
+                return f"{url.scheme}://{host}{'' if usual else f':{url.port}'}"
+        raise ImproperlyConfigured(f"{name} must be a URL with no path, such as https://memory.example.com.")
+
+    def database(self, name: str) -> dict[str, Any]:
+        if not (url := self.text(name)):
+            return {}
+        if url.startswith(("postgres://", "postgresql://")):
+            require("psycopg", extra="postgres", by=name)
+        elif not url.startswith("sqlite:///"):
+            raise ImproperlyConfigured(f"{name} must start with postgres:// or sqlite:///.")
+        with suppress(ValueError):
+            if (database := dict(environ.Env.db_url_config(url))).get("NAME"):
+                return database
+        raise ImproperlyConfigured(
+            f"{name} must look like postgres://user:password@host:5432/name, "
+            "with any of / ? # @ in the password percent-encoded."
+        )
+
+
+def require(*modules: str, extra: str, by: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise ImproperlyConfigured(
+            f"{by} needs the {extra} extra. Install it with: pip install 'memory-console[{extra}]' "
+            f"(in a checkout: pip install '.[{extra}]')"
+        )
+
+
+def load() -> Environment:
+    """Adds `.env` from the current folder. Variables that are already set win."""
+    file = Path(".env")
+    written = dotenv.parse(dotenv.read_text(file, ".env")) if file.is_file() else {}
+    for name, value in written.items():
+        # For libraries, which read such things as HTTPS_PROXY and PGSSLMODE themselves.
+        if not name.startswith(("CONSOLE_", "DATABASE_URL", "ANTHROPIC_")):
+            os.environ.setdefault(name, value)
+    return Environment(os.environ, written)
+
+
+def data_folder(env: Environment) -> Path:
+    folder = Path(env.text("CONSOLE_DATA_DIR") or platformdirs.user_data_dir("memory-console"))
+    folder = folder.expanduser().resolve()
+    if not may_create:
+        return folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        folder.chmod(0o700)
+    except OSError as error:
+        raise ImproperlyConfigured(f"CONSOLE_DATA_DIR ({folder}) cannot be used: {error.strerror}.") from None
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    file = folder / "secret-key"
+    if not file.exists():
+        if not may_create:
+            return secrets.token_urlsafe(50)
+        # Linking a finished file means that two processes starting together agree on one key.
+        draft = folder / f"secret-key.{os.getpid()}"
+        draft.touch(0o600)
+        draft.write_text(secrets.token_urlsafe(50))
+        with suppress(FileExistsError):
+            file.hardlink_to(draft)
+        draft.unlink()
+    return file.read_text()

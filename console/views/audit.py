@@ -1,0 +1,123 @@
+"""The audit log's page and its exports."""
+
+import itertools
+import json
+from collections.abc import Iterator
+from urllib.parse import urlencode
+
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import slugify
+
+from console import audit
+from console.models import AuditEvent, Role
+from console.plans.draft import Invalid
+from console.reports import audit_entries, audit_log
+from console.text import spreadsheet
+from console.views import inputs, stores
+from console.views.access import Request, requires
+
+_PAGE = 50
+_KINDS = {f"all-{slugify(kind)}": list(verbs) for kind, verbs in audit_entries.KINDS.items()}
+_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/x-ndjson"}
+
+
+def _row(request: Request, name: str) -> AuditEvent | None:
+    """A reference or a system user's name stays out of URLs: the id of a row that has it stands in."""
+    given = inputs.key(request.GET, name)
+    return get_object_or_404(AuditEvent, pk=inputs.whole_number(request.GET, name)) if given else None
+
+
+def _filter(request: Request) -> audit_log.Filter:
+    person, action = inputs.key(request.GET, "person"), inputs.key(request.GET, "action")
+    same_person = _row(request, "person") if person.isdecimal() else None
+    same_reference = _row(request, "reference")
+    return audit_log.Filter(
+        same_person.actor if same_person else person,
+        _KINDS.get(action, [action] if action else []),
+        inputs.key(request.GET, "store"),
+        same_reference.reference if same_reference else "",
+        *inputs.days(request.GET),
+    )
+
+
+@requires(Role.COMPLIANCE, "GET POST")
+def log(request: Request) -> HttpResponse:
+    if request.method == "POST":
+        return _to_permalink(request)
+    wanted = _filter(request)
+    rows = audit_log.newest(wanted, before=_row(request, "before"), limit=_PAGE + 1)
+    context = {
+        "entries": audit_entries.describe(rows[:_PAGE]),
+        "older": rows[_PAGE - 1].id if len(rows) > _PAGE else None,
+    }
+    return _page(request, wanted.actor, wanted.reference, context)
+
+
+def _to_permalink(request: Request) -> HttpResponse:
+    query = {name: inputs.key(request.POST, name) for name in ("person", "action", "store", "since", "until")}
+    if reference := inputs.key(request.POST, "reference").strip():
+        row = AuditEvent.objects.filter(reference=reference).order_by("at").first()
+        if row is None:
+            return _page(request, query["person"], reference, {"unknown_reference": True})
+        query["reference"] = str(row.id)
+    chosen = urlencode({name: value for name, value in query.items() if value})
+    return redirect(f"{reverse('audit')}?{chosen}".removesuffix("?"))
+
+
+def _page(request: Request, actor: str, reference: str, context: dict[str, object]) -> HttpResponse:
+    options = inputs.params(request)
+    store_id = inputs.key(options, "store")
+    picker = stores.picker([store_id])
+    context |= {
+        "options": options,
+        "reference": reference,
+        "people": _people(actor),
+        "kinds": _kinds(),
+        "picker": picker,
+        "gone_store": "" if picker["chosen"] else store_id,
+    }
+    return render(request, "audit/log.html", context)
+
+
+def _people(chosen: str) -> list[tuple[str, str, bool]]:
+    first_rows = audit_log.distinct("actor")
+    if chosen.startswith("user:") and chosen[5:].isdecimal() and len(chosen) < 14:
+        first_rows.setdefault(chosen, 0)
+    names = audit_entries.people(first_rows)
+    values = {actor: str(row) if actor.startswith("system:") else actor for actor, row in first_rows.items()}
+    found = [(value, names[actor], chosen in (actor, value)) for actor, value in values.items()]
+    return sorted(found, key=lambda option: option[1].casefold())
+
+
+def _kinds() -> dict[str, dict[str, str]]:
+    kinds = {
+        kind: {value: f"All {kind.lower()}", **verbs}
+        for value, (kind, verbs) in zip(_KINDS, audit_entries.KINDS.items(), strict=True)
+    }
+    rest = audit_log.distinct("action").keys() - set(itertools.chain(*_KINDS.values()))
+    return kinds | (
+        {"Other": {action: audit_entries.verb(action) for action in sorted(rest)}} if rest else {}
+    )
+
+
+@requires(Role.COMPLIANCE)
+def export(request: Request) -> StreamingHttpResponse:
+    wanted, kind = _filter(request), inputs.key(request.GET, "format")
+    if kind not in _TYPES:
+        raise Invalid("The format must be csv or jsonl.")
+    audit.record(request.user.actor, "export_audit", detail=kind)
+    records = audit_log.records(wanted)
+    lines = _csv(records) if kind == "csv" else (f"{json.dumps(record)}\n".encode() for record in records)
+    chunks = iter(lambda: b"".join(itertools.islice(lines, 500)), b"")
+    name = f"audit-{timezone.now():%Y-%m-%d}.{kind}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingHttpResponse(chunks, content_type=_TYPES[kind], headers=headers)
+
+
+def _csv(records: Iterator[dict[str, object]]) -> Iterator[bytes]:
+    columns = (*audit_log.COLUMNS[:2], "person", *audit_log.COLUMNS[2:])
+    rows = ([record[column] or "" for column in columns] for record in records)
+    return spreadsheet.lines(itertools.chain([columns], rows))

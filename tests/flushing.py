@@ -1,0 +1,26 @@
+"""An app that only the tests install. It lets Django empty the audit log between tests."""
+
+from django.apps import AppConfig
+from django.db.backends.base.operations import BaseDatabaseOperations
+
+_flush = BaseDatabaseOperations.execute_sql_flush
+
+
+def _flush_past_triggers(operations, statements):
+    with operations.connection.cursor() as cursor:
+        if operations.connection.vendor == "sqlite":
+            cursor.execute(
+                "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND name LIKE 'audit%'"
+            )
+            triggers = cursor.fetchall()
+            off, on = [f"DROP TRIGGER {name}" for name, _ in triggers], [sql for _, sql in triggers]
+        else:
+            off, on = ([f"ALTER TABLE console_auditevent {to} TRIGGER USER"] for to in ("DISABLE", "ENABLE"))
+    _flush(operations, [*off, *statements, *on])
+
+
+class Flushing(AppConfig):
+    name = "tests"
+
+    def ready(self):
+        BaseDatabaseOperations.execute_sql_flush = _flush_past_triggers
