@@ -14,7 +14,7 @@ from django.utils import timezone
 from console import budget, leases
 from console.api.errors import ApiError
 from console.budget import Priority
-from console.mirror import purge, schedule, scrub, sessions, store_list, sync
+from console.mirror import purge, reviews, scanning, schedule, scrub, sessions, store_list, sync
 from console.models import Erasure, Plan, SavedSearch, Store, Workspace
 from console.plans import executor
 from console.plans.erasure import cases, progress
@@ -90,6 +90,17 @@ def read_sessions() -> None:
     Workspace.objects.update(sessions_due_at=timezone.now() + _SESSIONS_EVERY)
 
 
+def scan(wait: float) -> bool:
+    """In the background it goes a batch at a time, between rests. Asked to wait, it finishes."""
+    reviews.look_back()
+    if wait:
+        scanning.finish()
+    elif scanning.gentle_batch():
+        return True
+    scanning.drop_spent_flags()
+    return False
+
+
 def tidy(wait: float) -> bool:
     """Drops what has run out, then rewrites the files once for all the purges since the last time."""
     stale = SavedSearch.objects.filter(created_at__lt=timezone.now() - SavedSearch.LIFETIME)
@@ -116,6 +127,7 @@ LANES: list[tuple[Lane, float]] = [
     (catch_ups, 1),
     (reconciles, 10),
     (read_sessions, 1),
+    (scan, 0.5),
     (tidy, 2),
 ]
 

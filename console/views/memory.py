@@ -10,27 +10,39 @@ from django.utils.safestring import mark_safe
 from console.mirror import history
 from console.models import Memory, Role, Version
 from console.plans.draft import Invalid
+from console.reports import inbox
 from console.text import markdown
 from console.text.markup import source_html
-from console.views import inputs, memory_frame
+from console.views import blame, highlights, inputs, memory_frame
 from console.views.access import Request, requires, viewed
+from console.views.memory_frame import Frame
 
 _MARKDOWN = (".md", ".markdown", ".mdx")
+_TEXT_TABS = ("preview", "source", "blame")
 
 
-def _body(version: Version, tab: str) -> dict[str, Any]:
+def _load(request: Request, store_id: str, memory_id: str, *shown: str) -> Frame:
+    blamed = blame.recent_ids(memory_id) if request.GET.get("tab") == "blame" else []
+    return memory_frame.load(store_id, memory_id, *shown, *blamed)
+
+
+def _body(frame: Frame, version: Version, tab: str) -> dict[str, Any]:
     content = version.content
     if content is None:
         return {}
+    found = highlights.of(version, frame.order)
+    context = {"found": found, "empty": not content}
+    if tab == "blame":
+        return context | blame.context(frame, found)
     if tab == "preview":
         rendered = markdown.render(content)
-        return {"body": mark_safe(rendered.html), "hid_markup": rendered.hid_markup, "empty": not content}
-    return {"body": mark_safe(source_html(content)), "empty": not content}
+        return context | {"body": mark_safe(rendered.html), "hid_markup": rendered.hid_markup}
+    return context | {"body": mark_safe(source_html(content, found.marks))}
 
 
 @requires(Role.VIEWER)
 def memory(request: Request, store_id: str, memory_id: str) -> HttpResponse:
-    frame = memory_frame.load(store_id, memory_id)
+    frame = _load(request, store_id, memory_id)
     viewed(request, store_id=store_id, memory_id=memory_id, version_id=frame.memory.head_id or "")
     context = frame.context()
     if frame.head is None:
@@ -44,8 +56,9 @@ def memory(request: Request, store_id: str, memory_id: str) -> HttpResponse:
         context["any_left"] = last or history.ordered(frame.memory).filter(redacted_at=None).last()
         return render(request, "memories/deleted.html", context)
     default = "preview" if frame.memory.name.lower().endswith(_MARKDOWN) else "source"
-    tab = tab if (tab := request.GET.get("tab")) in ("preview", "source") else default
-    return render(request, "memories/memory.html", context | {"tab": tab, **_body(frame.head, tab)})
+    tab = tab if (tab := request.GET.get("tab")) in _TEXT_TABS else default
+    context |= {"tab": tab, "unreviewed": inbox.pending().filter(id=memory_id).exists()}
+    return render(request, "memories/memory.html", context | _body(frame, frame.head, tab))
 
 
 @requires(Role.VIEWER)
@@ -54,10 +67,10 @@ def version(request: Request, store_id: str, memory_id: str, version_id: str) ->
     frame = memory_frame.load(store_id, memory_id, ask=not Version.objects.filter(id=version_id).exists())
     number = frame.number(version_id)
     against_id = inputs.key(request.GET, "against") or (frame.order[number - 2] if number > 1 else "")
-    frame = memory_frame.load(store_id, memory_id, version_id, against_id)
+    frame = _load(request, store_id, memory_id, version_id, against_id)
     shown = frame.version(version_id)
     against = frame.version(against_id) if against_id in frame.order else None
-    tab = tab if (tab := request.GET.get("tab")) in ("preview", "source") else "changes"
+    tab = tab if (tab := request.GET.get("tab")) in _TEXT_TABS else "changes"
     viewed(request, store_id=store_id, memory_id=memory_id, version_id=version_id)
     context = frame.context(around=version_id) | {
         "version": shown,
@@ -69,13 +82,16 @@ def version(request: Request, store_id: str, memory_id: str, version_id: str) ->
         "split": (split := request.GET.get("layout") == "split"),
     }
     if tab != "changes":
-        context |= _body(shown, tab) if frame.may_show(shown) else {}
+        context |= _body(frame, shown, tab) if frame.may_show(shown) else {}
     elif not frame.stale and not shown.redacted_at:
         old = against.content if against else None
         if old is None and shown.operation != "created" and not (against and against.operation == "deleted"):
-            context |= {"nothing_to_compare": True, **_body(shown, "source")}
+            context |= {"nothing_to_compare": True, **_body(frame, shown, "source")}
         else:
-            context["diff"] = memory_frame.diff(old or "", shown.content or "", side_by_side=split)
+            context["found"] = found = highlights.of(shown, frame.order)
+            context["diff"] = memory_frame.diff(
+                old or "", shown.content or "", marks=found.marks, side_by_side=split
+            )
     return render(request, "memories/version.html", context)
 
 

@@ -1,0 +1,37 @@
+import json
+from argparse import ArgumentParser
+from collections import Counter
+from typing import Any
+
+from console import audit
+from console.management.base import ApiCommand
+from console.mirror import scanning
+from console.reports import findings
+
+_LINE = "{store_id}  {memory_id}  {version_id}  {kind}  {field} {start}-{end}"
+
+
+class Command(ApiCommand):
+    help = (
+        "Lists secrets, personal data, hidden characters and injection hints, by position and not by value."
+    )
+    scoped = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--json", action="store_true", help="print JSON lines")
+
+    def run(self, **options: Any) -> None:
+        outcome = self.catch_up(options["store"])
+        scanning.finish(lambda done, total: self.progress("Scanning texts", done, total))
+        audit.record(self.actor, "scan")
+        counts: Counter[str] = Counter()
+        for place in findings.every_place(options["store"]):
+            counts[place["kind"]] += 1
+            if options["json"]:
+                self.stdout.write(json.dumps(place))
+            else:
+                self.show(_LINE.format(**place) + ("" if place["current"] else "  (old version)"))
+        summary = ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
+        self.say(f"Found: {summary or 'nothing'}. Names and postal addresses are not detected: use search.")
+        self.finish(complete=outcome.complete)

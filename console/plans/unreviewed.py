@@ -1,0 +1,23 @@
+"""Planner for taking a memory back to how it was last reviewed."""
+
+from console.mirror.reviews import DELETION
+from console.plans import memories
+from console.plans.draft import Draft, Invalid
+from console.reports.inbox import Item
+
+
+def roll_back(item: Item, *, shown: str) -> Draft:
+    """Restores the text and the path. A new memory is deleted, and a deleted one is created again."""
+    memory, base = item.memory, item.base
+    if shown != item.state:
+        raise Invalid("The memory changed after this diff was shown, so nothing was rolled back.")
+    if item.is_new and not memory.deleted_at:
+        return memories.delete(memory, seen_head=shown)
+    if base is None or base.path is None:
+        raise Invalid("There is no reviewed version to go back to. Edit the memory instead.")
+    if shown == DELETION:
+        return memories.roll_back(base, seen_head="", path=base.path)
+    draft = memories.roll_back(base, seen_head=shown)
+    if base.path != memory.path:
+        draft.steps[0].path = base.path
+    return draft

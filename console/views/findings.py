@@ -1,0 +1,151 @@
+"""What the detectors found: every value, and one value's places and actions."""
+
+import re
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Max, QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from console import accounts, audit
+from console.api.errors import ApiError
+from console.mirror import coverage, scanning
+from console.models import Memory, Role, Verdict, Version
+from console.models.review import KIND_ORDER
+from console.plans.draft import Invalid
+from console.reports import findings
+from console.reports.findings import Sighting
+from console.text.detectors import KINDS, decode_hidden
+from console.views import context as page_context
+from console.views import errors, inputs, stores
+from console.views.access import Request, requires
+from console.views.errors import Problem
+
+State = Verdict.State
+
+_PAGE = 25
+_GONE = "No version holds this value any more: it has been redacted or has expired."
+_REVOKE = "Revoke this secret with whoever issued it first. Erasing it does not stop it from working."
+_VERDICTS = {
+    "dismiss": (State.DISMISSED, "Dismissed. This value will not be reported again, in any store."),
+    "flag": (State.FLAGGED, "Flagged. It now shows to compliance under Findings."),
+    "reopen": (None, "Open again."),
+}
+
+
+def _filters(request: Request) -> dict[str, str]:
+    allowed = {"kind": list(KINDS), "state": State.values, "where": ["current"]}
+    given = {name: inputs.key(request.GET, name) for name in (*allowed, "store")}
+    return {name: value for name, value in given.items() if value and value in allowed.get(name, [value])}
+
+
+@requires(Role.VIEWER)
+def listing(request: Request) -> HttpResponse:
+    options = _filters(request)
+    store_id, kind = options.get("store", ""), options.get("kind")
+    found = findings.selected(state=options.get("state", ""), store_id=store_id, current="where" in options)
+    of_kind = found.filter(rank=KIND_ORDER.index(kind)) if kind else found
+    page = inputs.paged(request, findings.values(of_kind), _PAGE)
+    groups = findings.groups([digest for _, digest in page.items], store_id=store_id)
+    page_context.recount()
+    context = {
+        "page": page,
+        "groups": [(group, _labels(group.example.memory, group.example.store.name)) for group in groups],
+        "options": options,
+        "kinds": [(name, KINDS[name], count) for name, count in findings.per_kind(found).items()],
+        "flagged": findings.values(findings.selected(state=State.FLAGGED)).count(),
+        "picker": stores.picker([store_id]),
+        "coverage": coverage.of([store_id] if store_id else ()),
+        "unscanned": scanning.waiting().count(),
+    }
+    return render(request, "findings/list.html", context)
+
+
+def _labels(memory: Memory, store_name: str) -> dict[str, str]:
+    path = memory.path or "(redacted path)"
+    return {"store": findings.masked_label(store_name), "path": findings.masked_label(path)}
+
+
+@requires(Role.VIEWER, "GET POST")
+def value(request: Request, digest: str) -> HttpResponse:
+    do = request.POST.get("do", "")
+    if do in _VERDICTS:
+        return _decide(request, digest, do)
+    if do == "erase":
+        return _to_erasure(request, digest)
+    context: dict[str, Any] = {"digest": digest}
+    try:
+        context |= _shown(request, digest, reveal=do == "reveal")
+    except ApiError as error:
+        context["problem"] = Problem.of(error)
+    if request.htmx:
+        return render(request, "findings/value.html#value", context)
+    group = next(iter(findings.groups([digest])), None)
+    if group:
+        page = inputs.paged(request, _memories(digest), _PAGE)
+        context |= {"group": group, "page": page, "places": _places(digest, page.items)}
+        context["decided_by"] = group.verdict and accounts.name(group.verdict.actor)
+    return render(request, "findings/value.html", context | {"unscanned": scanning.waiting().count()})
+
+
+def _shown(request: Request, digest: str, *, reveal: bool) -> dict[str, str]:
+    sighting = findings.confirmed(digest)
+    if sighting is None or not reveal:
+        return {"masked": sighting.masked if sighting else ""}
+    _audit_reveal(request, sighting)
+    return {
+        "revealed": decode_hidden(sighting.value) if sighting.finding.kind == "hidden" else sighting.value
+    }
+
+
+def _audit_reveal(request: Request, sighting: Sighting) -> None:
+    version = sighting.version
+    ids = {"store_id": version.store_id, "memory_id": version.memory_id, "version_id": version.id}
+    audit.record(request.user.actor, "reveal", target=sighting.finding.digest, **ids)
+
+
+def _memories(digest: str) -> QuerySet[Version, Any]:
+    per_memory = findings.holders(digest).values("memory_id")
+    return per_memory.annotate(count=Count("*"), last=Max("created_at")).order_by("-last", "memory_id")
+
+
+def _places(digest: str, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each memory with its latest version that holds the value."""
+    latest = findings.holders(digest).filter(created_at__in=[row["last"] for row in rows])
+    versions = {version.memory_id: version for version in latest.select_related("memory", "store")}
+    return [
+        {"version": v, "count": row["count"], **_labels(v.memory, v.store.name)}
+        | {"current": v.memory.head_id == v.id and not v.memory.deleted_at}
+        for row in rows
+        if (v := versions.get(row["memory_id"]))
+    ]
+
+
+def _decide(request: Request, digest: str, do: str) -> HttpResponse:
+    # An editor must not take a finding off compliance's list.
+    flagged = Verdict.objects.filter(digest=digest, state=State.FLAGGED).exists()
+    role = Role.COMPLIANCE if flagged and do != "flag" else Role.EDITOR
+    if request.user.role < role:
+        return errors.needs_role(request, role)
+    if not findings.holders(digest).exists():
+        raise Http404
+    state, said = _VERDICTS[do]
+    scanning.decide(digest, state, by=request.user.actor)
+    messages.success(request, said)
+    return redirect(reverse("findings", query=_filters(request)))
+
+
+def _to_erasure(request: Request, digest: str) -> HttpResponse:
+    if request.user.role < Role.COMPLIANCE:
+        return errors.needs_role(request, Role.COMPLIANCE)
+    sighting = findings.confirmed(digest)
+    if sighting is None:
+        raise Invalid(_GONE)
+    _audit_reveal(request, sighting)
+    if sighting.finding.kind == "secret":
+        messages.warning(request, _REVOKE)
+    # A term is one line, and matches across line breaks but not across a blank line.
+    terms = "\n".join(" ".join(part.split()) for part in re.split(r"\n\s*\n", sighting.value))
+    return render(request, "erasures/new.html", {"terms": terms, "picker": stores.picker(many=True)})

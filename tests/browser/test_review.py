@@ -1,0 +1,154 @@
+"""The weekly review, findings, and finding out why an agent said something."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from console import worker
+from console.sandbox import Fault
+from console.sandbox import sample as names
+from tests.browser.looks import check_looks, settle
+from tests.support import contents, synced, url_of
+
+
+@pytest.fixture
+def scanned(sample):
+    worker.scan(1)
+    return sample
+
+
+def store_named(workspace, name):
+    return next(store["id"] for store in workspace.stores() if store["name"] == name)
+
+
+def at(page, path):
+    """Waits until the keyboard is on this memory's card and its diff shows."""
+    card = page.locator(".change.current")
+    expect(card.locator("header .path")).to_have_text(path)
+    expect(card.get_by_role("button", name="Accept")).to_be_visible()
+    settle(page)
+    return card
+
+
+def test_the_weekly_review_by_keyboard(scanned, page):
+    page.open("/stores/")
+    page.get_by_role("link", name="Review 7").press("Enter")
+    expect(at(page, names.LEAKED_KEY_PATH)).to_contain_text("holds a secret (GitHub token)")
+    check_looks(page, "review")
+    page.keyboard.press("?")
+    expect(page.get_by_text("Next and previous memory")).to_be_visible()
+    check_looks(page, "review-keys")
+    page.keyboard.press("Escape")
+
+    page.keyboard.press("j")
+    expect(at(page, names.POISONED_PATH)).to_contain_text("reads like an instruction")
+    page.keyboard.press("r")
+    check_looks(page, "review-roll-back")
+    page.keyboard.press("Enter")
+    at(page, names.POISONED_RENAME[1])
+    page.keyboard.press("a")
+    at(page, names.POISONED_CREATED_PATH)
+    page.keyboard.press("u")
+    at(page, names.POISONED_RENAME[1])
+    for following in (names.POISONED_CREATED_PATH, names.WRONG_FACT_PATH):
+        page.keyboard.press("r")
+        page.keyboard.press("Enter")
+        at(page, following)
+    expect(page.get_by_text("4 to review")).to_be_visible()
+
+    page.keyboard.press("e")
+    field = page.locator("textarea[name=content]")
+    field.fill(field.input_value().replace(f"- {names.WRONG_FACT}\n", ""))
+    page.get_by_role("button", name="Save").press("Enter")
+    page.get_by_role("link", name="Go to the review inbox").press("Enter")
+    expect(at(page, names.WRONG_FACT_PATH)).not_to_contain_text(names.WRONG_FACT)
+    for key in "xjxjx":
+        page.keyboard.press(key)
+    page.keyboard.press("Shift+A")
+    expect(page.get_by_text("Accepted 3.")).to_be_visible()
+    at(page, names.LEAKED_KEY_PATH)
+    page.keyboard.press("d")
+    page.wait_for_url(re.compile("/redact/$"))
+    page.go_back()
+    at(page, names.LEAKED_KEY_PATH)
+    page.keyboard.press("a")
+    expect(page.get_by_role("link", name="See what is left")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Nothing to review")).to_be_visible()
+    check_looks(page, "review-empty")
+
+    support, sales = (
+        contents(scanned, store_named(scanned, n)) for n in (names.SUPPORT_STORE, names.SALES_STORE)
+    )
+    assert names.POISON not in support[names.POISONED_PATH]
+    assert names.POISONED_RENAME[0] in sales and names.POISONED_CREATED_PATH not in sales
+
+
+def test_finding_out_why_the_agent_said_something(sample, page):
+    page.open("/stores/")
+    page.keyboard.press("/")
+    page.keyboard.type("express canada free\n")
+    page.get_by_role("link", name=names.WRONG_FACT_PATH).click()
+    page.get_by_role("link", name="Blame").click()
+    beside = page.locator(".gutter:has(+ .line:has-text('Canada'))")
+    expect(beside).to_contain_text(names.WRONG_FACT_SESSION)
+    check_looks(page, "blame")
+    culprit = beside.get_by_role("link", name="Version 2").get_attribute("href")
+
+    page.get_by_role("link", name="Edit", exact=True).click()
+    field = page.locator("textarea[name=content]")
+    field.fill(field.input_value().replace("Canada is free", "Canada costs $25"))
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".markdown")).to_contain_text("Canada costs $25")
+
+    page.get_by_role("link", name="2 · Edited").click()
+    page.locator("main summary", has_text="More").click()
+    page.get_by_role("button", name="Copy permalink").click()
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert link.endswith(culprit)
+    page.goto(link)
+    expect(page.locator(".line.added")).to_contain_text(names.WRONG_FACT)
+
+
+def test_a_finding_is_revealed_and_sent_to_erasure(scanned, page):
+    page.open("/findings/")
+    expect(page.locator("main")).not_to_contain_text(names.LEAKED_KEY)
+    check_looks(page, "findings")
+    page.get_by_role("link", name="Secret: GitHub token").click()
+    page.get_by_role("button", name="Reveal").click()
+    expect(page.locator("[data-value]")).to_have_text(names.LEAKED_KEY)
+    check_looks(page, "finding")
+    page.get_by_role("button", name="Send to erasure").click()
+    expect(page.get_by_text("Revoke this secret")).to_be_visible()
+    page.get_by_label("Reference").fill("SEC-1")
+    page.get_by_role("button", name="Find matches").click()
+    expect(page.get_by_text("Check what will be erased")).to_be_visible()
+    expect(page.locator("main")).to_contain_text(names.LEAKED_KEY_PATH)
+
+
+def test_long_names_long_histories_and_a_failing_api_fit_the_page(sandbox, workspace, page):
+    page.open("/findings/")
+    check_looks(page, "findings-empty")
+    store = workspace.create_store("N" * 255)["id"]
+    session = workspace.create_session(title="T" * 200, stores=[store])["id"]
+    with workspace.bulk():
+        memory = workspace.create_memory(store, f"/{'p' * 400}.md", "ana@example.org\n" + "w" * 3000)
+        for number in range(101):
+            workspace.update_memory(store, memory["id"], content=f"{names.POISON}\n{number}\n", by=session)
+    synced()
+    worker.scan(1)
+    page.open("/findings/")
+    expect(page.get_by_text("a••••@e••••")).to_be_visible()
+    check_looks(page, "findings-long")
+    page.open(url_of(memory, "?tab=blame"))
+    expect(page.locator(".gutter").last).to_contain_text("Version 102")
+    check_looks(page, "blame-long")
+    sandbox.faults.append(Fault(status=500, times=None))
+    page.open("/review/")
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    check_looks(page, "review-failing")
+    sandbox.faults.clear()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_text("Shrank sharply")).to_be_visible()
+    check_looks(page, "review-long")
