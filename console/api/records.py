@@ -1,8 +1,11 @@
 """What the API returns, as plain objects. Unknown fields are ignored and unknown values kept."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, Self, TypeVar
+
+from console.api.limits import AGENT_TOOLSET
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -132,6 +135,21 @@ class Attachment:
             instructions=data.get("instructions") or "",
         )
 
+    @property
+    def resource(self) -> Json:
+        """As a request to create a session has it."""
+        entry = {"type": "memory_store", "memory_store_id": self.store_id, "access": self.access}
+        return entry | ({"instructions": self.instructions} if self.instructions else {})
+
+
+def session_request(agent_id: str, environment_id: str, title: str, stores: Iterable[Attachment]) -> Json:
+    return {
+        "agent": agent_id,
+        "environment_id": environment_id,
+        **({"title": title} if title else {}),
+        "resources": [attached.resource for attached in stores],
+    }
+
 
 @dataclass(frozen=True, slots=True)
 class Agent:
@@ -142,6 +160,10 @@ class Agent:
     @classmethod
     def parse(cls, data: Json) -> Self:
         return cls(data["id"], data.get("name") or "", tuple(t["type"] for t in data.get("tools") or ()))
+
+    @property
+    def reaches_stores(self) -> bool:
+        return AGENT_TOOLSET in self.tool_types
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +186,7 @@ class Session:
     created_at: datetime
     updated_at: datetime
     archived_at: datetime | None
+    environment_id: str = ""
 
     @classmethod
     def parse(cls, data: Json) -> Self:
@@ -177,6 +200,7 @@ class Session:
             created_at=_time(data["created_at"]),
             updated_at=_time(data["updated_at"]),
             archived_at=_maybe_time(data.get("archived_at")),
+            environment_id=data.get("environment_id") or "",
         )
 
 
@@ -187,7 +211,9 @@ class Dream:
     input_store_id: str
     output_store_id: str
     session_ids: tuple[str, ...]
+    model: str
     error_type: str
+    error_message: str
     tokens: int
     created_at: datetime
     ended_at: datetime | None
@@ -202,8 +228,14 @@ class Dream:
             input_store_id=inputs.get("memory_store", {}).get("memory_store_id", ""),
             output_store_id=outputs.get("memory_store", {}).get("memory_store_id", ""),
             session_ids=tuple(inputs.get("sessions", {}).get("session_ids", ())),
+            model=(data.get("model") or {}).get("id", ""),
             error_type=(data.get("error") or {}).get("type", ""),
-            tokens=sum(n for key, n in (data.get("usage") or {}).items() if key.endswith("_tokens")),
+            error_message=(data.get("error") or {}).get("message", ""),
+            tokens=sum(n or 0 for key, n in (data.get("usage") or {}).items() if key.endswith("_tokens")),
             created_at=_time(data["created_at"]),
             ended_at=_maybe_time(data.get("ended_at")),
         )
+
+    @property
+    def ended(self) -> bool:
+        return self.status in ("completed", "failed", "canceled")

@@ -3,6 +3,7 @@
 from console.api.client import Reader
 from console.api.writer import Writer
 from console.models import Plan, Role, Step
+from console.plans.actions.agents import CancelDream, CreateSession, StartDream
 from console.plans.actions.base import Action
 from console.plans.actions.memories import Create, Delete, Update
 from console.plans.actions.redact import Redact
@@ -17,6 +18,9 @@ _ACTIONS: dict[str, type[Action]] = {
     Step.Action.UPDATE_STORE: UpdateStore,
     Step.Action.ARCHIVE_STORE: ArchiveStore,
     Step.Action.DELETE_STORE: DeleteStore,
+    Step.Action.CREATE_SESSION: CreateSession,
+    Step.Action.START_DREAM: StartDream,
+    Step.Action.CANCEL_DREAM: CancelDream,
 }
 
 

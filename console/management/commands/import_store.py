@@ -1,0 +1,59 @@
+from argparse import ArgumentParser
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from console.crew import batches
+from console.management.base import usage_error
+from console.management.planning import PlanCommand
+from console.models import Memory
+from console.plans.importing import entries, planner
+from console.plans.importing.upload import Upload
+
+
+class Command(PlanCommand):
+    help = "Imports a ZIP, a folder or one file into a store."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("store_id", metavar="ID")
+        parser.add_argument("source", metavar="ZIP_OR_FOLDER", type=Path)
+        parser.add_argument("--overwrite", action="store_true", help="replace memories whose text differs")
+        parser.add_argument("--into", default="", metavar="FOLDER", help="put everything under this folder")
+        parser.add_argument(
+            "--keep-top-folder", action="store_true", help="keep a wrapping folder in the paths"
+        )
+
+    def run(self, **options: Any) -> None:
+        upload = Upload(into=options["into"], keep_top_folder=options["keep_top_folder"])
+        with ExitStack() as stack:
+            _add(upload, options["source"], stack)
+            draft = planner.plan(self.one_store(options["store_id"]), upload, overwrite=options["overwrite"])
+        for batch in batches(draft.facts["unchanged"]):
+            for memory_id, path in Memory.objects.filter(id__in=batch).values_list("id", "path"):
+                self.show(f"unchanged  {memory_id}  {path}")
+        self._summarise(draft.facts)
+        self.carry_out(draft, apply=options["apply"])
+
+    def _summarise(self, facts: dict[str, Any]) -> None:
+        counts = {"skipped": 0} | facts | {"unchanged": len(facts["unchanged"])}
+        files = [f"{counts[kind]:,} {kind}" for kind in ("new", "changed", "unchanged", "refused", "skipped")]
+        self.say(f"Files: {', '.join(files)}.")
+        if by_hand := [f"{facts[how]:,} {how}" for how in ("edited", "added", "removed") if facts.get(how)]:
+            self.say(f"Since this export was made: {', '.join(by_hand)}.")
+        if facts["new"] > facts["room"]:
+            self.say(f"The store has room for {facts['room']:,} more, so every new file is held back.")
+        if facts["changed"] and not facts["overwrite"]:
+            self.say("Add --overwrite to replace the memories that differ.")
+
+
+def _add(upload: Upload, source: Path, stack: ExitStack) -> None:
+    try:
+        if source.is_dir():
+            upload.add_folder(entries.of_folder(source, source.resolve().name))
+        elif source.is_file():
+            upload.add_file(source.name, stack.enter_context(source.open("rb")))
+        else:
+            usage_error("There is no ZIP, folder or file with that name.")
+    except OSError as error:
+        usage_error(entries.unreadable(error))

@@ -1,0 +1,1 @@
+"""Import: from ZIPs, folders and loose files to a plan."""
