@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, IntegrityError, connections
+from django.db import Error, connections, router
 from django.utils import timezone
 
 from console.models import Lease
@@ -65,12 +65,16 @@ def _expiry() -> datetime:
 
 
 def _claim(held: Held) -> bool:
-    try:
-        Lease.objects.create(name=held.name, token=held.token, until=_expiry())
-    except IntegrityError:
-        run_out = Lease.objects.filter(name=held.name, until__lt=timezone.now())
-        return bool(run_out.update(token=held.token, until=_expiry()))
-    return True
+    connection, table = connections[router.db_for_write(Lease)], Lease._meta.db_table
+    times = map(connection.ops.adapt_datetimefield_value, (_expiry(), timezone.now()))
+    with connection.cursor() as cursor:
+        # One statement, and one that never fails, as PostgreSQL would log each refusal.
+        cursor.execute(
+            f"INSERT INTO {table} (name, token, until) VALUES (%s, %s, %s) ON CONFLICT (name)"
+            f" DO UPDATE SET token = excluded.token, until = excluded.until WHERE {table}.until < %s",
+            [held.name, held.token, *times],
+        )
+        return bool(cursor.rowcount)
 
 
 def _beat_for(held: Held) -> None:
@@ -90,6 +94,6 @@ def _beat() -> None:
         if tokens:
             try:
                 Lease.objects.filter(token__in=tokens).update(until=_expiry())
-            except DatabaseError:
+            except Error:
                 logging.getLogger(__name__).exception("Could not renew leases")
             connections.close_all()

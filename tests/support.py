@@ -14,6 +14,7 @@ from django.db import connections
 
 from console.mirror import sync
 from console.text.matching import search_form
+from tests import postgres
 
 PASSWORD = "correct horse battery"
 SYSTEM = "system:tests"
@@ -126,13 +127,15 @@ def command(*args, stdin=""):
 def _database_files():
     for connection in connections.all():
         name = Path(connection.settings_dict["NAME"])
-        yield from name.parent.glob(f"{name.name}*") if connection.vendor == "sqlite" else ()
+        yield from name.parent.glob(f"{name.name}*")
 
 
 def files_holding(secret, folder=None):
     """The files that hold the secret as written or in search form: a folder's, or else the database's."""
-    files = Path(folder).rglob("*") if folder else set(_database_files())
     needles = (secret.encode(), search_form(secret).encode())
+    if not folder and connections["default"].vendor == "postgresql":
+        return postgres.files_holding(needles)
+    files = Path(folder).rglob("*") if folder else set(_database_files())
     return sorted(f.name for f in files if f.is_file() and any(n in _read_apart(f) for n in needles))
 
 

@@ -1,5 +1,6 @@
 """What every command does first, and how it reports."""
 
+import sqlite3
 import sys
 import time
 from argparse import ArgumentParser
@@ -8,12 +9,12 @@ from contextlib import ExitStack, contextmanager
 from typing import Any, ClassVar, NoReturn
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connections
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError
+from django.db import DatabaseError, OperationalError
 
 from console import accounts, budget
 from console.api.errors import ApiError
+from console.management import release, schema
 from console.mirror import scrub, sync
 from console.models import Store, Workspace
 from console.plans.draft import Invalid
@@ -29,12 +30,11 @@ def usage_error(message: str) -> NoReturn:
 
 def prepare_database() -> None:
     try:
-        for connection in connections.all():
-            migrations = MigrationExecutor(connection)
-            if migrations.migration_plan(migrations.loader.graph.leaf_nodes()):
-                call_command("migrate", database=connection.alias, verbosity=0, skip_checks=True)
-    except OperationalError as error:
-        raise CommandError(f"The database cannot be used: {error}") from None
+        schema.migrate()
+    except (DatabaseError, sqlite3.Error) as error:
+        raise CommandError(f"The database cannot be used: {str(error).strip()}") from None
+    if schema.from_later_release():
+        raise CommandError(schema.TOO_NEW)
     if Workspace.get().is_sandbox != settings.CONSOLE_SANDBOX:
         holds = "real" if settings.CONSOLE_SANDBOX else "sample"
         usage_error(
@@ -57,7 +57,10 @@ def built_in_sandbox() -> Iterator[None]:
 class ConsoleCommand(BaseCommand):
     """Subclasses write `run`. `Invalid` is bad usage, and an `ApiError` a failure."""
 
-    requires_system_checks = ("console",)
+    requires_system_checks = ["console"]
+
+    def get_version(self) -> str:
+        return release.NAME
 
     def handle(self, *args: Any, **options: Any) -> None:
         prepare_database()
@@ -70,6 +73,8 @@ class ConsoleCommand(BaseCommand):
             usage_error(str(error))
         except ApiError as error:
             raise CommandError(f"{error} {error.request_id}".strip()) from None
+        except OperationalError:
+            raise CommandError("The database stopped answering. `doctor` may say why.") from None
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError
@@ -115,8 +120,10 @@ class ApiCommand(ConsoleCommand):
                 self.start(options)
             finally:
                 # There may be no worker to finish what this command purged.
-                if scrub.owed():
-                    scrub.run()
+                if scrub.owed() and not scrub.run():
+                    self.say(
+                        "The database is in use, so removed text stays in its files until a worker runs."
+                    )
 
     def progress(self, label: str, done: int, total: int) -> None:
         last_label, last_time = self._reported

@@ -3,10 +3,18 @@
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
+from django.apps import apps
 from django.db import connection
 
+from console.mirror.writing import writing
+from console.models.ledger import Router
+from console.postgres.swap import InUse, Swap
+
 _BUSY_SECONDS = 0.05
+_TRIES_AFTER_VACUUM = 400
+_WITHOUT_TEXT = Router.NAMES | {"user", "invitation", "workspace", "tombstone", "window"}
 
 
 def checkpoint(*, tries: int = 3) -> bool:
@@ -24,6 +32,30 @@ def checkpoint(*, tries: int = 3) -> bool:
 
 def rewrite() -> bool:
     """Rebuilds the files from the rows that exist now. False if that could not be finished."""
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM")
-    return checkpoint(tries=400)
+    return _vacuum() if connection.vendor == "sqlite" else _swap_tables()
+
+
+def _vacuum() -> bool:
+    file, options = Path(connection.settings_dict["NAME"]), connection.settings_dict["OPTIONS"]
+    # VACUUM first makes a whole copy: too large for memory, and not for the system's temporary folder.
+    folder = str(file.parent).replace("'", "''")
+    with closing(sqlite3.connect(file, timeout=options["timeout"])) as own:
+        own.executescript(options["init_command"])
+        own.executescript(f"PRAGMA temp_store=FILE; PRAGMA temp_store_directory='{folder}'; VACUUM")
+    return checkpoint(tries=_TRIES_AFTER_VACUUM)
+
+
+def _swap_tables() -> bool:
+    try:
+        for table in tables_with_text():
+            with writing(), connection.cursor() as cursor:
+                Swap(cursor, table).run()
+    except InUse:
+        return False
+    return True
+
+
+def tables_with_text() -> list[str]:
+    """All but those known to hold none, so that a new model is covered without anyone thinking of it."""
+    models = apps.get_app_config("console").get_models()
+    return [model._meta.db_table for model in models if model._meta.model_name not in _WITHOUT_TEXT]

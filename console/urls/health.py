@@ -1,5 +1,7 @@
 """The health check."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from console.views import probe
+
+urlpatterns = [path("healthz", probe.healthz, name="healthz")]

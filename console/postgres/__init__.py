@@ -1,0 +1,1 @@
+"""What only PostgreSQL needs: the database backend, and rewriting a table while pages read it."""
