@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench wheel
 
 run: .venv/run-ready
 	$(BIN)/python manage.py serve $(ARGS)
@@ -17,6 +17,9 @@ lint: .venv/test-ready
 
 bench: .venv/test-ready
 	$(BIN)/python -m tests.bench $(ARGS)
+
+wheel: | $(BIN)/python
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Memory Console needs Python 3.11 or later.")'
