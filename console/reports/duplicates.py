@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
@@ -51,7 +52,7 @@ def spare_counts(memories: QuerySet[Memory]) -> Counter[str]:
 def groups(store_id: str, *, near: bool = False, chosen: Container[str] | None = None) -> list[Group]:
     """Largest first. The keeper is the copy written last, but one outside `chosen` goes before any in it."""
     newest_first = _comparable(tree.live(store_id)).order_by("-updated_at", "id")
-    copies = [Copy(*row) for row in newest_first.values_list("id", "head_id", "path", "head__sha")]
+    copies = list(starmap(Copy, newest_first.values_list("id", "head_id", "path", "head__sha")))
     if chosen is not None:
         copies.sort(key=lambda copy: copy.memory_id in chosen)
     leaders = _near_leaders(copies) if near else {}

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from rensa import RMinHash
@@ -10,12 +11,12 @@ from rensa import RMinHash
 THRESHOLD = 0.8
 _HASHES, _PER_BAND, _SEED = 128, 4, 1
 # Texts filled in from one template all nominate each other, so the work for each text is bounded.
-_PER_BUCKET, _NOMINEES = 8, 4
+_PER_BUCKET, _NOMINEES = 8, 3
 _ESTIMATE_MARGIN = 0.12
 
 # Thai, kana and Han are written without spaces, so each character counts as a word.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]")
-_PUNCTUATION = str.maketrans(dict.fromkeys("!\"#'()*,-./:;?[]_`{|}", " "))
+_PUNCTUATION = "!\"#'()*,-./:;?[]_`{|}"
 
 
 class Likeness(NamedTuple):
@@ -28,7 +29,10 @@ class Likeness(NamedTuple):
 def phrases(text: str) -> set[str]:
     """Every run of three words, ignoring case, spacing and punctuation."""
     spaced = text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
-    words = spaced.casefold().translate(_PUNCTUATION).split()
+    # Not `translate`, which is many times slower once a text has one accent.
+    for mark in _PUNCTUATION:
+        spaced = spaced.replace(mark, " ")
+    words = spaced.casefold().split()
     if len(words) < 3:
         return {" ".join(words)} - {""}
     return set(map(" ".join, zip(words, words[1:], words[2:], strict=False)))
@@ -71,7 +75,7 @@ class _Leaders:
         return Likeness(position, 1)
 
     def _nominees(self, sketch: RMinHash, bands: list[int]) -> Iterator[int]:
-        votes = Counter(leader for band in bands for leader in self._buckets.get(band, ()))
+        votes = Counter(chain.from_iterable(filter(None, map(self._buckets.get, bands))))
         for leader, _ in votes.most_common(_NOMINEES):
             if sketch.jaccard(self._sketches[leader]) >= THRESHOLD - _ESTIMATE_MARGIN:
                 yield leader

@@ -6,6 +6,7 @@ from console.views import prune, store_health
 
 _store = [
     path("health/", store_health.health, name="store_health"),
+    path("health/duplicates/", store_health.spares, name="spare_count"),
     path("health/large/", store_health.memories, {"large": True}, name="large_memories"),
     path("health/unchanged/", store_health.memories, {"large": False}, name="stale_memories"),
     path("duplicates/", store_health.groups, name="duplicates"),

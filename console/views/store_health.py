@@ -45,11 +45,18 @@ def health(request: Request, store_id: str) -> HttpResponse:
         "condition": upkeep.condition(store),
         "chart": growth.chart(store),
         "totals": totals,
-        "spares": duplicates.spare_counts(tree.live(store_id))[store_id],
         "large": upkeep.large(store_id)[:_SHOWN] if totals["large"] else [],
         "stale": upkeep.stale(store_id)[:_SHOWN] if totals["stale"] else [],
     }
     return render(request, "upkeep/health.html", context | _LIMITS)
+
+
+@requires(Role.VIEWER)
+def spares(request: Request, store_id: str) -> HttpResponse:
+    """Loads apart, as in a full store it takes longer than the rest of the health page."""
+    store = get_object_or_404(Store, id=store_id)
+    context = {"store": store, "spares": duplicates.spare_counts(tree.live(store_id))[store_id]}
+    return render(request, "upkeep/health.html#spares", context)
 
 
 @requires(Role.VIEWER)

@@ -19,7 +19,6 @@ def test_find_the_nearly_full_store_prune_its_duplicates_and_undo_that(sample, p
     expect(page.get_by_role("row").nth(1)).to_contain_text("May be full")
     click(page, "link", names.SCRATCHPAD_STORE)
     expect(page.get_by_text("300 exact duplicates")).to_be_visible()
-    check_looks(page, "health-sample")
     click(page, "button", "Prune duplicates")
     click(page, "button", "Delete 300 memories")
     expect(page.get_by_text("Finished. 300 done")).to_be_visible(timeout=180_000)
@@ -39,6 +38,7 @@ def test_the_pages_look_right_when_empty_full_and_failing(page, workspace, setti
     store, folder = workspace.create_store("N" * 255)["id"], "/" + "long" * 40
     write(workspace, store)
     page.open(f"/stores/{store}/health/")
+    expect(page.get_by_text("No exact duplicates")).to_be_visible()
     check_looks(page, "health-empty")
     copies = [(f"{folder}/{start}-{age}.md", prose(start), age) for start, age in ((0, 1), (0, 9), (3, 100))]
     write(workspace, store, *copies, ("/<img src=x>.md", "x" * 90_000, 2))

@@ -9,7 +9,8 @@ from tests.upkeep.helpers import ago, prose, write
 
 
 def health(client, store):
-    return text_of(client.get(f"/stores/{store}/health/"))
+    """The page, and the part that it loads."""
+    return " ".join(text_of(client.get(f"/stores/{store}/health/{part}")) for part in ("", "duplicates/"))
 
 
 def notes(count, age, folder="notes"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -74,7 +75,7 @@ def _narrowed(criteria: Criteria) -> Iterator[Chosen]:
     for part in parts:
         if criteria.older_than is not None:
             part = part.filter(updated_at__lt=timezone.now() - timedelta(days=criteria.older_than))
-        yield from (Chosen(*row) for row in part.values_list("store_id", "path", "id", "head_id"))
+        yield from starmap(Chosen, part.values_list("store_id", "path", "id", "head_id"))
 
 
 def _spares(criteria: Criteria, chosen: dict[str, Chosen]) -> Iterator[Chosen]:

@@ -17,6 +17,7 @@ def measure(labs):
 def _pages(site, store, size):
     pages = {
         "Health": f"{store}/health/",
+        "Health's count of duplicates": f"{store}/health/duplicates/",
         "Needs attention": "/stores/health/",
         "Needs attention, clutter": "/stores/health/?show=clutter",
         "Unchanged memories": f"{store}/health/unchanged/",
