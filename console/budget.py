@@ -19,6 +19,7 @@ from console.api.transport import Connection, Transport
 from console.models import Bucket
 
 IDLE_SHARE = 5
+_LARGEST_BURST = 120
 
 
 class Priority(Enum):
@@ -64,7 +65,7 @@ def per_minute(name: str) -> float:
 def _shape(name: str) -> tuple[float, float]:
     """The seconds that one call costs, and the seconds' worth of further calls that a full bucket holds."""
     limit = per_minute(name)
-    burst = limit // 10
+    burst = min(limit // 10, _LARGEST_BURST)
     interval = 60 / (limit - burst)
     return interval, max(0, burst - 1) * interval
 

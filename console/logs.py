@@ -1,6 +1,7 @@
 """Log lines without memory text."""
 
 import logging
+import re
 import traceback
 from typing import Any
 
@@ -10,6 +11,10 @@ class QuietFormatter(logging.Formatter):
 
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+
+    def format(self, record: logging.LogRecord) -> str:
+        # A server error names its URL, and a one-time link's is a secret.
+        return re.sub(r"(/accounts/join/)[\w-]+", r"\1…", super().format(record))
 
     def formatException(self, ei: Any) -> str:
         kind, _, trace = ei

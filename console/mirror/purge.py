@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
 from console.api import records
@@ -46,6 +46,12 @@ def expired(version_ids: Iterable[str], *, spare_trash: bool = True) -> None:
             if spare_trash:
                 rows.filter(kept_until__gt=timezone.now()).update(expired=True)
                 rows = rows.exclude(kept_until__gt=timezone.now())
+            for memory_id, newest in list(
+                rows.values_list("memory_id").annotate(Max("created_at")).order_by()
+            ):
+                Memory.objects.filter(id=memory_id).exclude(expired_until__gte=newest).update(
+                    expired_until=newest
+                )
             held = _held_by(rows)
             rows.delete()
             # A live memory's head does not expire, so the mirror is behind.

@@ -127,6 +127,8 @@ class Memory(models.Model):
     deleted_by = models.CharField(max_length=200, default="")
     # The versions alone do not say which is the head, so the API has to be asked.
     unsure = models.BooleanField(default=False)
+    # The time of the newest version that was seen to expire. Up to here, the history may have gaps.
+    expired_until = models.DateTimeField(null=True)
     seen_at = models.DateTimeField()
 
     class Meta:
@@ -177,6 +179,7 @@ class Version(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=["store", "created_at"]),
+            models.Index(fields=["store", "operation", "created_at"]),
             models.Index(fields=["memory", "created_at"]),
             models.Index(fields=["created_at"]),
             models.Index(fields=["store", "actor_id", "actor_type"]),

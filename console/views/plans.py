@@ -48,6 +48,9 @@ def plan(request: Request, plan_id: str) -> HttpResponse:
         "memories": Memory.objects.in_bulk(
             {key for step in page.items for key in (step.memory_id, step.result_id)}
         ),
+        "keepers": {
+            m.head_id: m for m in Memory.objects.filter(head_id__in={s.keeper_id for s in page.items})
+        },
         "can_retry": result.ended and not result.complete and bool(retry(found).steps),
         "unredacted": found.steps.filter(action=Step.Action.REDACT).exclude(state=Step.State.DONE).count(),
     }

@@ -3,6 +3,7 @@
 Every screen posts its whole state, so nothing sensitive is stored between them.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -88,6 +89,12 @@ class _Flow:
         return set(self.request.POST.getlist("version"))
 
     @cached_property
+    def chosen(self) -> set[str]:
+        """The ticks from the first screen, which the later ones carry along."""
+        post = self.request.POST
+        return self.ticked if post.get("screen") == "choose" else set(post.getlist("chosen"))
+
+    @cached_property
     def editor(self) -> dict[str, Any]:
         head = self.frame.head
         return editor.fields(self.request, (head and head.content) or "", (head and head.path) or "")
@@ -108,7 +115,7 @@ class _Flow:
     def clean(self, problem: Problem | None = None, **context: Any) -> HttpResponse:
         if self.frame.head is None:
             return self.choose(problem)
-        return self._render("clean", problem, {"editor": self.editor, "carried": self.ticked, **context})
+        return self._render("clean", problem, {"editor": self.editor, **context})
 
     def changed(self) -> HttpResponse:
         head = self.frame.head
@@ -119,10 +126,11 @@ class _Flow:
 
     def preview(self, cleaning: Cleaning, problem: Problem | None = None) -> HttpResponse:
         pieces = self._pieces(cleaning)
-        fixed = {cleaning.head.id, *self.ticked}
+        found = set(redaction.holders(self.frame.memory, self.selected))
+        fixed = {cleaning.head.id, *(self.chosen - found), *(self.chosen & {self.start.id})}
         if cleaning.delete and not pieces:
             fixed |= set(self.frame.order)
-        context = self._ticks(fixed, pieces, keep=problem is not None)
+        context = self._ticks(fixed, pieces, keep=problem is not None, spared=found - self.chosen)
         context |= {"editor": self.editor, "cleaning": cleaning, "own_deletion": OWN_DELETION}
         if cleaning.delete:
             context["path_ticked"] = not pieces or for_pieces(pieces).matches(cleaning.head.path or "")
@@ -164,11 +172,13 @@ class _Flow:
     def _marks(self, text: str, pieces: list[str]) -> list[Mark]:
         return [Mark(*span) for span in for_pieces(pieces).spans(text)] if pieces else []
 
-    def _ticks(self, fixed: set[str], pieces: list[str], *, keep: bool) -> dict[str, Any]:
-        """`keep` leaves the ticks as the person set them."""
+    def _ticks(
+        self, fixed: set[str], pieces: list[str], *, keep: bool, spared: Collection[str] = ()
+    ) -> dict[str, Any]:
+        """`keep` leaves the ticks as the person set them, and `spared` were unticked on an earlier screen."""
         memory, order = self.frame.memory, self.frame.order
         holders = redaction.holders(memory, pieces)
-        ticked = self.ticked if keep else fixed | set(holders)
+        ticked = self.ticked if keep else fixed | set(holders).difference(spared)
         unredacted = set(memory.versions.filter(redacted_at=None).values_list("id", flat=True))
         others = [key for key in order if key in unredacted and key not in ticked][-_UNTICKED_SHOWN:]
         shown = memory.versions.in_bulk(list((ticked | set(others)) & unredacted))
@@ -178,7 +188,7 @@ class _Flow:
                 "entry": entries[key],
                 "number": number,
                 "ticked": key in ticked,
-                "fixed": key in fixed,
+                "fixed": key in fixed or key in spared,
                 "pieces": " ".join(map(str, holders.get(key, ()))),
             }
             for number, key in reversed(list(enumerate(order, 1)))
@@ -200,6 +210,7 @@ class _Flow:
             "version": self.start,
             "number": self.frame.number(self.start.id),
             "problem": problem,
+            "chosen": self.chosen,
             "selected": "\n".join(self.selected),
             "reference": inputs.key(self.request.POST, "reference"),
         }

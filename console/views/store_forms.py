@@ -1,13 +1,15 @@
 """Creating, editing, archiving and deleting a store."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from console.api.errors import ApiError
 from console.api.limits import METADATA_PAIRS
-from console.mirror import sync
+from console.mirror import live, sync
 from console.models import Role, Store
 from console.plans import stores
 from console.plans.draft import Draft, Invalid
@@ -63,6 +65,8 @@ def new(request: Request) -> HttpResponse:
 @requires(Role.EDITOR, "GET POST")
 def edit(request: Request, store_id: str) -> HttpResponse:
     store = open_store(store_id)
+    with suppress(ApiError):
+        store = live.store(store_id) or store
     form, now = _form(request, store), store.updated_at.isoformat()
 
     def plan() -> Draft:

@@ -23,6 +23,8 @@ const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
   delete detail.parameters.csrfmiddlewaretoken;
+  // Polling must not keep an idle login alive.
+  if (detail.triggeringEvent?.isTrusted) detail.headers["X-Person-Acted"] = "true";
 });
 
 function showFailure(target, message) {
@@ -55,6 +57,8 @@ on("submit", "form[method=post]", (form, event) => {
   if (field) field.value = csrfToken() ?? field.value;
   if (form.matches("[data-guard]")) unsaved = false;
 });
+// The store picker's search box holds a name, which a filter form would put in the URL.
+on("formdata", "form:not([method=post])", (_, event) => event.formData.delete("store_name"));
 addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.sentAt = 0)));
 
 async function copy(text) {

@@ -25,7 +25,7 @@ def check_looks(page, name):
         if folder:
             page.screenshot(path=f"{folder}/{name}-{scheme}-{width}.png", full_page=True, caret="initial")
         found = Axe().run(page, options=_WCAG_AA).response["violations"]
-        assert not [(name, scheme, v["id"], v["nodes"][0]["html"][:200]) for v in found]
+        assert not found, [(name, scheme, v["id"], v["nodes"][0]["html"][:200]) for v in found]
         assert page.evaluate("document.documentElement.scrollWidth") <= width, f"{name} overflows {width} px"
     page.emulate_media(color_scheme="light")
     page.set_viewport_size({"width": 1360, "height": 800})

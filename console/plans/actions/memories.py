@@ -9,7 +9,7 @@ from console.api import records
 from console.api.errors import ApiError, Changed, NotFound, PathTaken, Refused
 from console.mirror import ingest, live, texts
 from console.mirror.writing import writing
-from console.models import Step, Store, Version
+from console.models import Memory, Plan, Step, Store, Version
 from console.plans import sources
 from console.plans.actions.base import ARCHIVED, CONFLICT, PATH_TAKEN, Action, Halt, Skip
 
@@ -18,6 +18,7 @@ _CLOCK_MARGIN = timedelta(minutes=10)
 
 CHANGED = "The memory changed after this was planned, so nothing was overwritten."
 DELETED = "The memory was deleted after this was planned."
+KEEPER_GONE = "The copy that was to stay has changed or gone, so this one stays."
 
 
 class _MemoryAction(Action):
@@ -43,6 +44,11 @@ class _MemoryAction(Action):
             raise Skip(CONFLICT, CHANGED)
         return sha
 
+    def _keep_base(self) -> None:
+        """Puts the head in the trash, as an old one can expire as soon as it is replaced."""
+        with writing():
+            Version.objects.filter(id=self.step.base_id).update(kept_until=timezone.now() + TRASH_KEEPS)
+
     def _written(self, memory: records.Memory) -> None:
         ingest.heads(self.step.store_id, [memory])
         self._claim(memory.id, memory.head_id)
@@ -52,6 +58,9 @@ class _MemoryAction(Action):
         if version_id != self.step.base_id:
             with writing():
                 Version.objects.filter(id=version_id, written_by="").update(written_by=self.plan.actor)
+                # A later stage for this memory was planned on the same head, and now follows this write.
+                later = self.plan.steps.filter(memory_id=memory_id, stage__gt=self.step.stage)
+                later.filter(base_id=self.step.base_id).update(base_id=version_id)
 
     def explain(self, error: ApiError) -> Halt | None:
         if isinstance(error, PathTaken):
@@ -124,6 +133,8 @@ class Update(_MemoryAction):
         self._sha = self._base_sha(
             reread=self._new.path is not None or redacts.filter(state="pending").exists()
         )
+        if self.plan.kind == "move":
+            self._keep_base()
         return True
 
     def send(self) -> None:
@@ -158,14 +169,23 @@ class Delete(_MemoryAction):
             keeper = Version.objects.filter(id=self.step.keeper_id).first()
             kept = keeper and live.head(keeper.store_id, keeper.memory_id, self.api)
             if not kept or kept.head_id != self.step.keeper_id:
-                raise Skip("keeper", "The copy that was to stay has changed or gone, so this one stays.")
+                raise Skip("keeper", KEEPER_GONE)
         self._sha = self._base_sha(reread=True)
-        # Deleting an old memory can make its text expire at once.
-        with writing():
-            Version.objects.filter(id=self.step.base_id).update(kept_until=timezone.now() + TRASH_KEEPS)
+        self._keep_base()
         return True
 
+    def _keeper_is_going(self) -> bool:
+        """This step is marked as sent by now, so of two plans that keep each other's copy, one sees the other."""
+        running = Plan.objects.filter(state=Plan.State.APPROVED)
+        rivals = Step.objects.filter(plan__in=running, action=Step.Action.DELETE, state=Step.State.SENT)
+        # In this order: a delete reaches the mirror before its step stops being sent.
+        if rivals.filter(base_id=self.step.keeper_id).exists():
+            return True
+        return not Memory.objects.filter(head_id=self.step.keeper_id, deleted_at=None).exists()
+
     def send(self) -> None:
+        if self.step.keeper_id and self._keeper_is_going():
+            raise Skip("keeper", KEEPER_GONE)
         self.api.delete_memory(self.step.store_id, self.step.memory_id, expected_sha=self._sha)
         ingest.deletion(self.step.store_id, self.step.memory_id, by=self.plan.actor)
 

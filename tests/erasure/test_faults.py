@@ -1,0 +1,145 @@
+"""Whatever goes wrong at whichever call, an erasure ends right or says that it is incomplete."""
+
+import json
+import subprocess
+import threading
+from itertools import count
+
+import pytest
+from django.db import connections
+
+from console import budget
+from console.api.transport import Transport
+from console.mirror import store_list
+from console.models import Erasure
+from console.plans.erasure import cases, matches, progress
+from console.sandbox import Fault
+from tests import processes
+from tests.erasure.people import EMAIL, NAME, TERMS, spread, traces
+from tests.support import SYSTEM, contents, files_holding, history_of, synced, write_versions
+
+
+class Killed(BaseException):
+    """Nothing catches it, so nothing is tidied up, as with `kill -9`."""
+
+
+def approved(terms=TERMS):
+    case = cases.open_case(reference="PRIV-1", terms=terms, scope=[], by=SYSTEM)
+    progress.advance(case)
+    for match in case.matches.all():
+        cases.choose(
+            match, matches.unattended_choice(match, delete_named=True, delete_archived=True), by=SYSTEM
+        )
+    cases.approve(case, by=SYSTEM, seen_round=1)
+    return case
+
+
+def each_call_in_turn(workspace):
+    """Yields the call's number, and a freshly approved case with each kind of write in it."""
+    for number in count():
+        for old in workspace.stores():
+            workspace.delete_store(old["id"])
+        store_list.refresh(budget.api(), accept_vanished=True)
+        store = workspace.create_store("Desk", NAME)["id"]
+        memory, _ = write_versions(workspace, store, "/a.md", "hello", f"hello {NAME}")
+        workspace.create_memory(store, "/ann-leroux.md", "likes tea")
+        case = approved()
+        yield number, case
+        complete = case.receipt["status"] == "complete"
+        assert history_of(workspace, memory)[0] == "hello"
+        assert contents(workspace, store)["/a.md"] == "hello [erased]" or not complete
+        assert traces(workspace) == [] or not complete
+        assert len(history_of(workspace, memory)) <= 3
+
+
+@pytest.mark.parametrize(
+    ("fault", "must_complete"),
+    [
+        ({"drop": "after"}, True),
+        ({"status": 429, "retry_after": 0}, True),
+        ({"html": True}, True),
+        ({"status": 500, "apply": True, "times": 9}, False),
+    ],
+)
+def test_a_fault_at_every_call_in_turn(sandbox, workspace, fault, must_complete):
+    for number, case in each_call_in_turn(workspace):
+        sandbox.faults.append(struck := Fault(skip=number, **fault))
+        progress.advance(case)
+        sandbox.faults.clear()
+        assert case.receipt["status"] == "complete" or not must_complete, (number, case.receipt)
+        assert case.receipt["status"] == "incomplete" or traces(workspace) == []
+        if not struck.hits:
+            break
+    assert number > 15
+
+
+def test_a_kill_after_every_call_in_turn(sandbox, workspace, monkeypatch):
+    send, left = Transport._send, [None]
+
+    def dying(*args):
+        if left[0] is not None and left[0] < 0:
+            raise Killed
+        response = send(*args)
+        if left[0] is not None:
+            left[0] -= 1
+            if left[0] < 0:
+                raise Killed
+        return response
+
+    monkeypatch.setattr(Transport, "_send", dying)
+    for left[0], case in each_call_in_turn(workspace):
+        number, killed = left[0], False
+        try:
+            progress.advance(case)
+        except Killed:
+            killed = True
+        left[0] = None
+        progress.advance(case)
+        assert (case.receipt["status"], traces(workspace)) == ("complete", []), number
+        if not killed:
+            break
+    assert number > 15
+
+
+def test_two_erasures_at_once_both_end_right(workspace, store):
+    for number in range(6):
+        workspace.create_memory(store, f"/{number}.md", f"{NAME} met Bo Nilsson")
+    synced()
+
+    def run(case):
+        progress.advance(case)
+        connections.close_all()
+
+    threads = [threading.Thread(target=run, args=[approved(terms)]) for terms in (NAME, "Bo Nilsson")]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert [case.receipt["status"] for case in Erasure.objects.all()] == ["complete"] * 2
+    assert set(contents(workspace, store).values()) == {"[erased] met [erased]"}
+    assert (
+        traces(workspace, f"{NAME}\nBo Nilsson") == files_holding(NAME) == files_holding("Bo Nilsson") == []
+    )
+
+
+def test_after_kill_9_the_worker_finishes_and_no_file_or_log_holds_a_term(sandbox, workspace, tmp_path):
+    found = spread(workspace)
+    workspace.delete_memory(found.desk, found.bystander["id"])
+    workspace.expire([found.bystander["memory_version_id"]])
+    settings = processes.connected(sandbox)
+    with (tmp_path / "erase.log").open("w") as log:
+        arguments = ["erase", "--reference", "PRIV-1", "--apply", "--delete-archived"]
+        process = processes.start(
+            tmp_path, *arguments, settings=settings, stdin=subprocess.PIPE, stdout=log, stderr=log
+        )
+        sandbox.faults.append(Fault("POST", "/redact$", hook=process.kill))
+        process.communicate(TERMS)
+    assert process.returncode == -9
+    assert files_holding(NAME, tmp_path / "data")
+    resumed = processes.run(tmp_path, "worker", "--once", settings=settings)
+    (tmp_path / "worker.log").write_text(resumed.stdout + resumed.stderr)
+    assert (resumed.returncode, traces(workspace)) == (0, [])
+    for term in (NAME, EMAIL, "ann-leroux"):
+        assert files_holding(term, tmp_path) == []
+    again = processes.run(tmp_path, *arguments, "--json", settings=settings, stdin=TERMS)
+    assert json.loads(again.stdout)["counts"]["versions_redacted"] == 0

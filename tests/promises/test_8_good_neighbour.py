@@ -1,0 +1,64 @@
+"""The clock is simulated, so these count turns rather than time them."""
+
+import pytest
+
+from console import budget
+from console.api.errors import RateLimited
+from console.budget import Limiter, Priority
+
+
+class Clock:
+    now = 1_800_000_000.0
+
+    def time(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds + 0.001
+
+
+@pytest.fixture
+def clock(sandbox, settings, monkeypatch):
+    settings.CONSOLE_READS_PER_MINUTE, settings.CONSOLE_WRITES_PER_MINUTE = 200, 50
+    monkeypatch.setattr(budget, "time", clock := Clock())
+    return clock
+
+
+def busiest_minute(clock, limiters, *, write, turns):
+    times = []
+    for turn in range(turns):
+        limiters[turn % len(limiters)].acquire(write=write)
+        times.append(clock.now)
+    return max(sum(start <= time < start + 60 for time in times) for start in times)
+
+
+def test_no_minute_exceeds_the_budget_whoever_calls(clock):
+    assert (
+        180
+        <= busiest_minute(clock, [Limiter(Priority.PAGE), Limiter(Priority.TASK)], write=False, turns=300)
+        <= 200
+    )
+    assert 45 <= busiest_minute(clock, [Limiter(Priority.TASK)], write=True, turns=80) <= 50
+
+
+def test_idle_work_takes_at_most_a_fifth_of_the_reads(clock):
+    assert 35 <= busiest_minute(clock, [Limiter(Priority.IDLE)], write=False, turns=70) <= 40
+
+
+def test_a_page_does_not_wait_behind_a_sync(clock):
+    busiest_minute(clock, [Limiter(Priority.TASK)], write=False, turns=60)
+    before = clock.now
+    for _ in range(5):
+        Limiter(Priority.PAGE).acquire(write=False)
+    assert clock.now == before
+    assert budget.recent_calls("reads") == 65
+
+
+def test_a_page_says_so_rather_than_wait_out_a_long_pause(clock):
+    Limiter(Priority.TASK).acquire(write=False)
+    Limiter(Priority.TASK).pause(30, write=False)
+    with pytest.raises(RateLimited):
+        Limiter(Priority.PAGE).acquire(write=False)
+    before = clock.now
+    Limiter(Priority.TASK).acquire(write=False)
+    assert clock.now - before >= 30
