@@ -12,7 +12,8 @@ from tests.support import command, submit, synced, text_of, url_of, write_versio
 
 MARKUP = """=1+1 hostile "'><img src=x onerror=evil()><b hx-get="evil" hx-trigger="load">{{ 7|add:7 }}"""
 ESCAPES = "\x1b]0;evil\x07\x1b[2J\u202e"
-TEXT = f"{MARKUP}{ESCAPES}\n\n![pixel](https://evil.example/p.png) [link](javascript:evil())\n\n</textarea><script>evil()</script>\0"
+LINKS = "![pixel](https://evil.example/p.png) [link](javascript:evil())"
+TEXT = f"{MARKUP}{ESCAPES}\n\n{LINKS}\n\n</textarea><script>evil()</script>\0"
 
 
 class Attributes(HTMLParser):

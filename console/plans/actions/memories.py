@@ -175,7 +175,7 @@ class Delete(_MemoryAction):
         return True
 
     def _keeper_is_going(self) -> bool:
-        """This step is marked as sent by now, so of two plans that keep each other's copy, one sees the other."""
+        """This step is marked as sent, so of two plans that keep each other's copy, one sees the other."""
         running = Plan.objects.filter(state=Plan.State.APPROVED)
         rivals = Step.objects.filter(plan__in=running, action=Step.Action.DELETE, state=Step.State.SENT)
         # In this order: a delete reaches the mirror before its step stops being sent.
