@@ -40,7 +40,7 @@ class User(AbstractBaseUser):
     sso_identity = models.CharField(max_length=64, null=True, blank=True, unique=True)
     follows_groups = models.BooleanField(default=False)
     # The audit log has it, and signing in then never waits for a vacuum.
-    last_login = None  # type: ignore[assignment]
+    last_login = None
 
     USERNAME_FIELD = "username"
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()

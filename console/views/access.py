@@ -32,7 +32,7 @@ def requires(role: Role | None, methods: str = "GET") -> Callable[[View], View]:
     return mark
 
 
-def viewed(request: Request, **ids: str) -> None:
+def viewed(request: Request, **ids: Any) -> None:
     audit.record(request.user.actor, "view", **ids)
 
 

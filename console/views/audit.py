@@ -49,7 +49,7 @@ def log(request: Request) -> HttpResponse:
         return _to_permalink(request)
     wanted = _filter(request)
     rows = audit_log.newest(wanted, before=_row(request, "before"), limit=_PAGE + 1)
-    context = {
+    context: dict[str, object] = {
         "entries": audit_entries.describe(rows[:_PAGE]),
         "older": rows[_PAGE - 1].id if len(rows) > _PAGE else None,
     }

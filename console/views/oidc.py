@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 # What asking for the provider's configuration raises when it is down, or is not a provider.
 _UNUSABLE = (OSError, ValueError, KeyError)
 _UNREACHABLE = "The identity provider could not be reached. If this lasts, an admin should check its address."
+_DECLINED = "The identity provider did not sign you in."
+_STALE = "This sign-in took too long, was used already, or began in another browser."
 _REJECTED = "The provider's answer was not accepted. An admin should check the client id and secret."
 
 
@@ -87,11 +89,10 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         raise ImmediateHttpResponse(_finish(request, answer, then))
 
     def on_authentication_error(self, request: HttpRequest, provider: object, **failure: Any) -> NoReturn:
-        if "state" not in failure["extra_context"]:
-            message = "This sign-in took too long, was used already, or began in another browser."
-            raise ImmediateHttpResponse(_failed(request, message))
-        _record_failure()
+        # Anyone can open the callback's URL, so only a sign-in that began here is recorded.
+        if "state" in failure["extra_context"]:
+            _record_failure()
         if error := failure["exception"]:
             reason = _UNREACHABLE if isinstance(error, OSError) else _REJECTED
             raise ImmediateHttpResponse(_unusable(request, error, reason))
-        raise ImmediateHttpResponse(_failed(request, "The identity provider did not sign you in."))
+        raise ImmediateHttpResponse(_failed(request, _DECLINED if "error" in request.GET else _STALE))
