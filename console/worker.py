@@ -127,7 +127,7 @@ LANES: list[tuple[Lane, float]] = [
     (catch_ups, 1),
     (reconciles, 10),
     (read_sessions, 1),
-    (scan, 0.5),
+    (scan, 1),
     (tidy, 2),
 ]
 

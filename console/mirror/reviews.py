@@ -29,8 +29,14 @@ def accept(shown: Mapping[str, str], *, by: str) -> int:
         moved = [m for m in Memory.objects.filter(id__in=list(shown)) if _advance(m, shown[m.id])]
     for memory in moved:
         version_id = "" if shown[memory.id] == DELETION else shown[memory.id]
-        ids = {"store_id": memory.store_id, "memory_id": memory.id, "version_id": version_id}
-        audit.record(by, "review", outcome="accepted", **ids)
+        audit.record(
+            by,
+            "review",
+            outcome="accepted",
+            store_id=memory.store_id,
+            memory_id=memory.id,
+            version_id=version_id,
+        )
     return len(moved)
 
 
@@ -74,8 +80,13 @@ def position(memory: Memory) -> Review:
 
 
 def _as_of(memory: Memory, moment: datetime) -> Review:
-    versions = history.ordered(memory).filter(created_at__lte=moment).values_list("id", flat=True)
-    return Review(memory=memory, version_id=versions.last() or "", through=moment)
+    versions = history.ordered(memory).filter(created_at__lte=moment)
+    if memory.expired_until:
+        # An older version must not stand in for one that expired.
+        versions = versions.filter(created_at__gt=memory.expired_until)
+    return Review(
+        memory=memory, version_id=versions.values_list("id", flat=True).last() or "", through=moment
+    )
 
 
 def look_back() -> None:

@@ -17,8 +17,17 @@ from console.text.detectors import RULES_VERSION, canonical, detect
 # A batch ends at either limit, which bounds its memory and how long it holds the write lock.
 _BATCH_TEXTS = 250
 _BATCH_FINDINGS = 2_000
+_PASSAGE_REACH = 300
 
 Row = dict[str, int | str]
+
+
+def value_at(content: str, kind: str, start: int, end: int) -> str:
+    """An injection hint stands for its line: dismissing one must not excuse its stock phrase everywhere."""
+    if kind != "injection":
+        return content[start:end]
+    before, after = content[max(0, start - _PASSAGE_REACH) : start], content[end : end + _PASSAGE_REACH]
+    return (before.rpartition("\n")[2] + content[start:end] + after.partition("\n")[0]).strip()
 
 
 def digest(kind: str, value: str) -> str:
@@ -49,7 +58,7 @@ def rows_for(text_id: int, content: str) -> list[Row]:
             "rule": hit.rule,
             "start": hit.start,
             "end": hit.end,
-            "digest": digest(hit.kind, content[hit.start : hit.end]),
+            "digest": digest(hit.kind, value_at(content, hit.kind, hit.start, hit.end)),
         }
         for hit in detect(content)
     ]

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from django.core.cache import cache
+from django.db.models import Q
 
 from console.api.limits import PAGE_SIZE
 from console.crew import THREADS, batches
@@ -18,13 +19,17 @@ _FEW = 2 * THREADS
 
 
 def _text_ids(memory: Memory, order: Sequence[str]) -> list[int | None]:
-    held = dict(memory.versions.filter(expired=False).values_list("id", "text_id"))
+    """None for a version without text, or from before one that expired."""
+    versions = memory.versions.all()
+    if memory.expired_until:
+        versions = versions.filter(Q(created_at__gt=memory.expired_until) | Q(id__in=order[-1:]))
+    held = dict(versions.values_list("id", "text_id"))
     return [held.get(version_id) for version_id in order]
 
 
 def _contents(text_ids: Sequence[int | None]) -> Iterator[str | None]:
     for some in batches(text_ids, _TEXTS_AT_ONCE):
-        found = dict(Text.objects.filter(id__in=some).values_list("id", "content"))
+        found = dict(Text.objects.filter(id__in=set(filter(None, some))).values_list("id", "content"))
         yield from (found.get(text_id) if text_id else None for text_id in some)
 
 
@@ -52,6 +57,7 @@ def confirm(memory: Memory, last_id: str) -> None:
     """Checks the witnesses for a version live, and again for any whose place others then take."""
     checked: set[str] = set()
     while last_id in (order := history.ids(memory)):
+        memory.refresh_from_db(fields=["expired_until"])
         order = order[: order.index(last_id) + 1]
         due = witnesses(origins(memory, order), order) - checked
         if not due:

@@ -32,11 +32,11 @@ def selected(*, state: str = "", store_id: str = "", current: bool = False) -> Q
     found = Finding.objects.filter(_with_verdict(Verdict.State(state))) if state else undismissed()
     if not (store_id or current):
         return found
-    holders = Version.objects.filter(CURRENT) if current else Version.objects.all()
+    versions = Version.objects.filter(CURRENT) if current else Version.objects.all()
     if store_id:
         # Through a function, or SQLite would read the store's whole index for each finding.
-        holders = holders.alias(own=Trim("store_id")).filter(own=store_id)
-    content, path = (Exists(holders.filter(**{column: OuterRef("text_id")})) for column in _LINKS.values())
+        versions = versions.alias(own=Trim("store_id")).filter(own=store_id)
+    content, path = (Exists(versions.filter(**{column: OuterRef("text_id")})) for column in _LINKS.values())
     return found.filter(content | path)
 
 
@@ -63,7 +63,8 @@ class Sighting(NamedTuple):
 
     @property
     def value(self) -> str:
-        return self.finding.text.content[self.finding.start : self.finding.end]
+        found = self.finding
+        return scanning.value_at(found.text.content, found.kind, found.start, found.end)
 
     @property
     def masked(self) -> str:
@@ -71,7 +72,9 @@ class Sighting(NamedTuple):
 
 
 def _sighting(digest: str, version: Version) -> Sighting | None:
-    held = Finding.objects.filter(digest=digest, text_id__in=[version.text_id, version.path_text_id])
+    held = Finding.objects.filter(
+        digest=digest, text_id__in=[version.text_id or 0, version.path_text_id or 0]
+    )
     finding = held.select_related("text").order_by("start").first()
     return Sighting(finding, version) if finding else None
 
@@ -180,7 +183,7 @@ def every_place(store_ids: Sequence[str]) -> Iterator[dict[str, Any]]:
             by_text.setdefault(finding.text_id, []).append(finding)
         for column in _LINKS.values():
             versions = Version.objects.filter(**{f"{column}__in": list(by_text)})
-            rows = versions.values_list(column, "store_id", "memory_id", "id", CURRENT)
+            rows = versions.annotate(now=CURRENT).values_list(column, "store_id", "memory_id", "id", "now")
             for text_id, store_id, memory_id, version_id, current in rows:
                 if store_ids and store_id not in store_ids:
                     continue

@@ -22,8 +22,7 @@ def pending(*, store_id: str = "", author: str = "") -> QuerySet[Memory]:
     if started is None:
         return Memory.objects.none()
     never_reviewed = Q(review=None) & (Q(updated_at__gt=started) | Q(deleted_at__gt=started))
-    moved_on = Q(deleted_at__isnull=False) | Q(head_id__lt=F("review__version_id"))
-    moved_on |= Q(head_id__gt=F("review__version_id"))
+    moved_on = Q(deleted_at__isnull=False) | ~Q(review__version_id=F("head_id"))
     found = Memory.objects.filter(never_reviewed | (Q(review__deletion_seen=False) & moved_on))
     if store_id:
         found = found.filter(store_id=store_id)
@@ -77,7 +76,7 @@ class Item:
 
     @cached_property
     def is_new(self) -> bool:
-        return not self.review.version_id and history.start_known(self.memory)
+        return not self.review.version_id and self.writes.filter(operation="created").exists()
 
     @cached_property
     def writes(self) -> QuerySet[Version]:

@@ -46,7 +46,8 @@ def listing(request: Request) -> HttpResponse:
     options = _filters(request)
     store_id, kind = options.get("store", ""), options.get("kind")
     found = findings.selected(state=options.get("state", ""), store_id=store_id, current="where" in options)
-    of_kind = found.filter(rank=KIND_ORDER.index(kind)) if kind else found
+    counts = findings.per_kind(found)
+    of_kind = found.filter(rank=KIND_ORDER.index(kind)) if kind else found if counts else found.none()
     page = inputs.paged(request, findings.values(of_kind), _PAGE)
     groups = findings.groups([digest for _, digest in page.items], store_id=store_id)
     page_context.recount()
@@ -54,7 +55,7 @@ def listing(request: Request) -> HttpResponse:
         "page": page,
         "groups": [(group, _labels(group.example.memory, group.example.store.name)) for group in groups],
         "options": options,
-        "kinds": [(name, KINDS[name], count) for name, count in findings.per_kind(found).items()],
+        "kinds": [(name, KINDS[name], count) for name, count in counts.items()],
         "flagged": findings.values(findings.selected(state=State.FLAGGED)).count(),
         "picker": stores.picker([store_id]),
         "coverage": coverage.of([store_id] if store_id else ()),
@@ -102,8 +103,14 @@ def _shown(request: Request, digest: str, *, reveal: bool) -> dict[str, str]:
 
 def _audit_reveal(request: Request, sighting: Sighting) -> None:
     version = sighting.version
-    ids = {"store_id": version.store_id, "memory_id": version.memory_id, "version_id": version.id}
-    audit.record(request.user.actor, "reveal", target=sighting.finding.digest, **ids)
+    audit.record(
+        request.user.actor,
+        "reveal",
+        target=sighting.finding.digest,
+        store_id=version.store_id,
+        memory_id=version.memory_id,
+        version_id=version.id,
+    )
 
 
 def _memories(digest: str) -> QuerySet[Version, Any]:

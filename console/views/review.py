@@ -131,7 +131,8 @@ def accept_selected(request: Request) -> HttpResponse:
     if not shown:
         messages.warning(request, "Tick the memories to accept first.")
     else:
-        messages.success(request, f"Accepted {reviews.accept(shown, by=request.user.actor):,}.")
+        reviews.accept(shown, by=request.user.actor)
+        messages.success(request, f"Accepted the {len(shown)} selected.")
     if again := inbox.pending().filter(id__in=chosen).count():
-        messages.warning(request, f"{again:,} changed again after being shown, and stayed in the inbox.")
+        messages.warning(request, f"{again} stayed in the inbox, with changes that had not been shown.")
     return redirect(reverse("review", query=_filters(request)))

@@ -1,6 +1,8 @@
 """The weekly review, findings, and finding out why an agent said something."""
 
+import csv
 import re
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
@@ -66,7 +68,7 @@ def test_the_weekly_review_by_keyboard(scanned, page):
     for key in "xjxjx":
         page.keyboard.press(key)
     page.keyboard.press("Shift+A")
-    expect(page.get_by_text("Accepted 3.")).to_be_visible()
+    expect(page.get_by_text("Accepted the 3 selected")).to_be_visible()
     at(page, names.LEAKED_KEY_PATH)
     page.keyboard.press("d")
     page.wait_for_url(re.compile("/redact/$"))
@@ -77,6 +79,13 @@ def test_the_weekly_review_by_keyboard(scanned, page):
     page.keyboard.press("Enter")
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     check_looks(page, "review-empty")
+
+    page.get_by_role("link", name="Who changed what").press("Enter")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export CSV").press("Enter")
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        done = Counter((row["action"], row["outcome"]) for row in csv.DictReader(file))
+    assert (done["update", "done"], done["delete", "done"], done["review", "accepted"]) == (3, 1, 8)
 
     support, sales = (
         contents(scanned, store_named(scanned, n)) for n in (names.SUPPORT_STORE, names.SALES_STORE)

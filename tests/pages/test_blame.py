@@ -37,6 +37,13 @@ def test_lines_from_expired_history_are_unknown(viewer, workspace, store):
     assert blamed(viewer.get(url_of(memory, "?tab=blame"))) == [None, None, 2]
 
 
+def test_a_line_from_an_expired_version_is_not_blamed_on_the_next(viewer, workspace, store):
+    memory, ids = write_versions(workspace, store, "/a.md", "a\n", "a\nb\n", "a\nb\nc\n", "a\nb\nc\nd\n")
+    synced()
+    workspace.expire(ids[1:2])
+    assert blamed(viewer.get(url_of(memory, "?tab=blame")))[1:] == [None, None, 3]
+
+
 def test_a_long_history_checks_only_the_versions_that_the_answer_rests_on(viewer, sandbox, workspace, store):
     texts = ["title\n", "title\nold\n", *(f"title\nold\ncount {n}\n" for n in range(300))]
     with workspace.bulk():

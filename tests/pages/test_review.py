@@ -77,7 +77,7 @@ def test_a_selection_is_accepted_as_it_was_listed(editor, workspace, store):
     fields = fields_of(editor.get("/review/"))
     edit(workspace, b, content="again")
     page = editor.post("/review/accept/", fields | {"memory": [a["id"], b["id"]]}, follow=True)
-    assert "Accepted 2. 1 changed again" in text_of(page)
+    assert "Accepted the 2 selected" in text_of(page) and "1 stayed in the inbox" in text_of(page)
     assert in_inbox(editor) == ["/b.md", "/c.md"]
 
 
@@ -169,6 +169,14 @@ def test_a_reviewed_version_redacted_elsewhere_is_neither_shown_nor_restored(edi
     assert "30 days" not in said and "redacted or has expired" in said and "Roll back" not in said
     assert "no reviewed version" in text_of(decide(editor, old, head, "roll_back"))
     assert writes(sandbox) == []
+
+
+def test_an_older_version_never_stands_in_for_one_that_expired(editor, workspace, store, old):
+    reviewed = workspace.update_memory(store, old["id"], content="Refunds take 40 days.\n", at=ago(15))
+    edit(workspace, old, content="Refunds take 50 days.\n")
+    workspace.expire([reviewed["memory_version_id"]])
+    said = text_of(card(editor, old))
+    assert "redacted or has expired" in said and "30 days" not in said and "Roll back" not in said
 
 
 def test_no_old_text_shows_while_the_api_is_down(editor, sandbox, workspace, old):

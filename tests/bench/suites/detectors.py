@@ -1,12 +1,9 @@
-"""Measure the detectors' speed, accuracy and false alarms.
+"""The detectors' speed, accuracy and false alarms. Times are process CPU time.
 
-python -m tests.bench.detectors [--pii-sample FILE] [--markdown FOLDER]
-
-FILE is JSON: {"rows": [{"text": ..., "spans": [[label, start, end], ...]}, ...]}, with the labels of
-microsoft/presidio-research. FOLDER holds ordinary Markdown, so every finding there counts as false.
+--pii-sample is JSON: {"rows": [{"text": ..., "spans": [[label, start, end], ...]}, ...]}, with the labels of
+microsoft/presidio-research. --markdown holds ordinary Markdown, so every finding there counts as false.
 """
 
-import argparse
 import json
 import random
 import time
@@ -16,8 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from console.text.detectors import detect
-
-Row = tuple[str, str, str]
+from tests.bench.lab import Row
 
 LABELS = {
     "CREDIT_CARD": "card",
@@ -93,11 +89,11 @@ def _cpu_seconds(texts: Sequence[str]) -> float:
     return time.process_time() - started
 
 
-def _speed() -> list[Row]:
-    rng = random.Random(0)
+def _speed(seed: int) -> list[Row]:
+    rng = random.Random(seed)
     notes = [_note(rng) for _ in range(10_000)]
     rate = sum(len(note.encode()) for note in notes) / 1e6 / _cpu_seconds(notes)
-    return [("Detectors on 10,000 notes of 1.5 kB", f"{rate:.0f} MB/s", "at least 20 MB/s")]
+    return [Row("Detectors on 10,000 notes of 1.5 kB", f"{rate:.0f} MB/s", "≥ 20 MB/s", rate >= 20)]
 
 
 def hostile_seconds(template: str, length: int) -> float:
@@ -114,13 +110,20 @@ def _hostile() -> list[Row]:
     # The floor keeps clock noise on near-instant cases out of the ratio.
     growth = max(full[name] / max(quarter[name], 0.002) for name in HOSTILE)
     return [
-        ("Detectors on hostile 100 kB, slowest", f"{full[slowest] * 1000:.0f} ms ({slowest})", "linear"),
-        ("Detectors on hostile text 4 times as long", f"at most {growth:.1f} times the time", "about 4"),
+        Row("Detectors on hostile 100 kB, slowest", f"{full[slowest] * 1000:.0f} ms ({slowest})", "linear"),
+        Row(
+            "Detectors on hostile text 4 times as long",
+            f"at most {growth:.1f} times the time",
+            "about 4",
+            growth < 8,
+        ),
     ]
 
 
-def _share(part: int, whole: int) -> str:
-    return f"{part / whole:.2f} ({part} of {whole})" if whole else "no cases"
+def _share(what: str, part: int, whole: int, target: float) -> Row:
+    if not whole:
+        return Row(what, "no cases")
+    return Row(what, f"{part / whole:.2f} ({part} of {whole})", f"≥ {target}", part / whole >= target)
 
 
 def _accuracy(sample: Path) -> list[Row]:
@@ -134,10 +137,11 @@ def _accuracy(sample: Path) -> list[Row]:
                 counts[kind, f"{name} cases"] += 1
                 counts[kind, name] += any(k == kind and s < end and start < e for k, s, e in others)
     return [
-        (
+        _share(
             f"Detector {name}: {kind}",
-            _share(counts[kind, name], counts[kind, f"{name} cases"]),
-            "at least 0.75" if (kind, name) == ("phone", "recall") else "at least 0.95",
+            counts[kind, name],
+            counts[kind, f"{name} cases"],
+            0.75 if (kind, name) == ("phone", "recall") else 0.95,
         )
         for kind in LABELS.values()
         for name in ("precision", "recall")
@@ -148,27 +152,20 @@ def _false_alarms(folder: Path) -> list[Row]:
     texts = [path.read_text("utf-8", "replace") for path in folder.rglob("*.md") if path.is_file()]
     alarms = sum(hit.kind in ("secret", "hidden", "injection") for text in texts for hit in detect(text))
     measured = f"{alarms * 50 / len(texts):.2f} ({alarms} in {len(texts)} files)" if texts else "no files"
-    return [("Secret, hidden and injection findings per 50 Markdown files", measured, "under 1")]
+    return [
+        Row(
+            "Secret, hidden and injection findings per 50 Markdown files",
+            measured,
+            "< 1",
+            alarms * 50 < len(texts),
+        )
+    ]
 
 
-def measure(pii_sample: Path | None, markdown_folder: Path | None) -> list[Row]:
-    """Rows of what was measured, the result and the target. Times are process CPU time."""
-    rows = _speed() + _hostile()
-    if pii_sample:
-        rows += _accuracy(pii_sample)
-    if markdown_folder:
-        rows += _false_alarms(markdown_folder)
-    return rows
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--pii-sample", type=Path, metavar="FILE")
-    parser.add_argument("--markdown", type=Path, metavar="FOLDER")
-    arguments = parser.parse_args()
-    for what, measured, target in measure(arguments.pii_sample, arguments.markdown):
-        print(f"{what}: {measured} (target: {target})")
-
-
-if __name__ == "__main__":
-    main()
+def measure(labs):
+    yield from _speed(labs.options.seed)
+    yield from _hostile()
+    if labs.options.pii_sample:
+        yield from _accuracy(labs.options.pii_sample)
+    if labs.options.markdown:
+        yield from _false_alarms(labs.options.markdown)
