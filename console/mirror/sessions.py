@@ -1,14 +1,15 @@
-"""The local copy of sessions: enough to name authors and to say which stores are attached."""
+"""The local copy of sessions: who they are, which stores they have attached, and what they wrote."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from console import budget
 from console.api import records
 from console.api.client import Reader
-from console.api.errors import NotFound
+from console.api.errors import ApiError, NotFound
 from console.api.limits import RETENTION_DAYS
 from console.crew import parallel
 from console.mirror.store_sync import OVERLAP
@@ -70,10 +71,73 @@ def fetch(session_id: str, api: Reader | None = None) -> Session:
     try:
         keep([(api or budget.api()).session(session_id)])
     except NotFound:
-        if not Session.objects.filter(id=session_id, gone=True).exists():
+        known = Session.objects.filter(id=session_id).first()
+        # A mistyped id leaves no row.
+        if known is None and not writes(session_id).exists():
+            return Session(id=session_id, gone=True)
+        if not (known and known.gone):
             with writing():
                 Session.objects.update_or_create(id=session_id, defaults={"gone": True, "status": ""})
     return Session.objects.get(id=session_id)
+
+
+def look_up(session_id: str, api: Reader | None = None) -> tuple[Session, ApiError | None]:
+    """Like `fetch`, but if the API fails, it gives what is known here, and the error."""
+    try:
+        return fetch(session_id, api), None
+    except ApiError as error:
+        return Session.objects.filter(id=session_id).first() or Session(id=session_id), error
+
+
+def refresh(store_id: str | None = None, api: Reader | None = None, *, most: int | None = None) -> bool:
+    """Reads the newest sessions, of one store or of all. False if it stopped after `most` of them."""
+    count = 0
+    for page in (api or budget.api()).sessions(store_id=store_id):
+        keep(page.items)
+        count += len(page.items)
+        if page.more and most is not None and count >= most:
+            return False
+    return True
+
+
+def newest_first() -> QuerySet[Session]:
+    return Session.objects.order_by(F("created_at").desc(nulls_last=True), "id")
+
+
+def writes(session_id: str) -> QuerySet[Version]:
+    return Version.objects.filter(actor_id=session_id, actor_type="session_actor")
+
+
+def that_wrote(found: QuerySet[Session], store_id: str | None = None) -> QuerySet[Session]:
+    written = Version.objects.filter(actor_id=OuterRef("id"))
+    return found.filter(Exists(written.filter(store_id=store_id) if store_id else written))
+
+
+def first_writes(session_id: str) -> dict[str, datetime]:
+    """When the session first wrote to each store."""
+    return dict(writes(session_id).values_list("store_id").annotate(Min("created_at")).order_by())
+
+
+def writable_stores(session: Session) -> set[str]:
+    attached = Attachment.objects.filter(session_id=session.id).exclude(access="read_only")
+    return set(attached.values_list("store_id", flat=True))
+
+
+def can_write(session: Session) -> bool:
+    """An idle session counts, as it can be resumed."""
+    ended = session.gone or session.archived_at or session.status == "terminated"
+    return not ended and bool(writable_stores(session))
+
+
+def possible_readers(session_id: str, since: dict[str, datetime]) -> QuerySet[Session]:
+    """The other sessions that had one of these stores attached, and were in use after its time."""
+    found = Q(pk__in=[])
+    for store_id, time in since.items():
+        attached = Q(id__in=Attachment.objects.filter(store_id=store_id).values("session_id"))
+        wrote = Version.objects.filter(store_id=store_id, created_at__gte=time).exclude(actor_id=session_id)
+        found |= attached & (Q(updated_at__gte=time) | Q(status__in=ACTIVE))
+        found |= Q(id__in=wrote.values("actor_id"))
+    return newest_first().filter(found).exclude(id=session_id)
 
 
 def attached_to(

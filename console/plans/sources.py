@@ -7,6 +7,8 @@ from console.models import Step, Version
 from console.text.merge import merge
 
 GONE = "The version that this would restore has been redacted or has expired."
+# Among a step's sources, the empty text that came before a memory was created.
+NOTHING = ""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ def resolve(step: Step, versions: Mapping[str, Version]) -> Resolved:
         if not (path := source.path if source else None):
             return Resolved(problem=GONE)
     if step.source_ids:
-        found = [versions[key].content if key in versions else None for key in step.source_ids]
+        known = {NOTHING: ""} | {key: version.content for key, version in versions.items()}
+        found = [known.get(key) for key in step.source_ids]
         texts = [text for text in found if text is not None]
         if len(texts) < len(found):
             return Resolved(problem=GONE)

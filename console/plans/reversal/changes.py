@@ -1,0 +1,60 @@
+"""What one memory should go back to, as a step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from console.mirror.trails import Point, Trail
+from console.models import Memory, Step
+from console.plans import memories
+
+Action = Step.Action
+
+
+@dataclass
+class Change:
+    step: Step
+    # The path that the step moves the memory to or creates it at, and the hash of what it writes.
+    target: str = ""
+    sha: str = ""
+    # The `deleted` version of a memory to create again. It holds the path too.
+    deletion_id: str = ""
+
+    @property
+    def needs(self) -> set[str]:
+        """The versions that must still be there, unredacted."""
+        return {*self.step.source_ids, self.step.path_source_id, self.deletion_id} - {""}
+
+    @property
+    def pending(self) -> bool:
+        return self.step.state == Step.State.PENDING
+
+    def hold(self, reason: str) -> None:
+        self.step.state, self.step.reason = Step.State.HELD, reason
+
+
+def held(memory: Memory, reason: str) -> Change:
+    change = Change(memories.step(Action.CREATE if memory.deleted_at else Action.UPDATE, memory))
+    change.hold(reason)
+    return change
+
+
+def removal(trail: Trail) -> Change | None:
+    return Change(memories.step(Action.DELETE, trail.memory, base_id=trail.head.id)) if trail.head else None
+
+
+def rewrite(trail: Trail, *, source_ids: Sequence[str], sha: str, place: Point) -> Change | None:
+    """Gives the memory this text, and the path of `place`. None if it has both already."""
+    head, last = trail.head, trail.points[-1]
+    if head is None and not last.path:
+        return held(trail.memory, "The path that this memory had when it was deleted has been redacted.")
+    new_text, new_path = not head or head.sha != sha, not head or head.path != place.path
+    if not (new_text or new_path):
+        return None
+    step = memories.step(
+        Action.UPDATE if head else Action.CREATE,
+        trail.memory,
+        base_id=head.id if head else "",
+        source_ids=list(source_ids) if new_text else [],
+        path_source_id=place.id if new_path else "",
+    )
+    return Change(step, (place.path or "") if new_path else "", sha, "" if head else last.id)
