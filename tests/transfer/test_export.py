@@ -11,6 +11,7 @@ from console.mirror import live
 from console.models import AuditEvent, Store, Version
 from console.reports import export
 from console.sandbox import Fault
+from tests import processes
 from tests.support import command, synced, text_of, url_of, write_versions
 from tests.transfer.archives import fill, history_in, unzipped
 
@@ -131,6 +132,13 @@ def test_a_download_that_is_abandoned_is_audited_as_failed(compliance, workspace
     response = compliance.post(f"/stores/{store}/export/")
     response.close()
     assert outcomes(store) == ["started", "failed"]
+
+
+def test_a_stopped_command_leaves_no_partial_file(sandbox, store, target, tmp_path):
+    sandbox.faults.append(Fault(path="memory_versions", hook=lambda: process.terminate()))
+    process = processes.start(tmp_path, "export_store", store, target, settings=processes.connected(sandbox))
+    assert process.wait() == 1
+    assert list(target.parent.iterdir()) == []
 
 
 def test_an_unknown_store_or_an_unusable_target_writes_nothing(store, target):

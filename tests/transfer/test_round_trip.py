@@ -116,6 +116,7 @@ def test_a_newer_format_or_a_damaged_manifest_is_refused(workspace, store, tmp_p
         (json.dumps(manifest | {"format": 2}), "newer release"),
         (json.dumps(manifest | {"memories": [{"file": 1}]}), "damaged"),
         (files["manifest.json"][:200], "damaged"),
+        (b"", "damaged"),
     ):
         (tmp_path / "a.zip").write_bytes(zipped(files | {"manifest.json": changed}, zipfile.ZIP_STORED))
         ran = command("import_store", store, tmp_path / "a.zip", "--apply")

@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -26,12 +27,16 @@ class Command(ApiCommand):
         if not target.parent.is_dir() or (target.exists() and not target.is_file()):
             usage_error("Name a file, in a folder that exists, to write the export to.")
         self.say("Reconciling the store.")
+        # So that a stopped job, too, removes its partial file and is audited as failed.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with audited(store_id, by=self.actor), _whole_or_nothing(target) as file:
                 export = Export(store_id, history=options["history"])
                 file.writelines(export.chunks())
         except Failed as error:
             raise CommandError(f"Incomplete: nothing was exported. {error}") from None
+        except KeyboardInterrupt:
+            raise CommandError("Incomplete: nothing was exported, as the command was stopped.") from None
         except OSError as error:
             raise CommandError(f"The export could not be written: {error.strerror}.") from None
         history = f" Versions: {export.versions:,}." if export.history else ""

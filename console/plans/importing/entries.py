@@ -118,7 +118,9 @@ def of_folder(folder: Path, name: str) -> Iterator[Entry]:
         try:
             with os.scandir(folder) as children:
                 for child in children:
-                    inner, found = f"{name}/{child.name}", child.stat(follow_symlinks=False)
+                    # As UTF-8 whatever the locale, which under cron can be ASCII.
+                    inner = f"{name}/{os.fsencode(child.name).decode(errors='surrogateescape')}"
+                    found = child.stat(follow_symlinks=False)
                     if stat.S_ISDIR(found.st_mode) and not is_clutter(child.name):
                         waiting.append((Path(child), inner))
                     else:

@@ -51,7 +51,8 @@ def find(entries: Sequence[Entry]) -> Manifest | None:
         data = entry.read(_MAX_BYTES)
     except OSError as error:
         raise Invalid(f"{MANIFEST} is needed for the exact paths. {unreadable(error)}") from None
-    return _parse(root, data) if KIND.encode() in data else None
+    emptied = not data and any(other.name.startswith(f"{root}{FOLDER}/") for other in entries)
+    return _parse(root, data) if emptied or KIND.encode() in data else None
 
 
 def _parse(root: str, data: bytes) -> Manifest:
