@@ -100,7 +100,7 @@ def hostile_seconds(template: str, length: int) -> float:
     rng = random.Random(0)
     unit = "".join(_fill(template, rng) for _ in range(length // len(template) if "{" in template else 1))
     text = (unit * (length // len(unit) + 1))[:length]
-    return min(_cpu_seconds([text]) for _ in range(2))
+    return min(_cpu_seconds([text]) for _ in range(4))
 
 
 def _hostile() -> list[Row]:
