@@ -187,6 +187,16 @@ def test_an_older_version_never_stands_in_for_an_expired_one(workspace, agent, o
     assert undo(trails.EXPIRED) == undo(trails.EXPIRED) == {"/a": "bad\n"}
 
 
+def test_a_memory_that_it_made_is_not_deleted_across_a_gap(workspace, agent, other, undo):
+    agent.put("/a", "bad\n")
+    expired = other.put("/a", "bad\ngood\n")
+    agent.put("/a", "bad\ngood\nworse\n")
+    synced()
+    workspace.expire([expired])
+    synced(full=True)
+    assert undo(unpicking.GAP) == {"/a": "bad\ngood\nworse\n"}
+
+
 def test_a_write_that_has_itself_expired_is_reported(workspace, agent, other, undo):
     ids = [other.put("/a", "a\n"), agent.put("/a", "a\nbad\n")]
     other.put("/a", "a\nbad\nb\n")

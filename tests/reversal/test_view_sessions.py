@@ -1,5 +1,6 @@
 import re
 
+from console.mirror import scrub
 from console.models import AuditEvent, Session
 from console.sandbox import Fault
 from tests.reversal.writers import ago
@@ -44,6 +45,7 @@ def test_text_redacted_or_expired_elsewhere_is_not_shown(viewer, workspace, stor
     second, secret, first = diffs(viewer, viewer.get(f"/sessions/{session}/"))
     assert ("whole text" in second, "hunter2" in second, "was redacted" in secret) == (True, False, True)
     assert ("whole text" in first, "oldest" in first) == (True, False)
+    scrub.run()
     assert files_holding("hunter2secret") == []
 
 

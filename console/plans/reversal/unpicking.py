@@ -16,6 +16,7 @@ from console.plans.reversal.placing import parking_path
 OVERLAP = "Someone else changed the same lines, so the session's cannot be taken out cleanly."
 OWN_REDACTED = "A version that the session wrote has been redacted, so what it changed is not known."
 OWN_EXPIRED = "What the session wrote to this memory has expired."
+GAP = "Versions since the session's first have expired, so it is not known who wrote what."
 TOO_LONG = "With the session's changes taken out, the text would be too long for a memory."
 
 _EMPTY = texts.sha256("")
@@ -52,15 +53,19 @@ def _runs(trail: Trail, own: Collection[int]) -> list[_Run]:
     for is_own, group in groupby(range(len(trail.points)), key=own.__contains__):
         if is_own:
             places = list(group)
-            created = trail.points[places[0]].operation == "created"
-            if not created and (doubt := trail.doubt(places[0] - 1)):
-                raise _Held(doubt)
-            if (doubt := trail.doubt(places[-1])) == trails.UNORDERED:
-                raise _Held(doubt)
-            if doubt == trails.EXPIRED:
-                raise _Held(OWN_EXPIRED)
-            runs.append(_Run(None if created else trail.points[places[0] - 1], trail.points[places[-1]]))
+            runs.append(_run(trail, places[0], places[-1]))
     return runs[::-1]
+
+
+def _run(trail: Trail, first: int, last: int) -> _Run:
+    created = trail.points[first].operation == "created"
+    if not created and (doubt := trail.doubt(first - 1)):
+        raise _Held(doubt)
+    if trail.doubt(first) == trails.EXPIRED:
+        raise _Held(GAP)
+    if trail.tied(last):
+        raise _Held(trails.UNORDERED)
+    return _Run(None if created else trail.points[first - 1], trail.points[last])
 
 
 def _reverse(trail: Trail, runs: list[_Run]) -> Change | None:
