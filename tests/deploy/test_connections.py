@@ -1,0 +1,43 @@
+import threading
+
+import pytest
+from django.db import DataError, connection, transaction
+
+from console.crew import Crew
+from console.models import Plan, Store
+from console.postgres.base import CONNECTIONS
+from tests import postgres
+
+pytestmark = [postgres.only, pytest.mark.usefixtures("sandbox")]
+
+_OURS = "FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'memory-console'"
+
+
+def test_threads_that_wait_for_each_other_share_a_few_connections():
+    together = threading.Barrier(40, timeout=60)
+
+    def job(_):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SELECT pg_backend_pid(), pg_sleep(0.02)")
+            server = cursor.fetchone()[0]
+        assert list(Store.objects.iterator()) == []
+        together.wait()
+        return server
+
+    with Crew(40) as crew:
+        assert 1 < len(set(crew.map(job, range(40)))) <= CONNECTIONS
+
+
+def test_failed_statements_use_up_no_connection():
+    for _ in range(CONNECTIONS + 1):
+        with pytest.raises(DataError), transaction.atomic():
+            Plan.objects.create(kind="edit")
+            Plan.objects.create(kind="x" * 99)
+    assert Plan.objects.count() == 0
+
+
+def test_the_first_page_after_the_server_dropped_its_connections_works(viewer):
+    assert viewer.get("/stores/").status_code == 200
+    with postgres.outsider() as admin:
+        assert admin.execute(f"SELECT bool_and(pg_terminate_backend(pid, 10000)) {_OURS}").fetchone()[0]
+    assert viewer.get("/stores/").status_code == 200

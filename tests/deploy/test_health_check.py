@@ -1,0 +1,15 @@
+from django.db import connection
+
+
+def test_it_needs_no_login_and_makes_no_api_call(client, sandbox):
+    response = client.get("/healthz")
+    assert (response.status_code, response.content) == (200, b"ok\n")
+    assert (sandbox.calls, dict(response.cookies)) == ([], {})
+
+
+def test_it_fails_while_the_database_cannot_be_opened(client, sandbox, monkeypatch):
+    connection.close()
+    with monkeypatch.context() as patch:
+        patch.setitem(connection.settings_dict, "NAME", "no/such")
+        assert client.get("/healthz").status_code == 503
+    assert client.get("/healthz").status_code == 200

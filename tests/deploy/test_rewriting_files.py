@@ -1,0 +1,139 @@
+import os
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+from django.db import IntegrityError, connection, connections
+
+from console.mirror import files, purge, scrub
+from console.models import Memory, Plan, Step, Text, Version
+from console.postgres import swap
+from tests import postgres
+from tests.support import files_holding, synced, write_versions
+
+SECRET = "Zanzibar Quince-7741"
+
+_SCHEMA = """
+    SELECT indexdef FROM pg_indexes WHERE schemaname = current_schema()
+    UNION ALL SELECT concat(conrelid::regclass, conname, pg_get_constraintdef(oid)) FROM pg_constraint
+    UNION ALL SELECT concat_ws(' ', table_name, column_name, data_type, column_default, is_nullable,
+                               is_identity)
+              FROM information_schema.columns WHERE table_schema = current_schema()
+    UNION ALL SELECT sequencename FROM pg_sequences
+    UNION ALL SELECT concat(grantee, table_name, privilege_type) FROM information_schema.table_privileges
+"""
+
+
+@pytest.fixture
+def purged(workspace, store):
+    """A secret in a path and a long text, purged from the rows but not yet from the files."""
+    memory, ids = write_versions(workspace, store, f"/{SECRET}.md", f"{'a' * 50_000} {SECRET}")
+    synced()
+    workspace.update_memory(store, memory["id"], content="clean", path="/a.md")
+    workspace.create_memory(store, "/b.md", "other")
+    synced()
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+    purge.expired(ids)
+    assert files_holding(SECRET)
+
+
+def test_a_scrub_leaves_the_rows_and_no_trace(purged):
+    before = list(Version.objects.order_by("id").values())
+    assert scrub.run()
+    assert files_holding(SECRET) == []
+    assert list(Version.objects.order_by("id").values()) == before
+    assert not scrub.owed()
+
+
+def test_readers_see_every_row_throughout(purged):
+    seen, done = set(), threading.Event()
+
+    def read():
+        try:
+            while not done.wait(0.001):
+                seen.add(tuple(sorted(m.head.content for m in Memory.objects.select_related("head__text"))))
+        finally:
+            connections.close_all()
+
+    readers = [threading.Thread(target=read) for _ in range(3)]
+    for reader in readers:
+        reader.start()
+    results = [files.rewrite() for _ in range(2)]
+    alive = [reader.is_alive() for reader in readers]
+    done.set()
+    for reader in readers:
+        reader.join()
+    assert (results, alive, seen) == ([True] * 2, [True] * 3, {("clean", "other")})
+
+
+@pytest.mark.skipif(bool(postgres.URL), reason="Only on SQLite")
+def test_a_scrub_stays_owed_while_a_reader_keeps_the_log(purged, monkeypatch):
+    monkeypatch.setattr(files, "_TRIES_AFTER_VACUUM", 2)
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as backup:
+        backup.executescript("BEGIN; SELECT count(*) FROM console_text")
+        assert not scrub.run()
+        assert scrub.owed()
+    assert scrub.run()
+    assert files_holding(SECRET) == []
+
+
+@pytest.mark.skipif(bool(postgres.URL), reason="Only on SQLite")
+def test_a_vacuum_makes_its_copy_beside_the_database(sandbox, settings):
+    Text.objects.bulk_create(Text(key=str(n), is_path=False, content="x" * 100_000) for n in range(100))
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA temp_store_directory=''")
+    # The copy is unlinked as soon as it is opened, so only the folder's time shows that it was there.
+    os.utime(settings.CONSOLE_DATA_DIR, (0, 0))
+    assert files.rewrite()
+    assert settings.CONSOLE_DATA_DIR.stat().st_mtime > 0
+
+
+@postgres.only
+def test_the_search_of_the_files_reaches_tables_toast_and_indexes(purged):
+    found = " ".join(files_holding(SECRET))
+    for part in ("console_version ", "pg_toast", "console_mem_store_"):
+        assert part in f"{found} "
+    assert "pg_statistic" not in found
+
+
+@postgres.only
+@pytest.mark.parametrize("has_read", ["1", "count(*) FROM console_text"])
+def test_a_scrub_gives_way_to_an_open_snapshot(purged, monkeypatch, has_read):
+    monkeypatch.setattr(swap, "_TRIES", 2)
+    with postgres.outsider() as backup:
+        backup.execute(f"BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT {has_read}")
+        assert not scrub.run()
+        assert scrub.owed()
+        assert backup.execute("SELECT count(*) FROM console_memory").fetchone() == (2,)
+    monkeypatch.undo()
+    assert scrub.run()
+    assert files_holding(SECRET) == []
+
+
+@postgres.only
+def test_swapped_tables_keep_their_names_rules_rights_and_counters(sandbox):
+    plan = Plan.objects.create(kind="edit", actor="system:tests")
+    last = Step.objects.create(plan=plan, action="create").id
+    Step.objects.all().delete()
+    with postgres.outsider() as admin:
+        admin.execute("GRANT SELECT ON console_text TO pg_monitor")
+        before = sorted(admin.execute(_SCHEMA))
+        assert files.rewrite()
+        assert sorted(admin.execute(_SCHEMA)) == before
+    assert Step.objects.create(plan=plan, action="create").id == last + 1
+    with pytest.raises(IntegrityError):
+        Step.objects.create(plan_id="missing", action="create")
+
+
+@postgres.only
+def test_a_migration_still_finds_a_swapped_tables_indexes(sandbox):
+    assert files.rewrite()
+    with connection.schema_editor() as editor:
+        for index in Version._meta.indexes:
+            editor.remove_index(Version, index)
+            editor.add_index(Version, index)
+    with connection.cursor() as cursor:
+        names = connection.introspection.get_constraints(cursor, Version._meta.db_table)
+    assert {index.name for index in Version._meta.indexes} < set(names)
