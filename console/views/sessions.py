@@ -4,12 +4,12 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from console.api.errors import ApiError
 from console.crew import parallel
 from console.mirror import coverage, history, schedule, sessions, trails
-from console.models import Attachment, Role, Session, Store, Version
+from console.models import Attachment, Role, Session, Store, Version, Workspace
 from console.views import inputs, memory_frame
 from console.views.access import Request, open_store, requires, viewed
 from console.views.errors import Problem
@@ -23,6 +23,8 @@ _MOST_READ = 500
 
 @requires(Role.VIEWER)
 def listing(request: Request) -> HttpResponse:
+    if not Workspace.get().started_at:
+        return redirect("start")
     context = _list(request, None)
     agents = Session.objects.exclude(agent_id="").order_by().values_list("agent_id", "agent_name").distinct()
     context["agents"] = sorted(dict(agents).items(), key=lambda agent: agent[1])

@@ -37,6 +37,12 @@ def test_a_store_that_is_not_yet_read_makes_the_preview_incomplete(editor, sessi
     assert ("Incomplete" in preview, "still being read" in preview) == (True, True)
 
 
+def test_a_store_deleted_before_the_console_saw_it_is_no_gap(editor, workspace, store, session):
+    workspace.delete_store(store)
+    preview = text_of(editor.post(f"/sessions/{session}/undo/", follow=True))
+    assert ("Incomplete" in preview, "nothing to apply" in preview) == (False, True)
+
+
 def test_restore_takes_a_time_in_utc_and_keeps_one_that_it_refuses(editor, workspace, store, other):
     other.put("/a", "then", ago(hours=2))
     other.put("/a", "now")

@@ -48,13 +48,21 @@ class Drafter:
         return not self.unread and not self.list_error
 
     def catch_up(self, store_ids: Collection[str], *, full: bool = False) -> None:
-        wanted = set(store_ids)
-        if self.priority is Priority.PAGE:
-            unsynced = wanted - {store.id for store in Store.objects.filter(id__in=wanted) if store.synced}
-            self.unread |= dict.fromkeys(unsynced, _SYNCING)
-            wanted -= unsynced
-        if wanted:
-            self._note(sync.run(sorted(wanted), full=full, priority=self.priority, progress=self.progress))
+        if wanted := [
+            key for key in sorted(store_ids) if self.priority is not Priority.PAGE or self._quick(key)
+        ]:
+            self._note(sync.run(wanted, full=full, priority=self.priority, progress=self.progress))
+
+    def _quick(self, store_id: str) -> bool:
+        """Whether the store exists and has had its first sync."""
+        try:
+            store = Store.objects.filter(id=store_id).first() or live.store(store_id)
+        except ApiError as error:
+            self.unread[store_id] = str(error)
+            return False
+        if store and not store.synced:
+            self.unread[store_id] = store.error or _SYNCING
+        return bool(store and store.synced)
 
     def catch_up_all(self, first: Collection[str]) -> None:
         """A page reads only the stores in `first`, and takes the others as the worker left them."""
