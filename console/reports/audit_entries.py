@@ -3,12 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.urls import reverse
+
 from console import accounts, audit
-from console.models import AuditEvent, Erasure, Memory, Plan, Session, Store
+from console.models import AuditEvent, Erasure, Finding, Memory, Plan, Session, Store
 
 # By the kind under which the page's filter lists them.
 KINDS = {
-    "Reading": {"view": "Viewed", "search": "Searched"},
+    "Reading": {
+        "view": "Viewed",
+        "search": "Searched",
+        "scan": "Listed findings",
+        "reveal": "Revealed a finding",
+    },
     "Changes": {
         "create": "Created a memory",
         "update": "Changed a memory",
@@ -21,6 +28,7 @@ KINDS = {
         "start_dream": "Started a dream",
         "cancel_dream": "Cancelled a dream",
     },
+    "Reviews": {"review": "Review of a change", "finding": "Review of a finding"},
     "Redactions and erasures": {"redact": "Redacted a version", "erasure": "Erasure"},
     "Exports": {
         "export": "Exported a store",
@@ -45,9 +53,11 @@ KINDS = {
 }
 _VERBS = {action: verb for verbs in KINDS.values() for action, verb in verbs.items()}
 _PRESENT = {
-    f"{word.removesuffix('e')}ed".capitalize(): word
-    for word in ("create", "change", "delete", "archive", "start", "redact", "export", "download", "sign")
-} | {"Cancelled": "cancel"}
+    **{f"{word}d": word for word in ("create", "change", "delete", "archive")},
+    **{f"{word}ed": word for word in ("start", "redact", "export", "sign")},
+    "cancelled": "cancel",
+}
+_ATTEMPTS = {"started", "skipped", "held", "failed", "refused", "locked"}
 _OUTCOMES = {
     "done": ("Done", ""),
     "started": ("No outcome recorded", "warn"),
@@ -91,10 +101,10 @@ class Entry:
     def verb(self) -> str:
         # "Deleted a memory" must not be said of a deletion that did not happen.
         said = verb(self.row.action)
-        if self.row.outcome == "done" or self.row.action == "erasure":
+        if self.row.outcome not in _ATTEMPTS:
             return said
-        first, _, rest = said.partition(" ")
-        return f"Tried to {_PRESENT.get(first, first.lower())} {rest}".strip()
+        first, _, rest = said.lower().partition(" ")
+        return f"Tried to {_PRESENT.get(first, first)} {rest}".strip()
 
     @property
     def outcome(self) -> tuple[str, str]:
@@ -125,7 +135,9 @@ def _targets(ids: set[str]) -> dict[str, Named]:
     users = accounts.names(key for key in ids if key.startswith("user:"))
     found = {key: Named(name) for key, name in users.items()}
     for case in Erasure.objects.filter(id__in=ids).only("id"):
-        found[case.id] = Named("The erasure", case.get_absolute_url())
+        found[case.id] = Named("open the case", case.get_absolute_url())
     for session_id in Session.objects.filter(id__in=ids).values_list("id", flat=True):
-        found[session_id] = Named("The session", f"/sessions/{session_id}/")
+        found[session_id] = Named("the session", reverse("session", args=[session_id]))
+    for digest in Finding.objects.filter(digest__in=ids).values_list("digest", flat=True):
+        found[digest] = Named("the finding", reverse("finding", args=[digest]))
     return found

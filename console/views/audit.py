@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from console import audit
-from console.models import AuditEvent, Role
+from console.models import AuditEvent, Role, User
 from console.plans.draft import Invalid
 from console.reports import audit_entries, audit_log
 from console.text import spreadsheet
@@ -83,12 +83,13 @@ def _page(request: Request, actor: str, reference: str, context: dict[str, objec
 
 
 def _people(chosen: str) -> list[tuple[str, str, bool]]:
-    first_rows = audit_log.distinct("actor")
-    if chosen.startswith("user:") and chosen[5:].isdecimal() and len(chosen) < 14:
-        first_rows.setdefault(chosen, 0)
-    names = audit_entries.people(first_rows)
-    values = {actor: str(row) if actor.startswith("system:") else actor for actor, row in first_rows.items()}
-    found = [(value, names[actor], chosen in (actor, value)) for actor, value in values.items()]
+    """Each option's value and label, and whether it is chosen."""
+    users = {user.actor: user.username for user in User.objects.only("username")}
+    first_rows = audit_log.distinct("actor", prefix="system")
+    found = [
+        (str(first_rows.get(actor, actor)), name, chosen in (actor, str(first_rows.get(actor))))
+        for actor, name in (users | audit_entries.people(first_rows)).items()
+    ]
     return sorted(found, key=lambda option: option[1].casefold())
 
 

@@ -79,6 +79,18 @@ def test_a_compliance_officer_filters_the_log_and_exports_it(page, editor, works
         assert [(row["action"], row["reference"]) for row in csv.DictReader(file)] == [("redact", "DSR-41")]
 
 
+def test_a_locked_out_person_is_told_what_to_do(site, tab):
+    tab.goto(f"{site}/accounts/login/")
+    tab.get_by_label("Username").fill("ada")
+    for _ in range(5):
+        tab.get_by_label("Password").fill("a wrong guess")
+        with tab.expect_navigation():
+            tab.keyboard.press("Enter")
+    expect(tab.get_by_role("main")).to_contain_text("for up to 10 min")
+    check_looks(tab, "locked")
+    assert "429" in tab.errors.pop()
+
+
 def test_typing_a_search_keeps_a_login_alive_and_polling_does_not(page, monkeypatch):
     monkeypatch.setattr(middleware, "_EXTEND_EVERY_SECONDS", 0)
     page.open("/sync/")

@@ -45,7 +45,7 @@ def test_a_change_reads_as_one_line_with_names_that_the_log_does_not_hold(
     assert not re.search("acme|Support|editor-person", str(list(AuditEvent.objects.values())))
 
     audit.record("system:root", "view", store_id="memstore_gone", memory_id="mem_gone")
-    assert "Viewed mem_gone in a store that is gone memstore_gone" in text_of(compliance.get("/audit/"))
+    assert "Viewed mem_gone in memstore_gone (gone)" in text_of(compliance.get("/audit/"))
 
 
 def test_a_start_is_shown_only_while_it_has_no_outcome(compliance):
@@ -94,19 +94,20 @@ def test_a_mistyped_url_is_not_a_server_error(compliance, query):
     assert compliance.get(f"/audit/?{query}").status_code in (200, 404)
 
 
-def test_paging_and_export_lose_and_repeat_nothing_among_rows_of_one_instant(compliance, monkeypatch):
+@pytest.mark.parametrize("action", ["", "all-changes"])
+def test_paging_and_export_lose_and_repeat_no_row_of_one_instant(compliance, monkeypatch, action):
     monkeypatch.setattr(audit_log, "_EXPORT_BATCH", 7)
-    step = {"action": "update", "plan_id": "p", "at": MONDAY}
-    starts = [add(**step, step_id=number, outcome="started") for number in range(1, 121)]
-    ends = [add(**step, step_id=number) for number in range(1, 121)]
-    oldest = add(at=MONDAY.replace(hour=1))
-    seen, query = [], ["", ""]
+    steps = [{"action": ("update", "create")[n % 2], "step_id": n, "at": MONDAY} for n in range(1, 121)]
+    starts = [add(**step, outcome="started") for step in steps]
+    ends = [add(**step) for step in steps]
+    oldest = add(action="delete", at=MONDAY.replace(hour=1))
+    seen, query = [], ["", f"?action={action}"]
     while query:
         page = compliance.get(f"/audit/{html.unescape(query[1])}")
         seen += shown(page)
         query = re.search(r'href="([^"]+)">Older', page.content.decode())
     assert seen == [*ends[::-1], oldest]
-    rows = csv.DictReader(io.StringIO(exported(compliance, "format=csv&until=2026-12-31")))
+    rows = csv.DictReader(io.StringIO(exported(compliance, f"format=csv&until=2026-12-31&action={action}")))
     assert [int(row["id"]) for row in rows] == [oldest, *starts, *ends]
 
 

@@ -24,7 +24,8 @@ LEAST_ROLE = {
         {MEMORY} {MEMORY}compare/ {MEMORY}timeline/ {MEMORY}versions/*/
         /search/ /search/*/ /search/*/count/ /search/*/versions/*/ /dreams/ /dreams/*/
         /review/ /review/*/ /findings/ /findings/*/ {MEMORY}versions/*/blame/
-        /sessions/ /sessions/*/ /sessions/*/versions/*/ /sessions/*/readers/ {STORE}sessions/""",
+        /sessions/ /sessions/*/ /sessions/*/versions/*/ /sessions/*/readers/ {STORE}sessions/
+        {STORE}health/duplicates/""",
     Role.EDITOR: f"""/stores/new/ {STORE}edit/ {STORE}import/ {STORE}prune/ {STORE}prunes/
         {STORE}memories/new/ {MEMORY}edit/ {MEMORY}delete/ {MEMORY}versions/*/rollback/ /search/*/prune/
         /plans/*/ /plans/*/steps/*/ /plans/*/undo/ /plans/*/unchanged/

@@ -55,6 +55,7 @@ def queries(store):
         "half way back": f"before={ROWS // 2}",
         "one person": "person=user:1",
         "all changes": "action=all-changes",
+        "all reading": "action=all-reading",
         "an action that never occurs": "action=all-exports",
         "one reference": f"reference={ROWS // 2 + 2}",
         "one week": "since=2026-03-02&until=2026-03-08",
