@@ -138,6 +138,6 @@ def _targets(ids: set[str]) -> dict[str, Named]:
         found[case.id] = Named("open the case", case.get_absolute_url())
     for session_id in Session.objects.filter(id__in=ids).values_list("id", flat=True):
         found[session_id] = Named("the session", reverse("session", args=[session_id]))
-    for digest in Finding.objects.filter(digest__in=ids).values_list("digest", flat=True):
+    for digest in Finding.objects.filter(digest__in=ids).values_list("digest", flat=True).distinct():
         found[digest] = Named("the finding", reverse("finding", args=[digest]))
     return found

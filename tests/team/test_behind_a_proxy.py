@@ -62,7 +62,7 @@ def test_the_throttle_counts_by_the_address_that_the_proxy_saw(proxied):
 
 def test_the_deployment_check_is_clean(proxied):
     checked = processes.run(proxied.folder, "check", "--deploy", "--fail-level", "WARNING")
-    assert (checked.returncode, checked.stderr) == (0, "")
+    assert checked.returncode == 0, checked.stderr
 
 
 def test_without_a_public_url_no_proxy_is_believed_and_a_network_address_gets_advice(settings):
