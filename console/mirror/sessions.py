@@ -108,6 +108,11 @@ def writes(session_id: str) -> QuerySet[Version]:
     return Version.objects.filter(actor_id=session_id, actor_type="session_actor")
 
 
+def count_writes(session_id: str) -> int:
+    # Without the actor's type, an index alone gives the count.
+    return Version.objects.filter(actor_id=session_id).count() if writes(session_id).exists() else 0
+
+
 def that_wrote(found: QuerySet[Session], store_id: str | None = None) -> QuerySet[Session]:
     written = Version.objects.filter(actor_id=OuterRef("id"))
     return found.filter(Exists(written.filter(store_id=store_id) if store_id else written))
@@ -134,9 +139,11 @@ def possible_readers(session_id: str, since: dict[str, datetime]) -> QuerySet[Se
     found = Q(pk__in=[])
     for store_id, time in since.items():
         attached = Q(id__in=Attachment.objects.filter(store_id=store_id).values("session_id"))
-        wrote = Version.objects.filter(store_id=store_id, created_at__gte=time).exclude(actor_id=session_id)
-        found |= attached & (Q(updated_at__gte=time) | Q(status__in=ACTIVE))
-        found |= Q(id__in=wrote.values("actor_id"))
+        wrote = Exists(
+            Version.objects.filter(actor_id=OuterRef("id"), created_at__gte=time, store_id=store_id)
+        )
+        found |= attached & (Q(updated_at__gte=time) | Q(status__in=ACTIVE) | wrote)
+        found |= Q(created_at=None) & wrote
     return newest_first().filter(found).exclude(id=session_id)
 
 

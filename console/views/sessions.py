@@ -72,7 +72,7 @@ def session(request: Request, session_id: str) -> HttpResponse:
     page = inputs.paged(
         request, written.prefetch_related("memory").order_by("-created_at", "-id"), _WRITES_PAGE
     )
-    total = written.count()
+    total = sessions.count_writes(session_id)
     if not total and not found.created_at:
         raise error or Http404
     attachments = list(Attachment.objects.filter(session_id=session_id).order_by("id"))

@@ -35,6 +35,17 @@ def test_a_preview_writes_nothing_and_warns_of_who_can_write_and_who_read(
     assert "can still write" not in command("undo_session", session).err
 
 
+def test_an_older_or_deleted_session_that_wrote_since_may_have_read_it(workspace, store, session, agent):
+    resumed, deleted = (workspace.create_session("", [store], at=ago(days=1))["id"] for _ in range(2))
+    agent.put("/a", "bad\n")
+    for writer in (resumed, deleted):
+        Writer(workspace, store, writer).put(f"/{writer}", "text")
+    workspace.delete_session(deleted)
+    command("sync")
+    ran = command("undo_session", session)
+    assert [line.split()[4] for line in ran.err.splitlines() if "May have" in line] == [resumed, deleted]
+
+
 def test_creates_edits_renames_and_deletes_are_reversed_exactly_and_only_once(sandbox, agent, other, undo):
     before = {"/edit": "\ufeffa\r\nb\0 ", "/rename": "r", "/both": "b", "/delete": "", "/mixed": "m"}
     for path, text in before.items():

@@ -41,7 +41,7 @@ def arrange(store_id: str, changes: list[Change]) -> list[Step]:
     """Where two changes want one path, the first gets it."""
     if not any(change.pending and change.target for change in changes):
         return [change.step for change in changes]
-    live = list(tree.live(store_id).values_list("id", "path", "head__sha"))
+    live = list(tree.live(store_id).values_list("id", "path", "sha"))
     changes = _without_round_trips(changes, {(path, sha): key for key, path, sha in live})
     now = _Paths((key, path) for key, path, _ in live)
     moves = {change.step.memory_id: change for change in changes if change.pending and change.target}
