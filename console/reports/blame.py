@@ -54,16 +54,17 @@ def witnesses(found: Sequence[int | None], order: Sequence[str]) -> set[str]:
 
 
 def confirm(memory: Memory, last_id: str) -> None:
-    """Checks the witnesses for a version live, and again for any whose place others then take."""
-    checked: set[str] = set()
+    """Checks a version and its witnesses live, and then any that take a purged one's place."""
+    checked, listed_whole = live.history(memory.store_id, memory.id), False
     while last_id in (order := history.ids(memory)):
         memory.refresh_from_db(fields=["expired_until"])
         order = order[: order.index(last_id) + 1]
-        due = witnesses(origins(memory, order), order) - checked
+        due = {last_id, *witnesses(origins(memory, order), order)} - checked
         if not due:
             return
-        if len(due) > max(_FEW, len(order) // PAGE_SIZE) and not checked:
+        if len(due) > max(_FEW, len(order) // PAGE_SIZE) and not listed_whole:
             checked |= live.history(memory.store_id, memory.id, whole=True)
+            listed_whole = True
             continue
         for some in batches(due):
             live.checked(memory.versions.filter(id__in=some))

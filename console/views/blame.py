@@ -59,11 +59,10 @@ def _gutter(frame: Frame, version: Version) -> list[str]:
 
 @requires(Role.VIEWER)
 def authors(request: Request, store_id: str, memory_id: str, version_id: str) -> HttpResponse:
-    frame = memory_frame.load(store_id, memory_id, version_id)
+    frame = memory_frame.load(store_id, memory_id, ask=False)
     try:
-        if not frame.stale:
-            blame.confirm(frame.memory, version_id)
-            frame = memory_frame.load(store_id, memory_id, ask=False)
+        blame.confirm(frame.memory, version_id)
+        frame = memory_frame.load(store_id, memory_id, ask=False)
     except ApiError as error:
         frame.stale = Problem.of(error)
     version = frame.version(version_id)

@@ -52,7 +52,7 @@ def test_a_long_history_checks_only_the_versions_that_the_answer_rests_on(viewer
     assert "Tracing each line through 302 versions" in text_of(viewer.get(url_of(memory, "?tab=blame")))
     sandbox.calls.clear()
     assert blamed(viewer.get(url_of(memory, f"versions/{ids[-1]}/blame/"))) == [1, 2, 302]
-    assert len(sandbox.calls) <= 5
+    assert len(sandbox.calls) == 3
     workspace.redact(store, ids[1])
     assert blamed(viewer.get(url_of(memory, f"versions/{ids[-1]}/blame/"))) == [1, None, 302]
 
