@@ -24,6 +24,7 @@ from console.api.records import Json
 T = TypeVar("T")
 
 _CONNECT_SECONDS = 5
+_LONGEST_PAUSE = 3600.0
 _POOLED_CONNECTIONS = 64
 _BETAS = {"memory_stores": limits.MEMORY_BETA, "dreams": limits.DREAMS_BETA}
 
@@ -165,9 +166,16 @@ class Transport:
 
 
 def _retry_after(response: requests.Response | None) -> float | None:
-    if response is not None:
-        with suppress(KeyError, ValueError):
-            return max(0.0, float(response.headers["retry-after"]))
+    if response is None:
+        return None
+    with suppress(KeyError, ValueError):
+        return max(0, int(response.headers["retry-after-ms"])) / 1000
+    with suppress(KeyError, ValueError, OverflowError):
+        return min(max(0.0, float(response.headers["retry-after"])), _LONGEST_PAUSE)
+    with suppress(KeyError, ValueError, TypeError):
+        return max(
+            0.0, (parsedate_to_datetime(response.headers["retry-after"]) - datetime.now(UTC)).total_seconds()
+        )
     return None
 
 

@@ -17,7 +17,7 @@ from console.models import Memory, Store, Tombstone, Version
 from console.text.matching import search_form
 
 _LISTED = ("operation", "created_at", "actor_type", "actor_id", "listed")
-_HEAD = ("head_id", "path", "folder", "size", "updated_at", "deleted_at", "unsure")
+_HEAD = ("head_id", "path", "folder", "sha", "size", "updated_at", "deleted_at", "unsure")
 
 
 class _Known(NamedTuple):
@@ -187,7 +187,8 @@ def _advance(memory: dict[str, Any], record: records.Version, redacted: bool, *,
         # A live memory's head cannot be redacted, so there is a later version that was not seen.
         unsure = redacted or (is_head and memory["unsure"] and not certain)
         memory.update(head_id=record.id, updated_at=at, unsure=live and unsure)
-        memory.update(path=path, folder=purge.folder_of(path), size=None if redacted else record.size)
+        memory.update(path=path, folder=purge.folder_of(path))
+        memory.update(sha=record.sha if path else None, size=record.size if path else None)
     elif at == memory["updated_at"] and live:
         memory["unsure"] = True
 

@@ -10,7 +10,7 @@ from console.crew import batches
 from console.mirror import texts
 from console.mirror.files import checkpoint
 from console.mirror.writing import writing
-from console.models import Attachment, Memory, Store, Tombstone, Version, Window, Workspace
+from console.models import Attachment, Match, Memory, Store, Tombstone, Version, Window, Workspace
 
 _BLANK = dict.fromkeys(("path", "path_text", "sha", "size", "text", "kept_until"))
 
@@ -35,6 +35,10 @@ def redacted(found: Sequence[records.Version]) -> None:
                 redactor_id=record.redacted_by.id,
                 **_BLANK,
             )
+        # A hand edit is a copy of the version that it was made from.
+        edits = Match.objects.filter(head_id__in=[record.id for record in found]).exclude(content=None)
+        edits.filter(approved=False, choice=Match.Choice.EDIT).update(choice=Match.Choice.REPLACE)
+        edits.update(content=None)
         _release(held)
 
 
@@ -104,7 +108,7 @@ def _release(held: list[tuple[str, int | None, int | None]]) -> None:
     if not held:
         return
     memories = Memory.objects.filter(id__in={row[0] for row in held})
-    memories.filter(head__path=None).update(path=None, folder=None, size=None)
+    memories.filter(head__path=None).update(path=None, folder=None, sha=None, size=None)
     settle_paths(row[0] for row in held)
     emptied = memories.filter(deleted_at__isnull=False, versions=None).values_list("id", flat=True)
     Memory.objects.filter(id__in=list(emptied)).delete()

@@ -34,7 +34,7 @@ class StoreSync:
         self._began = timezone.now()
         self._server_began: datetime | None = None
 
-    def catch_up(self) -> None:
+    def catch_up(self, *, heads: bool = False) -> None:
         if not self._store.synced and self._first_sync():
             return
         assert self._store.cursor
@@ -42,6 +42,8 @@ class StoreSync:
         # After a burst the overlap alone would fill pages of texts that are already here.
         crowded = self._versions.filter(created_at__gte=since)[limits.FULL_PAGE_SIZE // 2 :].exists()
         self._list([Window(since=since)], full=not crowded)
+        if heads:
+            self._read_heads(stamp=False)
         self._complete()
         self._save(cursor=self._server_began, caught_up_at=self._began, error="")
 

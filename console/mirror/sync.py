@@ -12,7 +12,7 @@ from console.crew import Crew
 from console.mirror import live, store_list
 from console.mirror.store_sync import StoreSync
 from console.mirror.writing import writing
-from console.models import Store, Workspace
+from console.models import Store, Tombstone, Workspace
 
 Progress = Callable[[int, int], None]
 
@@ -42,10 +42,11 @@ def run(
     store_ids: Sequence[str] = (),
     *,
     full: bool = False,
+    heads: bool = False,
     priority: Priority = Priority.TASK,
     progress: Progress | None = None,
 ) -> Outcome:
-    """Catches up these stores, or all of them. `full` reconciles."""
+    """Catches up these stores, or all of them. `full` reconciles, and `heads` lists the heads as well."""
     start()
     api = budget.api(priority)
     outcome = Outcome()
@@ -55,7 +56,7 @@ def run(
             try:
                 if found := live.store(store_id, api):
                     todo.append(found)
-                else:
+                elif not Tombstone.objects.filter(store_id=store_id).exists():
                     outcome.failed[store_id] = GONE
             except ApiError as error:
                 outcome.failed[store_id] = _note_failure(store_id, error)
@@ -70,7 +71,7 @@ def run(
         if progress:
             progress(done, len(todo))
 
-    stores(todo, full=full, priority=priority, outcome=outcome, on_store=report)
+    stores(todo, full=full, heads=heads, priority=priority, outcome=outcome, on_store=report)
     if GONE in outcome.failed.values():
         _drop_deleted(outcome, priority)
     return outcome
@@ -81,6 +82,7 @@ def stores(
     *,
     full: bool,
     priority: Priority,
+    heads: bool = False,
     outcome: Outcome | None = None,
     on_store: Callable[[int], None] | None = None,
 ) -> Outcome:
@@ -93,7 +95,7 @@ def stores(
             if hopeless:
                 raise hopeless[0]
             job = StoreSync(store, crew, priority)
-            job.reconcile() if full else job.catch_up()
+            job.reconcile() if full else job.catch_up(heads=heads)
             result.read.append(store.id)
         except ApiError as error:
             if isinstance(error, BadKey | Unreachable | SpendCap):

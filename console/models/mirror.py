@@ -121,6 +121,7 @@ class Memory(models.Model):
     head = models.ForeignKey("Version", null=True, related_name="heads", **LINK)
     path = models.TextField(null=True)
     folder = models.TextField(null=True)
+    sha = models.CharField(max_length=64, null=True)
     size = models.IntegerField(null=True)
     updated_at = models.DateTimeField()
     deleted_at = models.DateTimeField(null=True)

@@ -1,12 +1,15 @@
 """What the workspace holds about one person, as a download that answers an access request."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from console import budget
+from console.api.errors import Unavailable
+from console.api.limits import PAGE_SIZE
 from console.budget import Priority
 from console.crew import parallel
-from console.mirror import history, live, tree
-from console.models import Erasure, Match, Memory, Store
+from console.mirror import history, live, sync, tree
+from console.models import Erasure, Match, Memory, Store, Version
 from console.models.fields import to_bytes
 from console.reports import archive
 from console.text import spreadsheet
@@ -38,8 +41,7 @@ def download(erasure: Erasure, matcher: Matcher) -> bytes:
             whole.update(tree.live(store.id).values_list("id", flat=True) if match.named else ())
     others = set(erasure.matches.filter(choice=Match.Choice.OTHER).values_list("memory_id", flat=True))
     wanted = Memory.objects.filter(id__in=(whole | {match.memory_id for match in matches}) - others)
-    api = budget.api(Priority.TASK)
-    parallel(lambda memory: live.history(memory.store_id, memory.id, api, whole=True), wanted.all())
+    _check_live(list(wanted.values_list("store_id", "id")))
     files: list[archive.Entry] = []
     for memory in wanted.select_related("store").order_by("store_id", "path"):
         rows += _rows(memory, matcher, files if memory.id in whole else None)
@@ -52,6 +54,19 @@ def download(erasure: Erasure, matcher: Matcher) -> bytes:
     readme = _README.format(reference=erasure.reference, coverage=coverage).encode()
     return b"".join(
         archive.stream([("README.txt", readme), ("matches.csv", spreadsheet.lines(rows)), *files])
+    )
+
+
+def _check_live(memories: list[tuple[str, str]]) -> None:
+    """Lists each memory's versions, or a whole store's where that takes fewer calls."""
+    per_store = Counter(store_id for store_id, _ in memories)
+    sizes = {store_id: Version.objects.filter(store_id=store_id).count() for store_id in per_store}
+    whole = [key for key, count in per_store.items() if count > 2 * sizes[key] / PAGE_SIZE + 3]
+    if whole and not sync.run(whole, full=True).complete:
+        raise Unavailable
+    api = budget.api(Priority.TASK)
+    parallel(
+        lambda ids: live.history(*ids, api, whole=True), [ids for ids in memories if ids[0] not in whole]
     )
 
 

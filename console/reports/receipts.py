@@ -132,11 +132,13 @@ def _first_seen(erasure: Erasure) -> dict[str, datetime]:
 
 
 def _exports(erasure: Erasure) -> list[Json]:
-    events = AuditEvent.objects.filter(action="export").exclude(outcome="started")
+    events = AuditEvent.objects.filter(action__in=["export", "download"]).exclude(outcome="started")
     since = _first_seen(erasure)
     exports = [event for event in events if event.store_id in since and event.at >= since[event.store_id]]
-    exports += AuditEvent.objects.filter(action="download", target=erasure.id)
-    return [{"at": _time(e.at), "store_id": e.store_id, "by": accounts.name(e.actor)} for e in exports]
+    return [
+        {"at": _time(e.at), "kind": e.action, "store_id": e.store_id, "by": accounts.name(e.actor)}
+        for e in exports
+    ]
 
 
 def transcripts(erasure: Erasure, api: Reader) -> Json:

@@ -106,11 +106,14 @@ def _conflict(request: Request, frame: Frame, context: dict[str, Any]) -> HttpRe
     if head and head.content is None:
         with suppress(ApiError):
             head = live.checked([head]).get(head.id)
-    context |= {"conflict": True, "problem": frame.stale}
+    base = _with_text(frame, context["base_id"])
+    context |= {"problem": frame.stale, "base_gone": base is None}
+    if base is None:
+        # The form's path may be one that was redacted along with that version.
+        context["editor"]["path"] = head.path if head else ""
     if head and head.content is not None:
         context |= {"theirs": history.entries([head])[0]}
-        base = None if frame.stale else _with_text(frame, context["base_id"])
-        if base and base.content is not None:
+        if base and base.content is not None and not frame.stale:
             merged = merge(base.content, draft, head.content)
             context["their_diff"] = memory_frame.diff(base.content, head.content)
             context["my_diff"] = memory_frame.diff(base.content, draft)

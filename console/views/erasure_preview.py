@@ -1,10 +1,13 @@
 """An erasure's preview: each match, what will happen to it, and the access download."""
 
+import hashlib
+from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from console import audit
 from console.mirror import live
 from console.mirror.writing import writing
 from console.models import Erasure, Match, Memory, Role, Store, Version
@@ -95,6 +98,9 @@ def context(request: Request, case: Erasure) -> dict[str, Any]:
     return {
         "page": page,
         "cards": _cards(case, page.items),
+        "elsewhere": _digest(
+            waiting.exclude(id__in=[match.id for match in page.items]).only("erasure", "choice")
+        ),
         "summary": erasure_summary.summary(case),
         "broad": erasure_summary.broad_terms(case),
         "running": erasure_summary.running_sessions(case),
@@ -105,43 +111,46 @@ def context(request: Request, case: Erasure) -> dict[str, Any]:
 
 def submit(request: Request, case: Erasure) -> HttpResponse | None:
     """Saves the choices on the page, whichever button was pressed, and then does what it says."""
-    by, do = request.user.actor, request.POST.get("do", "")
-    if inputs.whole_number(request.POST, "round") != case.facts["previews"]:
+    by, do, post = request.user.actor, request.POST.get("do", ""), request.POST
+    if inputs.whole_number(post, "round") != case.facts["previews"]:
         return None
-    waiting = list(case.matches.filter(approved=False))
-    bulk = do.removeprefix("all-") if do.startswith("all-") else None
     with writing():
+        waiting = list(case.matches.filter(approved=False))
+        posted = {match.id: choice for match in waiting if (choice := post.get(f"choice-{match.id}"))}
+        shown = set(post.getlist("shown"))
+        decided_unseen = any(m.choice and str(m.id) in shown and m.id not in posted for m in waiting)
+        moved = decided_unseen or post.get("elsewhere") != _digest(
+            m for m in waiting if str(m.id) not in shown
+        )
         for match in waiting:
-            if choice := (bulk and _in_bulk(match, bulk, request.user.role)) or request.POST.get(
-                f"choice-{match.id}"
-            ):
-                cases.choose(match, choice, by=by, content=match.content)
-    if do == "erase":
-        cases.approve(case, by=by, seen_round=case.facts["previews"])
-    elif do == "download":
-        body = access.download(case, matcher_for(case))
-        cases.log(case, by, "done", action="download")
-        headers = {"Content-Disposition": f'attachment; filename="access-request-{case.id}.zip"'}
-        return HttpResponse(body, content_type="application/zip", headers=headers)
-    elif do.startswith("page-"):
+            if match.id in posted:
+                cases.choose(match, posted[match.id], by=by, content=match.content)
+        if do.startswith("all-"):
+            cases.choose_for_all(waiting, do.removeprefix("all-"), by=by)
+        if do == "erase" and not moved:
+            cases.approve(case, by=by, seen_round=case.facts["previews"])
+    if do == "erase" and moved:
+        raise Invalid(
+            "Someone changed the choices after you opened this page. Nothing was erased: check them again."
+        )
+    if do == "download":
+        return _download(case, by)
+    if do.startswith("page-"):
         return redirect(f"{case.get_absolute_url()}?page={inputs.whole_number({'page': do[5:]}, 'page')}")
     return None
 
 
-def _in_bulk(match: Match, bulk: str, role: int) -> str | None:
-    """A bulk choice never settles a match that needs its own decision, unless it says so."""
-    if bulk == "recommended":
-        allowed = match.memory_id or role >= Role.ADMIN
-        return (
-            Choice.DELETE
-            if match.named and not match.choice and allowed and not (match.archived and match.in_head)
-            else None
-        )
-    return (
-        bulk
-        if bulk != Choice.EDIT and not matches.needs_decision(match) and bulk in matches.options(match)
-        else None
-    )
+def _digest(others: Iterable[Match]) -> str:
+    """Stands for the choices on other pages, so that approving covers only what was there to be seen."""
+    return hashlib.sha256(repr(sorted((match.id, match.choice) for match in others)).encode()).hexdigest()
+
+
+def _download(case: Erasure, by: str) -> HttpResponse:
+    body = access.download(case, matcher_for(case))
+    for store_id in set(case.matches.exclude(choice=Choice.OTHER).values_list("store_id", flat=True)) or {""}:
+        audit.record(by, "download", store_id=store_id, target=case.id, reference=case.reference)
+    headers = {"Content-Disposition": f'attachment; filename="access-request-{case.id}.zip"'}
+    return HttpResponse(body, content_type="application/zip", headers=headers)
 
 
 def _waiting(erasure_id: str, match_id: int) -> Match:
@@ -168,8 +177,15 @@ def choose(request: Request, erasure_id: str, match_id: int) -> HttpResponse:
 @requires(Role.COMPLIANCE, "GET POST")
 def edit(request: Request, erasure_id: str, match_id: int) -> HttpResponse:
     match, problem = _waiting(erasure_id, match_id), None
-    memory = get_object_or_404(Memory, id=match.memory_id, head_id=match.head_id, deleted_at=None)
-    original = (memory.head and memory.head.content) or ""
+    memory = get_object_or_404(Memory, id=match.memory_id)
+    # The edit is of the previewed version. Whatever an agent has written since is merged in later.
+    previewed = Version.objects.filter(id=match.head_id)
+    base = (
+        previewed.first() if memory.head_id == match.head_id else live.checked(previewed).get(match.head_id)
+    )
+    if base is None or base.content is None:
+        raise Invalid("The version in this preview has been redacted since, so it cannot be edited by hand.")
+    original = base.content
     fields = editor.fields(request, original if match.content is None else match.content, "")
     if request.POST.get("do") == "diff":
         return render(request, "parts/diff.html", {"diff": memory_frame.diff(original, fields["exact"])})

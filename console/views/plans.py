@@ -7,7 +7,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from console import accounts
 from console.mirror import live
-from console.models import Memory, Plan, Role, Step, Store, Version
+from console.models import Memory, Plan, Role, Session, Step, Store, Version
 from console.plans import executor, sources
 from console.plans.draft import Invalid
 from console.plans.executor import Result
@@ -44,7 +44,10 @@ def plan(request: Request, plan_id: str) -> HttpResponse:
         "by": accounts.name(found.actor),
         "todo": [(Step.Action(action).label, count) for action, count in todo.order_by("action")],
         "store": Store.objects.filter(id=found.store_id).first(),
-        "stores": Store.objects.in_bulk({step.store_id for step in page.items}),
+        "session": Session.objects.filter(id=found.facts.get("session_id")).first(),
+        "stores": Store.objects.in_bulk(
+            {*(s.store_id for s in page.items), *list(found.facts.get("unread", ()))[:20]}
+        ),
         "memories": Memory.objects.in_bulk(
             {key for step in page.items for key in (step.memory_id, step.result_id)}
         ),

@@ -29,6 +29,7 @@ from console.views.memory_frame import Frame
 
 _UNTICKED_SHOWN = 100
 _MOST_PIECES = 200
+_RETICKED = "The memory changed meanwhile, so check the ticks again."
 _CHANGED = "The memory changed meanwhile, so nothing was written or redacted. Its new text is below."
 
 
@@ -55,18 +56,21 @@ class _Flow:
     def respond(self) -> HttpResponse:
         post = self.request.POST
         do, screen = post.get("do"), post.get("screen")
+        head = self.frame.head
+        moved = (head.id if head else "") != post.get("seen_head")
         if screen == "choose":
-            # The ticks must have been seen for this very selection before they count.
+            # The ticks count only for the very selection and history that they were shown for.
+            if moved:
+                return self.choose(Problem(_RETICKED))
             if do == "find" or self.selected != _lines(post.get("ticked_for", "")):
                 return self.choose()
-            if self.frame.head and self.frame.head.id in self.ticked:
+            if head and head.id in self.ticked:
                 return self.clean()
-            return self.apply(None)
+            return self.apply(None) if do == "redact" else self.choose(keep=True)
+        if moved or head is None or head.content is None:
+            return self.changed()
         if do == "back":
             return self.clean()
-        head = self.frame.head
-        if head is None or head.id != post.get("seen_head") or head.content is None:
-            return self.changed()
         if do == "diff":
             return render(
                 self.request,
@@ -99,13 +103,13 @@ class _Flow:
         head = self.frame.head
         return editor.fields(self.request, (head and head.content) or "", (head and head.path) or "")
 
-    def choose(self, problem: Problem | None = None) -> HttpResponse:
+    def choose(self, problem: Problem | None = None, *, keep: bool = False) -> HttpResponse:
         start, versions = self.start, self.frame.memory.versions
         if "all" in self.request.GET:
             same = versions.all()
         else:
             same = versions.filter(sha=start.sha) if start.sha else versions.filter(id=start.id)
-        context = self._ticks(set(same.values_list("id", flat=True)), self.selected, keep=problem is not None)
+        context = self._ticks(set(same.values_list("id", flat=True)), self.selected, keep=keep)
         if start.content is not None and self.frame.may_show(start):
             context["source"] = mark_safe(
                 source_html(start.content, self._marks(start.content, self.selected))
@@ -155,7 +159,7 @@ class _Flow:
             self.request, lambda: redaction.plan(memory, version_ids=self.ticked, **options)
         )
         if result is None or (cleaning and result.first_problem == result.first):
-            return self.preview(cleaning, problem) if cleaning else self.choose(problem)
+            return self.preview(cleaning, problem) if cleaning else self.choose(problem, keep=True)
         if not result.complete:
             return redirect(result.plan)
         count = result.total - bool(cleaning)

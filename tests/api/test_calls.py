@@ -134,3 +134,8 @@ def test_a_server_that_is_down_is_unreachable(api, sandbox):
 def test_plain_http_is_refused_off_loopback():
     with pytest.raises(ValueError, match="https"):
         Connection("http://api.example.com", "made-up")
+
+
+def test_retry_after_may_be_a_date(api, sandbox, store):
+    sandbox.faults.append(Fault(status=429, retry_after="Wed, 01 Jan 2020 00:00:00 GMT"))
+    assert api.store(store).id == store

@@ -173,3 +173,30 @@ def test_terms_saved_on_windows_work(workspace):
     spread(workspace)
     assert erase("--delete-archived", terms=f"\ufeff {NAME}\u00a0\r\n\r\n{EMAIL}\r\n")["counts"]["terms"] == 2
     assert traces(workspace) == []
+
+
+def test_a_named_memorys_version_without_a_term_must_be_redacted_too(sandbox, workspace, store):
+    memory, ids = write_versions(workspace, store, "/draft.md", "diagnosis")
+    workspace.update_memory(store, memory["id"], path="/ann-leroux.md")
+    sandbox.faults.append(Fault("POST", f"{ids[0]}/redact", status=500, times=None))
+    assert [item["version_ids"] for item in erase("--delete-named")["remaining"]] == [ids]
+
+
+def test_a_later_round_sees_a_write_that_is_not_listed_yet(sandbox, workspace, store):
+    workspace.create_memory(store, "/a.md", NAME)
+    synced()
+
+    def write_unlisted():
+        sandbox.quirks.listing_lag = 1
+        workspace.create_memory(store, "/unlisted.md", NAME)
+
+    sandbox.faults.append(
+        Fault("POST", "/redact$", hook=lambda: workspace.create_memory(store, "/b.md", NAME))
+    )
+    sandbox.faults.append(Fault("POST", "/redact$", skip=1, hook=write_unlisted))
+    assert (erase()["status"], traces(workspace)) == ("complete", [])
+
+
+def test_deleting_the_only_store_in_scope_is_complete(workspace, store):
+    own = workspace.create_store(NAME)["id"]
+    assert erase("--store", own, "--delete-named")["status"] == "complete"

@@ -154,9 +154,14 @@ def test_the_download_has_matches_with_dates_and_authors_and_named_memories_whol
     ]
     assert [archive.read(row["file"]) for row in rows if row["file"]] == [b"likes tea"]
     assert writes(sandbox) == []
-    assert AuditEvent.objects.filter(action="download").count() == 1
-    finish(compliance, page, **deleting(found))
-    assert len(Erasure.objects.get().receipt["not_reached"]["exports"]) == 1
+    assert AuditEvent.objects.filter(action="download").count() == 2
+    submit(compliance, page, do="stop")
+    finish(compliance, preview(compliance), **deleting(found))
+    exports = Erasure.objects.get(state="finished").receipt["not_reached"]["exports"]
+    assert {(item["kind"], item["store_id"]) for item in exports} == {
+        ("download", found.desk),
+        ("download", found.old),
+    }
 
 
 def test_checking_again_adds_a_dated_result(compliance, workspace, store):

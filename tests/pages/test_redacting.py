@@ -129,3 +129,22 @@ def test_a_version_redacted_elsewhere_just_now_counts_as_done(compliance, sandbo
 
 def test_an_editor_cannot_redact(editor, made):
     assert opened(editor, made[0], made[1][0]).status_code == 403
+
+
+def test_continue_never_redacts_even_if_an_agent_wrote_meanwhile(compliance, sandbox, workspace, store):
+    memory, ids = write_versions(workspace, store, "/a.md", *TEXTS)
+    synced()
+    page = opened(compliance, memory, ids[1])
+    workspace.update_memory(store, memory["id"], content="still ann@example.com")
+    page = submit(compliance, page, do="continue")
+    assert "check the ticks again" in text_of(page)
+    submit(compliance, page, do="continue")
+    assert writes(sandbox) == []
+
+
+def test_going_back_does_not_lose_an_agents_write(compliance, workspace, store):
+    memory, _ = write_versions(workspace, store, "/a.md", "key hunter22\n")
+    synced()
+    preview = previewed(compliance, memory, content="key\n")
+    workspace.update_memory(store, memory["id"], content="key hunter22\ntheirs\n")
+    assert fields_of(submit(compliance, preview, do="back"))["content"] == ["key hunter22\r\ntheirs\r\n"]

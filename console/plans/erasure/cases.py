@@ -45,8 +45,8 @@ def open_case(*, reference: str, terms: str, scope: Iterable[str], by: str) -> E
     return erasure
 
 
-def log(erasure: Erasure, by: str, outcome: str, *, action: str = "erasure") -> None:
-    audit.record(by, action, outcome=outcome, target=erasure.id, reference=erasure.reference)
+def log(erasure: Erasure, by: str, outcome: str) -> None:
+    audit.record(by, "erasure", outcome=outcome, target=erasure.id, reference=erasure.reference)
 
 
 def move(erasure: Erasure, *, to: State, only_from: Iterable[State] = tuple(State)) -> bool:
@@ -74,6 +74,20 @@ def choose(match: Match, choice: str, *, by: str, content: str | None = None) ->
         undecided.update(choice=choice, content=match.content)
 
 
+def choose_for_all(waiting: Iterable[Match], choice: str, *, by: str) -> None:
+    """Never overrides "someone else" or a hand edit. Only `recommended` settles named matches."""
+    may_delete_stores = not refusal(by, Role.ADMIN)
+    for match in waiting:
+        if match.choice in (Choice.OTHER, Choice.EDIT) or match.others:
+            continue
+        if choice == "recommended":
+            only_named = match.named and not (match.archived and match.in_head)
+            if only_named and not match.choice and (match.memory_id or may_delete_stores):
+                choose(match, Choice.DELETE, by=by)
+        elif choice != Choice.EDIT and choice in matches.options(match) and not matches.needs_decision(match):
+            choose(match, choice, by=by)
+
+
 def approve(erasure: Erasure, *, by: str, seen_round: int) -> None:
     """Does nothing if the preview that the person saw has been approved already."""
     with writing():
@@ -83,10 +97,13 @@ def approve(erasure: Erasure, *, by: str, seen_round: int) -> None:
         waiting = list(erasure.matches.filter(approved=False))
         if undecided := erasure_summary.summary(erasure).undecided:
             raise Invalid(f"{undecided:,} of the matches still need your decision. Nothing was erased.")
-        if any(match.choice == Choice.DELETE and not match.memory_id for match in waiting) and (
-            reason := refusal(by, Role.ADMIN)
-        ):
+        doomed = {m.store_id for m in waiting if not m.memory_id and m.choice == Choice.DELETE}
+        if doomed and (reason := refusal(by, Role.ADMIN)):
             raise Invalid(f"A store is to be deleted. {reason}")
+        if erasure.matches.filter(store_id__in=doomed, choice__in=[Choice.OTHER, Choice.LEAVE]).exists():
+            raise Invalid(
+                "A store that is to be deleted holds a memory that you chose to keep. Change one choice."
+            )
         for match in waiting:
             if match.choice == Choice.OTHER:
                 match.others = sorted({*match.others, *match.version_ids})

@@ -26,7 +26,7 @@ def options(match: Match) -> list[Choice]:
 
 
 def needs_decision(match: Match) -> bool:
-    return match.named or (match.archived and match.in_head)
+    return match.named or (match.archived and match.in_head) or bool(match.others)
 
 
 def unattended_choice(match: Match, *, delete_named: bool, delete_archived: bool) -> Choice:
@@ -46,10 +46,10 @@ def record(erasure: Erasure, matcher: Matcher, found: Occurrences) -> None:
     earlier = {(match.store_id, match.memory_id): match for match in erasure.matches.all()}
     for match in fresh:
         match.erasure = erasure
-        match.choice = "" if needs_decision(match) else Choice.REPLACE
         if old := earlier.get((match.store_id, match.memory_id)):
             match.others, match.first_at = old.others, min(old.first_at, match.first_at)
             match.writers = sorted({*old.writers, *match.writers})
+        match.choice = "" if needs_decision(match) else Choice.REPLACE
     replaced = [earlier[key].id for match in fresh if (key := (match.store_id, match.memory_id)) in earlier]
     with writing():
         for batch in batches(replaced):

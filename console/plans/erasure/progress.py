@@ -48,7 +48,7 @@ class _Stages:
 
     def searching(self) -> None:
         erasure = self._erasure
-        outcome = self._sync("Catching up", full=False)
+        outcome = self._sync("Catching up")
         with suppress(ApiError):
             sessions.active(self._api)
         self._preview(self._find(), outcome, after=State.SEARCHING)
@@ -116,23 +116,24 @@ class _Stages:
         cases.move(erasure, to=State.PREVIEW, only_from=[after])
 
     def _read_everything(self) -> tuple[datetime, sync.Outcome]:
-        """Reconciles once, then catches up. Returns the time that the result holds for."""
-        facts = self._erasure.facts
-        failed: dict[str, str] = {}
+        """Returns the time that the result holds for: the start, as a new version can be listed late.
+
+        The first round reconciles. A later one lists only the heads again, which show a write at once.
+        """
+        facts, as_of = self._erasure.facts, timezone.now()
         last = facts.get("reconciled_at")
-        if not last or timezone.now() - datetime.fromisoformat(last) > _RECONCILE_HOLDS:
-            reconciled = self._sync("Reading every store again", full=True)
-            failed = reconciled.failed
-            if reconciled.complete:
-                facts["reconciled_at"] = timezone.now().isoformat()
-        as_of = timezone.now()
-        outcome = self._sync("Catching up", full=False)
+        if last and as_of - datetime.fromisoformat(last) < _RECONCILE_HOLDS:
+            return as_of, self._sync("Catching up", heads=True)
+        reconciled = self._sync("Reading every store again", full=True)
+        if reconciled.complete:
+            facts["reconciled_at"] = as_of.isoformat()
+        outcome, failed = self._sync("Catching up"), reconciled.failed
         outcome.failed |= {store_id: failed[store_id] for store_id in outcome.read if store_id in failed}
         outcome.read = [store_id for store_id in outcome.read if store_id not in failed]
         return as_of, outcome
 
-    def _sync(self, label: str, *, full: bool) -> sync.Outcome:
-        return sync.run(self._erasure.scope, full=full, progress=self._progress(label))
+    def _sync(self, label: str, *, full: bool = False, heads: bool = False) -> sync.Outcome:
+        return sync.run(self._erasure.scope, full=full, heads=heads, progress=self._progress(label))
 
     def _find(self) -> occurrences.Occurrences:
         return occurrences.find(matcher_for(self._erasure), self._erasure.scope)

@@ -1,10 +1,11 @@
 """Sorts what a verification pass found by what should happen to it."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from console.mirror import live
 from console.mirror.occurrences import Occurrences
-from console.models import Erasure, Match, Memory, Step
+from console.models import Erasure, Match, Memory, Step, Version
 from console.plans.actions.redact import UNLISTED
 from console.reports.receipts import Remaining
 
@@ -12,6 +13,7 @@ Choice = Match.Choice
 
 NOT_PREVIEWED = "It appeared after the last preview, so nobody has decided on it."
 LEFT = "It is in an archived store, where it could only be deleted, and was left."
+NOT_REDACTED = "Every version of this memory was to be redacted, and these were not."
 WRITTEN_BACK = "The text was written again while the erasure ran."
 
 
@@ -55,6 +57,7 @@ def judge(erasure: Erasure, found: Occurrences) -> Verdict:
         others = set(decided[key].others) if key in decided else set()
         if (left := [row for row in rows if row.id not in others]) and place(key, [row.id for row in left]):
             verdict.unseen.versions[memory_id] = left
+    verdict.remaining += _not_wholly_redacted(decided.values(), failures, verdict.remaining)
     verdict.remaining += _unlisted(erasure, {item["memory_id"] for item in verdict.remaining})
     return verdict
 
@@ -68,6 +71,21 @@ def _failures(erasure: Erasure) -> dict[tuple[str, str], str]:
     failed = steps.filter(state=Step.State.FAILED, action=Step.Action.REDACT, code="refused")
     stopped = steps.filter(action=Step.Action.ERASE).exclude(state=Step.State.DONE).exclude(code="unlisted")
     return {(step.store_id, step.memory_id): step.reason for step in [*failed, *stopped]}
+
+
+def _not_wholly_redacted(
+    decided: Iterable[Match], failures: dict[tuple[str, str], str], reported: list[Remaining]
+) -> Iterator[Remaining]:
+    """A memory that is wholly about the person must lose every version, whether or not it holds a term."""
+    listed = {version_id for item in reported for version_id in item["version_ids"]}
+    for match in decided:
+        if match.named and match.memory_id and match.choice == Choice.DELETE:
+            unredacted = Version.objects.filter(memory_id=match.memory_id, redacted_at=None)
+            if left := sorted(set(unredacted.values_list("id", flat=True)) - listed - set(match.others)):
+                reason = failures.get((match.store_id, match.memory_id), NOT_REDACTED)
+                yield Remaining(
+                    store_id=match.store_id, memory_id=match.memory_id, version_ids=left, reason=reason
+                )
 
 
 def _unlisted(erasure: Erasure, reported: set[str]) -> list[Remaining]:

@@ -6,6 +6,7 @@ import time
 from tests.bench import scripts
 from tests.bench.data import RARE
 from tests.bench.lab import Row, at_most, faster
+from tests.forms import fields_of
 
 _ERASE = ("erase", "--reference", "BENCH-1", "--apply", "--json")
 
@@ -42,7 +43,7 @@ def _through_pages(lab, size):
             _wait(site, path, "Check what will be erased")
         yield at_most(f"Preview page, {size}", site.p95_ms(path), 100, "ms")
         with lab.counting() as erasing:
-            site.post(path, do="erase", round=1)
+            site.post(path, **fields_of(site.get(path)), do="erase")
             assert "No listed term remains" in _wait(site, path, "Erasure receipt").text
         measured = f"{finding.seconds:.1f} s to the preview, {erasing.seconds:.1f} s to the receipt"
         yield Row(f"Erasure through the pages, {size}", f"{measured}, {site.peak_mb:.0f} MB")
