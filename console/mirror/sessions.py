@@ -142,8 +142,8 @@ def possible_readers(session_id: str, since: dict[str, datetime]) -> QuerySet[Se
         wrote = Exists(
             Version.objects.filter(actor_id=OuterRef("id"), created_at__gte=time, store_id=store_id)
         )
-        found |= attached & (Q(updated_at__gte=time) | Q(status__in=ACTIVE) | wrote)
-        found |= Q(created_at=None) & wrote
+        found |= attached & (Q(updated_at__gte=time) | Q(status__in=ACTIVE) | Q(wrote))
+        found |= Q(wrote, created_at=None)
     return newest_first().filter(found).exclude(id=session_id)
 
 
