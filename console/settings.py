@@ -120,7 +120,8 @@ DATABASES = {"default": env.database("DATABASE_URL") or _sqlite("")}
 if DATABASES["default"]["ENGINE"].endswith("postgresql"):
     DATABASES["default"]["ENGINE"] = "console.postgres"
 else:
-    DATABASES["ledger"] = {**DATABASES["default"], "NAME": f"{DATABASES['default']['NAME']}.ledger"}
+    for _alias in ("ledger", "searches"):
+        DATABASES[_alias] = {**DATABASES["default"], "NAME": f"{DATABASES['default']['NAME']}.{_alias}"}
     for _database in DATABASES.values():
         _database["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",

@@ -312,12 +312,7 @@ class Migration(migrations.Migration):
                 ("query", console.models.fields.ExactText()),
                 ("options", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
+                ("user_id", models.IntegerField()),
             ],
         ),
         migrations.CreateModel(

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from django.apps import apps
-from django.db import connection
+from django.db import connection, connections
 
 from console.mirror.writing import writing
 from console.models.ledger import Router
@@ -17,12 +17,12 @@ _TRIES_AFTER_VACUUM = 400
 _WITHOUT_TEXT = Router.NAMES | {"user", "invitation", "workspace", "tombstone", "window"}
 
 
-def checkpoint(*, tries: int = 3) -> bool:
+def checkpoint(alias: str = "default", *, tries: int = 3) -> bool:
     """Empties SQLite's write-ahead log, which holds earlier copies of pages. False if it stayed busy."""
     if connection.vendor != "sqlite":
         return True
     # Writers queue behind a waiting checkpoint, so it waits only briefly, on a connection of its own.
-    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=_BUSY_SECONDS)) as own:
+    with closing(sqlite3.connect(connections[alias].settings_dict["NAME"], timeout=_BUSY_SECONDS)) as own:
         for _ in range(tries):
             if not own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 return True
@@ -32,17 +32,20 @@ def checkpoint(*, tries: int = 3) -> bool:
 
 def rewrite() -> bool:
     """Rebuilds the files from the rows that exist now. False if that could not be finished."""
-    return _vacuum() if connection.vendor == "sqlite" else _swap_tables()
+    if connection.vendor == "sqlite":
+        return _vacuum("searches") and _vacuum("default")
+    return _swap_tables()
 
 
-def _vacuum() -> bool:
-    file, options = Path(connection.settings_dict["NAME"]), connection.settings_dict["OPTIONS"]
+def _vacuum(alias: str) -> bool:
+    database = connections[alias].settings_dict
+    file, options = Path(database["NAME"]), database["OPTIONS"]
     # VACUUM first makes a whole copy: too large for memory, and not for the system's temporary folder.
     folder = str(file.parent).replace("'", "''")
     with closing(sqlite3.connect(file, timeout=options["timeout"])) as own:
         own.executescript(options["init_command"])
         own.executescript(f"PRAGMA temp_store=FILE; PRAGMA temp_store_directory='{folder}'; VACUUM")
-    return checkpoint(tries=_TRIES_AFTER_VACUUM)
+    return checkpoint(alias, tries=_TRIES_AFTER_VACUUM)
 
 
 def _swap_tables() -> bool:

@@ -1,4 +1,7 @@
-"""A search's terms, kept briefly so that its results have a URL without them."""
+"""A search's terms, kept briefly so that its results have a URL without them.
+
+On SQLite they have a small file of their own, so that searching never waits for a vacuum or a sync.
+"""
 
 from datetime import timedelta
 
@@ -7,14 +10,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from console.models.fields import ExactText, new_id
-from console.models.people import User
 
 
 class SavedSearch(models.Model):
     LIFETIME = timedelta(minutes=55)
 
     id = models.CharField(primary_key=True, max_length=40, default=new_id)
-    user = models.ForeignKey(User, on_delete=models.CASCADE)
+    user_id = models.IntegerField()
     query = ExactText()
     options = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)

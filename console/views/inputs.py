@@ -19,7 +19,7 @@ def params(request: HttpRequest) -> QueryDict:
 
 def key(data: Mapping[str, Any], name: str) -> str:
     """An id or a fixed word, safe to look up in any database."""
-    return str(data.get(name) or "").replace("\0", "")[:200]
+    return str(data.get(name) or "").replace("\0", "")[:100]
 
 
 def whole_number(data: Mapping[str, Any], name: str, default: int = 0) -> int:

@@ -15,7 +15,6 @@ from django_htmx.http import HttpResponseClientRedirect, replace_url
 from console import audit
 from console.mirror import authors, coverage, history, live, search
 from console.mirror.candidates import Position, Query
-from console.mirror.writing import writing
 from console.models import Erasure, Memory, Plan, Role, SavedSearch, Session, Store, Version
 from console.plans.draft import Invalid
 from console.text.markup import Mark, inline_html, snippets_html
@@ -45,7 +44,7 @@ def query_of(text: str, options: Mapping[str, str]) -> Query:
 
 def saved_search(request: Request, search_id: str) -> SavedSearch | None:
     fresh = SavedSearch.objects.filter(created_at__gt=timezone.now() - SavedSearch.LIFETIME)
-    return fresh.filter(id=search_id, user=request.user).first()
+    return fresh.filter(id=search_id, user_id=request.user.pk).first()
 
 
 @requires(Role.VIEWER, "GET POST")
@@ -62,10 +61,9 @@ def form(request: Request) -> HttpResponse:
         return _page(request, text, options, {"problem": Problem.of(error)})
     # Typing on rewrites one row, so that the beginnings of a name do not pile up.
     saved = request.htmx and saved_search(request, inputs.key(request.POST, "search"))
-    saved = saved or SavedSearch(user=request.user)
+    saved = saved or SavedSearch(user_id=request.user.pk)
     saved.query, saved.options, saved.created_at = text, options, timezone.now()
-    with writing():
-        saved.save()
+    saved.save()
     audit.record(request.user.actor, "search", store_id=options["store"][:100])
     if not request.htmx:
         return redirect(saved)

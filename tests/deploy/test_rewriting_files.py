@@ -1,16 +1,18 @@
 import os
 import sqlite3
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 from django.db import IntegrityError, connection, connections
 
 from console.mirror import files, purge, scrub
+from console.mirror.writing import writing
 from console.models import Memory, Plan, Step, Text, Version
 from console.postgres import swap
 from tests import postgres
-from tests.support import files_holding, synced, write_versions
+from tests.support import files_holding, synced, text_of, write_versions
 
 SECRET = "Zanzibar Quince-7741"
 
@@ -66,6 +68,17 @@ def test_readers_see_every_row_throughout(purged):
     for reader in readers:
         reader.join()
     assert (results, alive, seen) == ([True] * 2, [True] * 3, {("clean", "other")})
+
+
+def test_a_search_does_not_wait_for_the_mirrors_writer(viewer, purged):
+    def search():
+        try:
+            return viewer.post("/search/", {"q": "other"}, follow=True)
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor() as thread, writing():
+        assert "b.md" in text_of(thread.submit(search).result(timeout=60))
 
 
 @pytest.mark.skipif(bool(postgres.URL), reason="Only on SQLite")
