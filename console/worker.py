@@ -2,9 +2,10 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
+from typing import TypeVar
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -21,28 +22,39 @@ from console.plans.erasure import cases, progress
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 # A lane does one round of its work, and says whether there was any. It may wait that long for a lease.
 Lane = Callable[[float], bool]
 
 _SESSIONS_EVERY = timedelta(seconds=60)
-_SCRUB_EVERY = timedelta(seconds=30)
 _PAUSE_AFTER_FAULT = 5
 
 
-def run_plans(wait: float) -> bool:
-    for plan in Plan.objects.filter(state=Plan.State.APPROVED, erasures=None).order_by("created_at"):
-        with suppress(leases.Busy):
-            executor.run(plan, wait=wait)
+def _first_free(due: Iterable[T], work: Callable[[T], object]) -> bool:
+    """Works on the first that nobody else has. One that keeps failing does not hold up the rest."""
+    failure = None
+    for item in due:
+        try:
+            work(item)
             return True
+        except leases.Busy:
+            continue
+        except Exception as error:
+            failure = error
+    if failure:
+        raise failure
     return False
+
+
+def run_plans(wait: float) -> bool:
+    due = Plan.objects.filter(state=Plan.State.APPROVED, erasures=None).order_by("created_at")
+    return _first_free(due, lambda plan: executor.run(plan, wait=wait))
 
 
 def run_erasures(wait: float) -> bool:
-    for erasure in Erasure.objects.filter(state__in=progress.DUE).order_by("updated_at"):
-        with suppress(leases.Busy):
-            progress.advance(erasure, wait=wait)
-            return True
-    return False
+    due = Erasure.objects.filter(state__in=progress.DUE).order_by("updated_at")
+    return _first_free(due, lambda erasure: progress.advance(erasure, wait=wait))
 
 
 def _syncing(due: Callable[[Workspace], object]) -> Callable[[Callable[[], object]], Lane]:
@@ -102,15 +114,19 @@ def scan(wait: float) -> bool:
 
 
 def tidy(wait: float) -> bool:
-    """Drops what has run out, then rewrites the files once for all the purges since the last time."""
+    """Drops what has run out."""
     stale = SavedSearch.objects.filter(created_at__lt=timezone.now() - SavedSearch.LIFETIME)
     if stale.exists():
         stale.delete()
     purge.empty_trash()
     executor.expire_drafts()
     cases.expire()
-    last = Workspace.get().scrubbed_at
-    if scrub.owed() and (wait or not last or timezone.now() - last > _SCRUB_EVERY):
+    return False
+
+
+def finish_purges(wait: float) -> bool:
+    """Its long rest lets one rewrite of the files cover many purges, and spaces out tries that fail."""
+    if scrub.owed():
         SessionStore.clear_expired()
         scrub.run()
     return False
@@ -128,7 +144,8 @@ LANES: list[tuple[Lane, float]] = [
     (reconciles, 10),
     (read_sessions, 1),
     (scan, 1),
-    (tidy, 2),
+    (tidy, 10),
+    (finish_purges, 30),
 ]
 
 

@@ -206,7 +206,8 @@ def test_cancelling_midway_gives_an_incomplete_receipt(compliance, sandbox, foun
 def test_terms_are_wiped_after_a_week_unapproved(compliance, store):
     preview(compliance)
     Erasure.objects.update(updated_at=timezone.now() - timedelta(days=8))
-    worker.tidy(1)
+    worker.tidy(0)
+    worker.finish_purges(0)
     assert files_holding(NAME) == []
 
 
