@@ -1,7 +1,5 @@
 """Comparing any two stores, file by file."""
 
-from collections import Counter
-
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -23,20 +21,21 @@ def stores(request: Request, store_id: str) -> HttpResponse:
     if not (other_id := inputs.key(request.GET, "with")):
         return render(request, "agents/compare.html", {"store": store, "picker": picker()})
     other, show = open_store(other_id), inputs.key(request.GET, "show")
-    pairs = comparison.compare(store_id, other_id)
-    counts = Counter(pair.kind for pair in pairs)
+    found = comparison.Comparison(store_id, other_id)
     shown = {show} if show in comparison.KINDS else comparison.KINDS.keys() - {"same"}
+    page, counts = inputs.paged(request, found.pairs(shown)), found.counts()
     for seen in (store_id, other_id):
         viewed(request, store_id=seen)
     context = {
         "store": store,
         "other": other,
         "coverage": coverage.of([store_id, other_id]),
-        "page": inputs.paged(request, [pair for pair in pairs if pair.kind in shown]),
+        "page": page,
+        "pairs": found.with_twins(page.items),
         "show": show if show in comparison.KINDS else "",
         "kinds": comparison.KINDS,
         "counts": counts,
-        "differences": len(pairs) - counts["same"],
+        "differences": sum(counts.values()) - counts["same"],
     }
     return render(request, "agents/compare.html", context)
 

@@ -23,7 +23,7 @@ _NO_ROOM = "The store has no room for all the new files."
 def plan(store: Store, upload: Upload, *, overwrite: bool) -> Draft:
     """An unchanged file gets no step. Any other that will not be written is held, with its reason."""
     check_writable(store)
-    rows = tree.live(store.id).values_list("path", "id", "head_id", "head__sha", named=True)
+    rows = tree.live(store.id).values_list("path", "id", "head_id", "sha", named=True)
     known, occupied = {row.path: row for row in rows}, tree.Occupied(store.id)
     new, changed, refused, unchanged = [], [], [], []
     for file in _with_clashes(upload.files()):
@@ -34,7 +34,7 @@ def plan(store: Store, upload: Upload, *, overwrite: bool) -> Draft:
             refused.append(_hold(step, "refused", f"Refused. {problem}"))
         elif memory is None:
             new.append(step)
-        elif memory.head__sha == file.sha:
+        elif memory.sha == file.sha:
             unchanged.append(memory.id)
         else:
             step.action, step.path = Step.Action.UPDATE, None
