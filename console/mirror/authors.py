@@ -25,9 +25,7 @@ class Author:
 
 def _console_actor(version: Version) -> str:
     # A write that found its text already there names a version that an agent made.
-    if version.actor_type == "session_actor":
-        return ""
-    return version.memory.deleted_by if version.operation == "deleted" else version.written_by
+    return "" if version.actor_type == "session_actor" else version.written_by
 
 
 class Authors:
@@ -81,7 +79,7 @@ def choices(store_id: str | None = None) -> list[tuple[str, str]]:
 
 def written_by(choice: str) -> Q:
     """A filter on versions, for a value from `choices` or an author's own id."""
-    here = ~Q(written_by="") | (Q(operation="deleted") & ~Q(memory__deleted_by=""))
+    here = ~Q(written_by="")
     if not choice:
         return Q()
     if choice == "console":

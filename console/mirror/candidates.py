@@ -49,7 +49,7 @@ class Query:
 
     def prefiltered(self) -> QuerySet[Version]:
         """Any version that may hold the text, whatever the other options."""
-        keys = prefilter.every_part(self.matcher, "text__content_form__form", "path_text__path_form__form")
+        keys = prefilter.every_part(self.matcher.parts, "content_form__form", "path_form__form")
         return Version.objects.filter(keys, redacted_at=None)
 
     def versions(self) -> QuerySet[Version]:
@@ -86,17 +86,20 @@ def chunks(query: Query, after: Position | None = None) -> Iterator[list[Row]]:
 
 
 def _rare(query: Query) -> list[Row] | None:
-    """Either the content holds every word, or the path holds at least one."""
-    found: set[Row] = set()
-    for column, forms in (
-        ("path_text_id", PathForm.objects.filter(prefilter.any_part(query.matcher, "form"))),
-        ("text_id", ContentForm.objects.filter(prefilter.every_part(query.matcher, "form"))),
-    ):
-        text_ids = list(forms.values_list("text_id", flat=True)[:_RARE])
-        if len(text_ids) == _RARE:
-            return None
-        found.update(rows(query.versions().filter(**{f"{column}__in": text_ids})))
+    """Of the words that few paths hold, either the content holds all or the path holds at least one."""
+    in_paths = {part: _few(PathForm, prefilter.may_match(part, "form")) for part in query.matcher.parts}
+    telling = {part: text_ids for part, text_ids in in_paths.items() if text_ids is not None}
+    in_contents = _few(ContentForm, prefilter.every_part(telling, "form")) if telling else None
+    if in_contents is None:
+        return None
+    lookups = [("text_id__in", in_contents), *(("path_text_id__in", ids) for ids in telling.values())]
+    found = {row for lookup in lookups if lookup[1] for row in rows(query.versions().filter(Q(lookup)))}
     return sorted(found, key=lambda row: row.position, reverse=True)
+
+
+def _few(forms: type[ContentForm | PathForm], keys: Q) -> list[int] | None:
+    text_ids = list(forms.objects.filter(keys).values_list("text_id", flat=True)[:_RARE])
+    return text_ids if len(text_ids) < _RARE else None
 
 
 def _walk(query: Query, after: Position | None, size: int) -> list[Row]:

@@ -17,7 +17,7 @@ from console.models import Memory, Store, Tombstone, Version
 from console.text.matching import search_form
 
 _LISTED = ("operation", "created_at", "actor_type", "actor_id", "listed")
-_HEAD = ("head_id", "path", "folder", "sha", "size", "updated_at", "deleted_at", "unsure")
+_HEAD = ("head_id", "path", "folder", "form", "sha", "size", "updated_at", "deleted_at", "unsure")
 
 
 class _Known(NamedTuple):
@@ -83,6 +83,7 @@ def deletion(store_id: str, memory_id: str, *, by: str = "") -> None:
         memory.filter(deleted_at=None).update(deleted_at=timezone.now(), unsure=False)
         if by:
             memory.update(deleted_by=by)
+            _credit_deletions([memory_id])
         purge.settle_paths([memory_id])
         _recount(store_id)
 
@@ -123,6 +124,7 @@ def _keep(store_id: str, found: Sequence[records.Version], *, listed: bool) -> N
         changing = (*_LISTED, "text_id") if listed else ("text_id",)
         upsert(Version, [row for row in rows if row["id"] not in redacted], update=changing)
         _move_heads(store_id, found, redacted, certain=not listed)
+        _credit_deletions([record.memory_id for record in found if record.operation == "deleted"])
         purge.redacted([r for r in found if r.redacted_at and r.id in known and not known[r.id].redacted_at])
         _recount(store_id, max(record.created_at for record in found))
     if any(record.redacted_at and record.id in known for record in found):
@@ -187,10 +189,17 @@ def _advance(memory: dict[str, Any], record: records.Version, redacted: bool, *,
         # A live memory's head cannot be redacted, so there is a later version that was not seen.
         unsure = redacted or (is_head and memory["unsure"] and not certain)
         memory.update(head_id=record.id, updated_at=at, unsure=live and unsure)
-        memory.update(path=path, folder=purge.folder_of(path))
+        memory.update(purge.placed(path))
         memory.update(sha=record.sha if path else None, size=record.size if path else None)
     elif at == memory["updated_at"] and live:
         memory["unsure"] = True
+
+
+def _credit_deletions(memory_ids: list[str]) -> None:
+    """A delete's reply names no version, so the memory remembers who did it until that is listed."""
+    deleted_here = Memory.objects.filter(id__in=memory_ids).exclude(deleted_by="") if memory_ids else ()
+    for memory in deleted_here:
+        memory.versions.filter(operation="deleted").update(written_by=memory.deleted_by)
 
 
 def _recount(store_id: str, written_at: datetime | None = None) -> None:

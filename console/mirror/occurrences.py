@@ -43,7 +43,7 @@ def find(matcher: Matcher, store_ids: Sequence[str] = ()) -> Occurrences:
         found.versions[row.memory_id].append(row)
     near = [row.id for memory_id, row in misses.items() if memory_id not in terms]
     found.near_misses, found.near_miss_count = near[:NEAR_MISSES_KEPT], len(near)
-    stores = Store.objects.filter(prefilter.any_part(matcher, "form"))
+    stores = Store.objects.filter(prefilter.may_match(matcher, "form"))
     stores = stores.filter(id__in=store_ids) if store_ids else stores
     found.stores = [store for store in stores if matcher.matches(*store.texts)]
     return found
@@ -51,7 +51,7 @@ def find(matcher: Matcher, store_ids: Sequence[str] = ()) -> Occurrences:
 
 def _judged(matcher: Matcher, versions: QuerySet[Version]) -> Iterator[tuple[Row, list[int]]]:
     """Each version that the prefilter offers, with the terms that its content or its path holds."""
-    keys = prefilter.any_part(matcher, "form")
+    keys = prefilter.may_match(matcher, "form")
     for column, model in (("text_id", ContentForm), ("path_text_id", PathForm)):
         for batch in batches(list(model.objects.filter(keys).values_list("text_id", flat=True)), 200):
             holders = list(versions.filter(**{f"{column}__in": batch}).values_list(column, *Row._fields))
@@ -73,7 +73,7 @@ def _parts_in(matcher: Matcher, text: str) -> list[int]:
 
 def in_memory(matcher: Matcher, memory_id: str) -> dict[str, list[int]]:
     """The terms that each version of one memory holds, by version id. Others are left out."""
-    keys = prefilter.may_match(matcher, "text__content_form__form", "path_text__path_form__form")
+    keys = prefilter.may_match(matcher, "content_form__form", "path_form__form")
     rows = candidates.rows(Version.objects.filter(keys, memory_id=memory_id, redacted_at=None))
     found = {}
     for batch in batches(rows, 200):

@@ -8,10 +8,13 @@ from django.db.models import Q
 
 from console.crew import batches
 from console.models import Text
-from console.text.matching import Matcher
+from console.text.matching import Matcher, search_form
 
 # Any part of a key is a key too, and databases limit a pattern's length.
 _KEY_CHARS = 60
+_SHORTEST_ENDING = 4
+# Letters of English text, from rare to common.
+_BY_FREQUENCY = "zqxjkvbpygfwmucldrhsnioate"
 
 
 def may_match(matcher: Matcher, *columns: str) -> Q:
@@ -19,20 +22,39 @@ def may_match(matcher: Matcher, *columns: str) -> Q:
     if not all(matcher.keys):
         return Q()
     options = [
-        Q(*((f"{column}__contains", key[:_KEY_CHARS]) for key in keys))
+        Q(*((f"{column}__contains", key) for key in _cheapest_first(keys)))
         for column in columns
         for keys in matcher.keys
     ]
     return reduce(operator.or_, options)
 
 
-def every_part(matcher: Matcher, *columns: str) -> Q:
-    return reduce(operator.and_, (may_match(part, *columns) for part in matcher.parts))
+def _cost(key: str) -> int:
+    """`LIKE` stops at every occurrence of a pattern's first letter, so a common one is six times slower."""
+    return _BY_FREQUENCY.find(key[0])
 
 
-def any_part(matcher: Matcher, column: str) -> Q:
-    parts = [may_match(part, column) for part in matcher.parts]
-    return reduce(operator.or_, parts) if all(parts) else Q()
+def _cheapest_first(keys: Iterable[str]) -> list[str]:
+    """The keys, each led by its ending that is quickest to rule out."""
+    found = []
+    for key in (key[:_KEY_CHARS] for key in keys):
+        endings = [key[start:] for start in range(max(1, len(key) - _SHORTEST_ENDING + 1))]
+        found += [min(endings, key=_cost), key]
+    return list(dict.fromkeys(found))
+
+
+def every_part(parts: Iterable[Matcher], *columns: str) -> Q:
+    """Longer words come first, as they rule out more."""
+    longest = sorted(parts, key=lambda part: -min(sum(map(len, keys)) for keys in part.keys))
+    return reduce(operator.and_, (may_match(part, *columns) for part in longest))
+
+
+def typed_words(typed: str, column: str) -> Q:
+    """For filtering a list: the row's `form` holds every word, or its `column` does if that is only symbols."""
+    words = {word: search_form(word).partition(" ")[0] for word in typed.replace("\0", " ").split()[:20]}
+    return Q(
+        *(("form__contains", form) if form else (f"{column}__contains", word) for word, form in words.items())
+    )
 
 
 def contents(text_ids: Iterable[int | None]) -> dict[int, str]:

@@ -11,12 +11,14 @@ from console.mirror import texts
 from console.mirror.files import checkpoint
 from console.mirror.writing import writing
 from console.models import Attachment, Match, Memory, Store, Tombstone, Version, Window, Workspace
+from console.text.matching import search_form
 
 _BLANK = dict.fromkeys(("path", "path_text", "sha", "size", "text", "kept_until"))
 
 
-def folder_of(path: str | None) -> str | None:
-    return path.rpartition("/")[0] if path else None
+def placed(path: str | None) -> dict[str, str | None]:
+    """The columns of a memory that hold its path."""
+    return {"path": path, "folder": path and path.rpartition("/")[0], "form": path and search_form(path)}
 
 
 def owe_scrub() -> None:
@@ -97,7 +99,7 @@ def settle_paths(memory_ids: Iterable[str]) -> None:
         last = holders.filter(operation="deleted").first() or holders.order_by("-created_at").first()
         path = last.path if last else None
         if path != memory.path:
-            Memory.objects.filter(id=memory.id).update(path=path, folder=folder_of(path))
+            Memory.objects.filter(id=memory.id).update(**placed(path))
 
 
 def _held_by(rows: QuerySet[Version]) -> list[tuple[str, int | None, int | None]]:
@@ -108,7 +110,7 @@ def _release(held: list[tuple[str, int | None, int | None]]) -> None:
     if not held:
         return
     memories = Memory.objects.filter(id__in={row[0] for row in held})
-    memories.filter(head__path=None).update(path=None, folder=None, sha=None, size=None)
+    memories.filter(head__path=None).update(**placed(None), sha=None, size=None)
     settle_paths(row[0] for row in held)
     emptied = memories.filter(deleted_at__isnull=False, versions=None).values_list("id", flat=True)
     Memory.objects.filter(id__in=list(emptied)).delete()

@@ -1,6 +1,5 @@
 """Finishes purges: one rewrite of the database's files covers all that came before it."""
 
-from django.utils import timezone
 
 from console import leases
 from console.mirror import files, search
@@ -24,7 +23,7 @@ def run() -> bool:
             _drop_searches_for_purged_text()
             if not files.rewrite():
                 return False
-            Workspace.objects.update(scrubbed=workspace.purges, scrubbed_at=timezone.now())
+            Workspace.objects.update(scrubbed=workspace.purges)
             return True
     except leases.Busy:
         return False

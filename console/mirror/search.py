@@ -9,7 +9,7 @@ from console.models import Store
 
 PAGE_SIZE = 20
 # A page gives way after rejecting this many candidates, and the next one carries on.
-_REJECTIONS = 1500
+_REJECTIONS = 500
 _COUNT_UP_TO = 1000
 
 
@@ -109,7 +109,7 @@ def stores(query: Query) -> Iterator[Store]:
     """Stores whose own name, description or metadata match. They have no author or date to filter on."""
     if query.author or query.since or query.before:
         return
-    found = Store.objects.filter(prefilter.every_part(query.matcher, "form")).order_by("name", "id")
+    found = Store.objects.filter(prefilter.every_part(query.matcher.parts, "form")).order_by("name", "id")
     ids = list(
         (found.filter(id__in=query.store_ids) if query.store_ids else found).values_list("id", flat=True)
     )

@@ -10,8 +10,8 @@ from django.db.models import Count, Min, QuerySet
 from django.db.models.functions import Left
 
 from console.api.paths import ancestors as parents_of
+from console.mirror import prefilter
 from console.models import Memory
-from console.text.matching import search_form
 
 
 @dataclass
@@ -75,15 +75,7 @@ def files(store_id: str, path: str) -> QuerySet[Memory]:
 
 def matching(store_id: str, typed: str) -> QuerySet[Memory]:
     """Live memories whose path holds every typed word, ignoring case, accents and punctuation."""
-    found = live(store_id)
-    for word in typed.replace("\0", " ").split()[:20]:
-        form = search_form(word).partition(" ")[0]
-        found = (
-            found.filter(head__path_text__path_form__form__contains=form)
-            if form
-            else found.filter(path__contains=word)
-        )
-    return found.order_by("folder", "path")
+    return live(store_id).filter(prefilter.typed_words(typed, "path")).order_by("folder", "path")
 
 
 class Occupied:

@@ -33,7 +33,6 @@ class Workspace(models.Model):
     # A scrub is owed while more purges have happened than the last scrub covered.
     purges = models.BigIntegerField(default=0)
     scrubbed = models.BigIntegerField(default=0)
-    scrubbed_at = models.DateTimeField(null=True)
 
     @classmethod
     def get(cls) -> Self:
@@ -121,6 +120,7 @@ class Memory(models.Model):
     head = models.ForeignKey("Version", null=True, related_name="heads", **LINK)
     path = models.TextField(null=True)
     folder = models.TextField(null=True)
+    form = models.TextField(null=True)
     sha = models.CharField(max_length=64, null=True)
     size = models.IntegerField(null=True)
     updated_at = models.DateTimeField()
@@ -148,6 +148,10 @@ class Memory(models.Model):
         return self.path.rpartition("/")[2] if self.path else "(redacted path)"
 
 
+def _shortcut(to: type[models.Model], through: str) -> Any:
+    return models.ForeignObject(to, models.DO_NOTHING, [through], ["text"], null=True, related_name="+")
+
+
 class Version(models.Model):
     id = models.CharField(primary_key=True, max_length=100)
     store = models.ForeignKey(Store, related_name="versions", db_index=False, **LINK)
@@ -158,6 +162,9 @@ class Version(models.Model):
     sha = models.CharField(max_length=64, null=True)
     size = models.IntegerField(null=True)
     text = models.ForeignKey(Text, null=True, related_name="versions", **LINK)
+    # Joins without a column of their own, which spare a search the detour through the texts.
+    content_form = _shortcut(ContentForm, "text")
+    path_form = _shortcut(PathForm, "path_text")
     created_at = models.DateTimeField()
     actor_type = models.CharField(max_length=60)
     actor_id = models.CharField(max_length=100)

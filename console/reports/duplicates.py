@@ -37,12 +37,12 @@ class Group:
 
 
 def _comparable(memories: QuerySet[Memory]) -> QuerySet[Memory]:
-    return memories.filter(head__sha__isnull=False).exclude(head__sha__in=_EMPTY)
+    return memories.filter(sha__isnull=False).exclude(sha__in=_EMPTY)
 
 
 def spare_counts(memories: QuerySet[Memory]) -> Counter[str]:
     """By store, how many of these memories are exact copies beyond the first."""
-    repeated = _comparable(memories).values_list("store_id", "head__sha").annotate(copies=Count("*"))
+    repeated = _comparable(memories).values_list("store_id", "sha").annotate(copies=Count("*"))
     counts = Counter[str]()
     for store_id, _, copies in repeated.filter(copies__gt=1).order_by():
         counts[store_id] += copies - 1
@@ -52,7 +52,7 @@ def spare_counts(memories: QuerySet[Memory]) -> Counter[str]:
 def groups(store_id: str, *, near: bool = False, chosen: Container[str] | None = None) -> list[Group]:
     """Largest first. The keeper is the copy written last, but one outside `chosen` goes before any in it."""
     newest_first = _comparable(tree.live(store_id)).order_by("-updated_at", "id")
-    copies = list(starmap(Copy, newest_first.values_list("id", "head_id", "path", "head__sha")))
+    copies = list(starmap(Copy, newest_first.values_list("id", "head_id", "path", "sha")))
     if chosen is not None:
         copies.sort(key=lambda copy: copy.memory_id in chosen)
     leaders = _near_leaders(copies) if near else {}

@@ -8,9 +8,8 @@ from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from console.mirror import coverage
+from console.mirror import coverage, prefilter
 from console.models import Role, Store, Workspace
-from console.text.matching import search_form
 from console.views import inputs
 from console.views.access import Request, requires
 
@@ -24,13 +23,9 @@ _PICKABLE = 100
 
 
 def _named(typed: str) -> QuerySet[Store]:
-    found = Store.objects.all()
     if typed.strip().startswith("memstore_"):
-        return found.filter(id=typed.strip())
-    for word in typed.split()[:20]:
-        form = search_form(word).partition(" ")[0]
-        found = found.filter(form__contains=form) if form else found.filter(name__contains=word)
-    return found
+        return Store.objects.filter(id=typed.strip())
+    return Store.objects.filter(prefilter.typed_words(typed, "name"))
 
 
 @requires(Role.VIEWER, "GET POST")
