@@ -26,7 +26,7 @@ def may_match(matcher: Matcher, *columns: str) -> Q:
         for column in columns
         for keys in matcher.keys
     ]
-    return reduce(operator.or_, options)
+    return reduce(operator.or_, options, Q(pk__in=[]))
 
 
 def _cost(key: str) -> int:
@@ -50,7 +50,7 @@ def every_part(parts: Iterable[Matcher], *columns: str) -> Q:
 
 
 def typed_words(typed: str, column: str) -> Q:
-    """For filtering a list: the row's `form` holds every word, or its `column` does if that is only symbols."""
+    """For a list's filter: the row's `form` holds every word, or its `column` one that is only symbols."""
     words = {word: search_form(word).partition(" ")[0] for word in typed.replace("\0", " ").split()[:20]}
     return Q(
         *(("form__contains", form) if form else (f"{column}__contains", word) for word, form in words.items())

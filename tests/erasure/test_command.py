@@ -200,3 +200,12 @@ def test_a_later_round_sees_a_write_that_is_not_listed_yet(sandbox, workspace, s
 def test_deleting_the_only_store_in_scope_is_complete(workspace, store):
     own = workspace.create_store(NAME)["id"]
     assert erase("--store", own, "--delete-named")["status"] == "complete"
+
+
+def test_the_most_terms_allowed_work_together(workspace, store):
+    workspace.create_memory(store, "/a.md", "ring 020 7946 0199 or Person Number99")
+    terms = [f"+44 20 7946 0{100 + number}" for number in range(100)] + [
+        f"Person Number{n}" for n in range(100)
+    ]
+    assert erase(terms="\n".join(terms))["status"] == "complete"
+    assert contents(workspace, store) == {"/a.md": "ring [erased] or [erased]"}
