@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass
-from html.parser import HTMLParser
 from pathlib import Path
 
 from django.core.management import CommandError, call_command
@@ -15,6 +14,7 @@ from django.db import connections
 from console.mirror import sync
 from console.text.matching import search_form
 from tests import postgres
+from tests.forms import fields_of
 
 PASSWORD = "correct horse battery"
 SYSTEM = "system:tests"
@@ -56,47 +56,6 @@ def text_of(response):
     """What a person reads on the page."""
     assert response.status_code < 500
     return " ".join(html.unescape(re.sub(r"<[^>]+>", "", response.content.decode())).split())
-
-
-class _Fields(HTMLParser):
-    def __init__(self):
-        super().__init__()
-        self.fields, self._in_main, self._textarea, self._select = {}, False, None, None
-
-    def handle_starttag(self, tag, attributes):
-        found = dict(attributes)
-        name = found.get("name")
-        self._in_main |= tag == "main"
-        if not self._in_main or "disabled" in found:
-            return
-        if tag == "input" and name:
-            ticks = found.get("type") in ("checkbox", "radio")
-            if not ticks or "checked" in found:
-                self.fields.setdefault(name, []).append(found.get("value", "on" if ticks else ""))
-        elif tag == "textarea" and name:
-            self._textarea = self.fields.setdefault(name, [])
-            self._textarea.append("")
-        elif tag == "select":
-            self._select = name
-        elif tag == "option" and ("selected" in found or self._select not in self.fields):
-            self.fields[self._select] = [found["value"]]
-
-    def handle_data(self, data):
-        if self._textarea is not None:
-            self._textarea[-1] += data
-
-    def handle_endtag(self, tag):
-        self._in_main &= tag != "main"
-        if tag == "textarea" and self._textarea is not None:
-            self._textarea[-1] = self._textarea[-1].removeprefix("\n").replace("\n", "\r\n")
-            self._textarea = None
-
-
-def fields_of(response):
-    """What a browser would post from the page's forms, as lists by name."""
-    parser = _Fields()
-    parser.feed(response.content.decode())
-    return parser.fields
 
 
 def submit(client, response, **changes):

@@ -8,7 +8,8 @@ import pytest
 
 from console.models import AuditEvent, Session
 from console.sandbox import Fault
-from tests.support import fields_of, submit, synced, text_of, writes
+from tests.forms import fields_of
+from tests.support import submit, synced, text_of, writes
 
 HOSTILE = "It's \"$(touch ran)\" `touch ran` \\n '''\nJSON\n</pre><b>é\u202e\ufe0f\U000e0041 ${HOME}"
 

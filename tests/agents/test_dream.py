@@ -2,7 +2,8 @@ import pytest
 
 from console.models import AuditEvent
 from console.sandbox import Fault
-from tests.support import contents, fields_of, submit, synced, text_of, writes
+from tests.forms import fields_of
+from tests.support import contents, submit, synced, text_of, writes
 from tests.transfer.archives import fill
 
 HTMX = {"HX-Request": "true"}

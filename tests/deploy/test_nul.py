@@ -10,7 +10,8 @@ from console.mirror import sessions
 from console.models import Plan, Store, Version
 from tests import postgres
 from tests.crawling import crawl
-from tests.support import fields_of, synced, write_versions
+from tests.forms import fields_of
+from tests.support import synced, write_versions
 
 
 @pytest.fixture

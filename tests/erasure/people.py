@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from console import worker
 from console.models import Erasure
 from console.text.matching import for_erasure
-from tests.support import command, write_versions
+from tests.support import command, submit, write_versions
 
 NAME, EMAIL = "Ann Leroux", "ann@example.com"
 TERMS = f"{NAME}\n{EMAIL}\n"
@@ -66,6 +66,10 @@ def after_the_worker(client, url):
     while worker.run_erasures(0):
         pass
     return client.get(url)
+
+
+def finish(client, page, **choices):
+    return after_the_worker(client, submit(client, page, do="erase", **choices).wsgi_request.path)
 
 
 def choice(memory):

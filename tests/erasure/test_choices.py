@@ -2,11 +2,11 @@
 
 from console.mirror import scrub
 from console.models import Erasure, Match
-from tests.erasure.people import NAME, after_the_worker, choice, preview
+from tests.erasure.people import NAME, after_the_worker, choice, finish, preview
+from tests.forms import fields_of
 from tests.redacting import redacted
 from tests.support import (
     contents,
-    fields_of,
     files_holding,
     submit,
     synced,
@@ -15,10 +15,6 @@ from tests.support import (
     write_versions,
     writes,
 )
-
-
-def finish(client, page, **choices):
-    return after_the_worker(client, submit(client, page, do="erase", **choices).wsgi_request.path)
 
 
 def edit_form(client, page, memory):

@@ -11,7 +11,7 @@ from console.mirror import sessions
 from console.models import AuditEvent, Erasure, Plan, Session, Store
 from console.plans import executor, memories
 from console.sandbox import Fault
-from tests.erasure.people import EMAIL, NAME, TERMS, after_the_worker, choice, preview, spread, traces
+from tests.erasure.people import EMAIL, NAME, TERMS, after_the_worker, choice, finish, preview, spread, traces
 from tests.support import (
     SYSTEM,
     contents,
@@ -29,10 +29,6 @@ from tests.support import (
 @pytest.fixture
 def found(workspace):
     return spread(workspace)
-
-
-def finish(client, page, **choices):
-    return after_the_worker(client, submit(client, page, do="erase", **choices).wsgi_request.path)
 
 
 def deleting(found):

@@ -1,7 +1,8 @@
 import pytest
 
 from console.sandbox import Fault
-from tests.support import contents, fields_of, history_of, submit, synced, text_of, url_of, writes
+from tests.forms import fields_of
+from tests.support import contents, history_of, submit, synced, text_of, url_of, writes
 
 
 @pytest.fixture

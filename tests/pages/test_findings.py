@@ -8,7 +8,8 @@ from console.models import AuditEvent, Finding, Verdict
 from console.sandbox import Fault
 from console.sandbox.sample import LEAKED_KEY
 from console.text.matching import for_erasure
-from tests.support import fields_of, files_holding, synced, text_of, url_of, write_versions
+from tests.forms import fields_of
+from tests.support import files_holding, synced, text_of, url_of, write_versions
 
 EMAIL = "ana.silva@example.org"
 PAGE = "/findings/{}/"

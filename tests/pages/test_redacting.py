@@ -1,8 +1,9 @@
 import pytest
 
 from console.sandbox import Fault
+from tests.forms import fields_of
 from tests.redacting import opened, previewed, redacted
-from tests.support import fields_of, history_of, submit, synced, text_of, write_versions, writes
+from tests.support import history_of, submit, synced, text_of, write_versions, writes
 
 TEXTS = (
     "hello\n",

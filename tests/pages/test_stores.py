@@ -7,7 +7,8 @@ from django.utils import timezone
 from console import worker
 from console.models import Store, Workspace
 from console.sandbox import Fault
-from tests.support import fields_of, submit, synced, text_of
+from tests.forms import fields_of
+from tests.support import submit, synced, text_of
 
 
 def names(page):

@@ -7,8 +7,9 @@ from console.plans import executor
 from console.plans.draft import Draft
 from console.plans.memories import step
 from console.sandbox import Fault
+from tests.forms import fields_of
 from tests.redacting import previewed, redacted
-from tests.support import SYSTEM, fields_of, history_of, submit, synced, text_of, write_versions, writes
+from tests.support import SYSTEM, history_of, submit, synced, text_of, write_versions, writes
 
 
 @pytest.fixture

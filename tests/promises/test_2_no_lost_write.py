@@ -1,10 +1,10 @@
 import pytest
 
 from console.sandbox import Fault
+from tests.forms import fields_of
 from tests.redacting import previewed
 from tests.support import (
     contents,
-    fields_of,
     history_of,
     submit,
     synced,

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support import contents, fields_of, submit, synced, url_of, write_versions, writes
+from tests.forms import fields_of
+from tests.support import contents, submit, synced, url_of, write_versions, writes
 
 AWKWARD = [
     "one\r\nMIDDLE\r\nthree\r\n",

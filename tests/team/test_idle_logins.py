@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from console.views import middleware
-from tests.support import PASSWORD, contents, fields_of, submit, synced, url_of
+from tests.forms import fields_of
+from tests.support import PASSWORD, contents, submit, synced, url_of
 from tests.team.helpers import is_signed_in, sign_in
 
 POLL = {"HX-Request": "true"}

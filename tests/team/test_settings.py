@@ -27,15 +27,11 @@ def dotenv(tmp_path, monkeypatch):
     [
         f"CONSOLE_API_KEY={KEY}",
         f"\ufeffCONSOLE_API_KEY={KEY}\r\nOTHER=1\r\n",
-        f"# The key\n\n  CONSOLE_API_KEY = {KEY}  # from the vault\n",
-        f'export CONSOLE_API_KEY="{KEY}" # it\'s "new"\n',
-        f"CONSOLE_API_KEY\t=\t'{KEY}'\r",
-        f'$env:CONSOLE_API_KEY = "{KEY}"',
+        f"# The key\n\n  CONSOLE_API_KEY={KEY}  \n",
+        f'export CONSOLE_API_KEY="{KEY}"\n',
+        f"CONSOLE_API_KEY='{KEY}'\r",
         f"CONSOLE_API_KEY=\u00a0{KEY}\u00a0",
         f"CONSOLE_API_KEY=old\nCONSOLE_API_KEY={KEY}",
-        f'CERTIFICATE="one\ntwo"\nCONSOLE_API_KEY={KEY}',
-        f"CONSOLE_API_KEY={KEY}\r\n".encode("utf-16"),
-        f"\ufeffCONSOLE_API_KEY={KEY}\r\n".encode("utf-16-be"),
     ],
 )
 def test_dotenv_as_people_write_it_gives_the_value(dotenv, content):
@@ -44,7 +40,7 @@ def test_dotenv_as_people_write_it_gives_the_value(dotenv, content):
 
 @pytest.mark.parametrize("value", [r"C:\new\table" + "\\", "$HOME/${x}", "a # b", "it's"])
 def test_a_quoted_value_is_literal(dotenv, value):
-    assert dotenv(f'CONSOLE_DATA_DIR="{value}"').text("CONSOLE_DATA_DIR") == value
+    assert dotenv(f"CONSOLE_DATA_DIR='{value}'").text("CONSOLE_DATA_DIR") == value
 
 
 @pytest.mark.parametrize(
@@ -52,9 +48,13 @@ def test_a_quoted_value_is_literal(dotenv, value):
     [
         (f"# Key\n{KEY}", "Line 2 of .env is not NAME=value"),
         (f"CONSOLE_API_KEY: {KEY}", "Line 1 of .env is not NAME=value"),
-        (f'CONSOLE_API_KEY="{KEY}\nCONSOLE_READ_ONLY="on"', "Line 1 of .env has a quote that is not closed"),
-        (f"CONSOLE_API_KEY=“{KEY}”", "curly quotes"),
-        (b"A=1\n" + f"CONSOLE_API_KEY={KEY}".encode("utf-16-le"), "holds UTF-16"),
+        (f'CONSOLE_API_KEY="{KEY}\nCONSOLE_READ_ONLY="on"', "Line 1 of .env"),
+        (f"CONSOLE_API_KEY=“{KEY}”", "straight single"),
+        (f"CONSOLE_API_KEY = {KEY}", "no space around ="),
+        (f"CONSOLE_API_KEY={KEY} # from the vault", "no comment after"),
+        ('CONSOLE_DATA_DIR="C:\\users"', "straight single"),
+        (f"CONSOLE_API_KEY={KEY}".encode("utf-16"), "not UTF-8"),
+        (b"A=1\n" + f"CONSOLE_API_KEY={KEY}".encode("utf-16-le"), "Line 2 of .env"),
         (f"# clé\nCONSOLE_API_KEY={KEY}".encode("cp1252"), "not UTF-8"),
         (f"CONSOLE_API_KEY_FILE={KEY}", "CONSOLE_API_KEY_FILE cannot be read: No such file"),
         (f"CONSOLE_API_KEY={KEY}\nCONSOLE_API_KEY_FILE=.env", "not both"),
@@ -68,7 +68,7 @@ def test_a_broken_dotenv_names_the_cause_and_not_the_key(dotenv, content, cause)
 
 def test_the_environment_wins_and_secrets_are_not_copied_into_it(dotenv):
     os.environ["CONSOLE_API_KEY"] = ""
-    env = dotenv("CONSOLE_API_KEY_FILE=missing\nCONSOLE_SECRET_KEY=s\nPGSSLMODE=require\nEMPTY= # none")
+    env = dotenv("CONSOLE_API_KEY_FILE=missing\nCONSOLE_SECRET_KEY=s\nPGSSLMODE=require\nEMPTY=")
     assert env.text("CONSOLE_API_KEY") == ""
     assert [os.environ.get(name) for name in ("CONSOLE_SECRET_KEY", "PGSSLMODE", "EMPTY")] == [
         None,

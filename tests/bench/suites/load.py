@@ -7,7 +7,7 @@ from tests import postgres
 from tests.bench.crowd import browsing
 from tests.bench.data import RARE
 from tests.bench.lab import Row, Site, at_most, p95
-from tests.support import fields_of
+from tests.forms import fields_of
 
 PEOPLE = 20
 _SECONDS = 60
