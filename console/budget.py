@@ -10,7 +10,7 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db.models import Case, F, When
+from django.db import connections, router
 from django.db.models.functions import Greatest
 
 from console.api.client import Reader
@@ -20,6 +20,15 @@ from console.models import Bucket
 
 IDLE_SHARE = 5
 _LARGEST_BURST = 120
+# Written out, as the ORM took longer to build it than an API call takes to send.
+_SPEND = """
+    UPDATE console_bucket SET
+        full_at = CASE WHEN full_at > %(now)s THEN full_at ELSE %(now)s END + %(interval)s,
+        calls_before = CASE %(minute)s - minute WHEN 0 THEN calls_before WHEN 1 THEN calls ELSE 0 END,
+        calls = CASE minute WHEN %(minute)s THEN calls + 1 ELSE 1 END,
+        minute = %(minute)s
+    WHERE name = %(name)s AND full_at <= %(latest)s
+"""
 
 
 class Priority(Enum):
@@ -72,17 +81,16 @@ def _shape(name: str) -> tuple[float, float]:
 
 def _spend(name: str, interval: float, allowance: float) -> bool:
     now = time.time()
-    minute = int(now // 60)
-    return bool(
-        Bucket.objects.filter(name=name, full_at__lte=now + allowance).update(
-            full_at=Greatest("full_at", now) + interval,
-            calls=Case(When(minute=minute, then=F("calls") + 1), default=1),
-            calls_before=Case(
-                When(minute=minute, then="calls_before"), When(minute=minute - 1, then="calls"), default=0
-            ),
-            minute=minute,
-        )
-    )
+    values = {
+        "name": name,
+        "now": now,
+        "minute": int(now // 60),
+        "interval": interval,
+        "latest": now + allowance,
+    }
+    with connections[router.db_for_write(Bucket)].cursor() as cursor:
+        cursor.execute(_SPEND, values)
+        return bool(cursor.rowcount)
 
 
 def recent_calls(name: str) -> int:

@@ -27,8 +27,16 @@ def ids(memory: Memory) -> list[str]:
     return list(ordered(memory).values_list("id", flat=True))
 
 
+def before(version: Version) -> str:
+    """The id of the version that precedes it, if one is known."""
+    up_to = ordered(version.memory).filter(created_at__lte=version.created_at).reverse()
+    ties = up_to.filter(created_at=version.created_at).count()
+    newest_first = [*up_to.values_list("id", flat=True)[: ties + 1], ""]
+    return newest_first[newest_first.index(version.id) + 1] if version.id in newest_first else ""
+
+
 def start_known(memory: Memory) -> bool:
-    return memory.versions.filter(operation="created").exists()
+    return ordered(memory).values_list("operation", flat=True).first() == "created"
 
 
 @dataclass(frozen=True)

@@ -34,19 +34,21 @@ def _cost(key: str) -> int:
     return _BY_FREQUENCY.find(key[0])
 
 
+def _cheapest_ending(key: str) -> str:
+    return min((key[start:] for start in range(max(1, len(key) - _SHORTEST_ENDING + 1))), key=_cost)
+
+
 def _cheapest_first(keys: Iterable[str]) -> list[str]:
-    """The keys, each led by its ending that is quickest to rule out."""
-    found = []
-    for key in (key[:_KEY_CHARS] for key in keys):
-        endings = [key[start:] for start in range(max(1, len(key) - _SHORTEST_ENDING + 1))]
-        found += [min(endings, key=_cost), key]
-    return list(dict.fromkeys(found))
+    """The keys, after the ending of one that is quickest to rule out."""
+    cut = [key[:_KEY_CHARS] for key in keys]
+    return list(dict.fromkeys([min(map(_cheapest_ending, cut), key=_cost), *cut]))
 
 
 def every_part(parts: Iterable[Matcher], *columns: str) -> Q:
-    """Longer words come first, as they rule out more."""
-    longest = sorted(parts, key=lambda part: -min(sum(map(len, keys)) for keys in part.keys))
-    return reduce(operator.and_, (may_match(part, *columns) for part in longest))
+    def cost(part: Matcher) -> int:
+        return sum(_cost(_cheapest_first(keys)[0]) + 1 for keys in part.keys if keys)
+
+    return reduce(operator.and_, (may_match(part, *columns) for part in sorted(parts, key=cost)))
 
 
 def typed_words(typed: str, column: str) -> Q:

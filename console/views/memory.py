@@ -65,8 +65,7 @@ def memory(request: Request, store_id: str, memory_id: str) -> HttpResponse:
 def version(request: Request, store_id: str, memory_id: str, version_id: str) -> HttpResponse:
     """One version: its changes since another (by default the one before it), its source or its preview."""
     frame = memory_frame.load(store_id, memory_id, ask=not Version.objects.filter(id=version_id).exists())
-    number = frame.number(version_id)
-    against_id = inputs.key(request.GET, "against") or (frame.order[number - 2] if number > 1 else "")
+    against_id = inputs.key(request.GET, "against") or history.before(frame.version(version_id))
     frame = _load(request, store_id, memory_id, version_id, against_id)
     shown = frame.version(version_id)
     against = frame.version(against_id) if against_id in frame.order else None

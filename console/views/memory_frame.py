@@ -1,6 +1,7 @@
 """What all of a memory's pages share: the live check, the header and the timeline."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.http import Http404
@@ -21,9 +22,12 @@ TIMELINE_PAGE = 20
 @dataclass
 class Frame:
     memory: Memory
-    order: list[str]
     # Set if the API could not be asked, so that only current text may show, and dated.
     stale: Problem | None
+
+    @cached_property
+    def order(self) -> list[str]:
+        return history.ids(self.memory)
 
     @property
     def head(self) -> Version | None:
@@ -79,7 +83,7 @@ def load(store_id: str, memory_id: str, *shown: str, ask: bool = True) -> Frame:
     memory = store.memories.select_related("head__text").filter(id=memory_id).first()
     if memory is None:
         raise Http404
-    return Frame(memory, history.ids(memory), stale)
+    return Frame(memory, stale)
 
 
 def diff(old: str, new: str, *, marks: list[Mark] | None = None, **layout: Any) -> dict[str, Any]:
