@@ -1,22 +1,18 @@
 """A Markdown preview in which nothing loads, nothing can be clicked, and nothing hides unannounced."""
 
 import re
-import threading
 from collections import Counter
 from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from cmarkgfm import cmark  # type: ignore[import-untyped]
-
+from console.text import cmark
 from console.text.markup.inline import chip_painter, inline_html
 
 # Beyond this a browser struggles, and the text is shown as it is.
 _MAX_TAGS = 40_000
 _MAX_TABLE_CELLS = 250_000
 
-# cmark-gfm keeps its extensions' special characters in a global table that each parse rewrites.
-_CMARK_LOCK = threading.Lock()
 
 # These read cmark's safe output, where every <, > and " of the text is already escaped.
 _OMITTED = "<!-- raw HTML omitted -->"
@@ -43,7 +39,7 @@ class Rendered(NamedTuple):
 
 def render(text: str) -> Rendered:
     text = _SURROGATE.sub("\ufffd", text)
-    raw = None if _may_be_huge_table(text) else _cmark(text)
+    raw = None if _may_be_huge_table(text) else cmark.to_html(text)
     if raw is None or raw.count("<") > _MAX_TAGS:
         return Rendered(f'<div class="markdown"><pre>\n{inline_html(text)}</pre></div>', False)
     html = _inert(raw)
@@ -56,14 +52,6 @@ def _may_be_huge_table(text: str) -> bool:
     """Short rows are padded to the header's width, so a small text can make millions of cells."""
     lines = re.split(r"[\r\n]", text)
     return max(line.count("|") for line in lines) * len(lines) > _MAX_TABLE_CELLS
-
-
-def _cmark(text: str) -> str:
-    with _CMARK_LOCK:
-        html: str = cmark.markdown_to_html_with_extensions(
-            text, cmark.Options.CMARK_OPT_HARDBREAKS, ["table", "strikethrough", "tasklist"]
-        )
-    return html
 
 
 def _inert(html: str) -> str:

@@ -1,6 +1,11 @@
+import os
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 
+from console.text import cmark
 from console.text.markdown import render
 from tests.text.generated import seeded, texts_of
 from tests.text.parsed import Parsed
@@ -98,3 +103,16 @@ def test_no_text_loads_links_or_scripts_anything(text: str) -> None:
     assert page.tags <= set(TAGS.split())
     assert page.attributes <= {"class", "title", "data-label", "start", "tabindex"}
     assert "\u202e" not in page.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Reads the process's size from /proc")
+def test_previews_do_not_grow_the_process():
+    def megabytes():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    text = "- a *b* | c\n" * 2000
+    cmark.to_html(text)
+    before = megabytes()
+    for _ in range(100):
+        cmark.to_html(text)
+    assert megabytes() - before < 20
