@@ -81,7 +81,7 @@ def _shape(name: str) -> tuple[float, float]:
 
 def _spend(name: str, interval: float, allowance: float) -> bool:
     now = time.time()
-    values = {
+    values: dict[str, str | float] = {
         "name": name,
         "now": now,
         "minute": int(now // 60),

@@ -121,9 +121,7 @@ class ApiCommand(ConsoleCommand):
             finally:
                 # There may be no worker to finish what this command purged.
                 if scrub.owed() and not scrub.run():
-                    self.say(
-                        "The database is in use, so removed text stays in its files until a worker runs."
-                    )
+                    self.say("The database is busy or full. Removed text stays in it until a worker runs.")
 
     def progress(self, label: str, done: int, total: int) -> None:
         last_label, last_time = self._reported
@@ -146,7 +144,7 @@ class ApiCommand(ConsoleCommand):
     def one_store(self, store_id: str, *, full: bool = False) -> Store:
         """The store, caught up, or else the command fails."""
         self.finish(complete=self.catch_up([store_id], full=full).complete)
-        return Store.objects.get(id=store_id)
+        return Store.objects.filter(id=store_id).first() or usage_error("This store has been deleted.")
 
     def finish(self, *, complete: bool) -> None:
         if not complete:

@@ -5,29 +5,42 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('console', '0005_head_hash'),
+        ("console", "0005_head_hash"),
     ]
 
     operations = [
         migrations.RemoveField(
-            model_name='workspace',
-            name='scrubbed_at',
+            model_name="workspace",
+            name="scrubbed_at",
         ),
         migrations.AddField(
-            model_name='memory',
-            name='form',
+            model_name="memory",
+            name="form",
             field=models.TextField(null=True),
         ),
         migrations.AddField(
-            model_name='version',
-            name='content_form',
-            field=models.ForeignObject(from_fields=['text'], null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='console.contentform', to_fields=['text']),
+            model_name="version",
+            name="content_form",
+            field=models.ForeignObject(
+                from_fields=["text"],
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="console.contentform",
+                to_fields=["text"],
+            ),
         ),
         migrations.AddField(
-            model_name='version',
-            name='path_form',
-            field=models.ForeignObject(from_fields=['path_text'], null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='console.pathform', to_fields=['text']),
+            model_name="version",
+            name="path_form",
+            field=models.ForeignObject(
+                from_fields=["path_text"],
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="console.pathform",
+                to_fields=["text"],
+            ),
         ),
     ]

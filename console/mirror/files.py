@@ -1,12 +1,13 @@
 """Removes the traces that deleted rows leave in the database's files."""
 
+import logging
 import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
 
 from django.apps import apps
-from django.db import connection, connections
+from django.db import OperationalError, connection, connections
 
 from console.mirror.writing import writing
 from console.models.ledger import Router
@@ -15,6 +16,8 @@ from console.postgres.swap import InUse, Swap
 _BUSY_SECONDS = 0.05
 _TRIES_AFTER_VACUUM = 400
 _WITHOUT_TEXT = Router.NAMES | {"user", "invitation", "workspace", "tombstone", "window"}
+
+logger = logging.getLogger(__name__)
 
 
 def checkpoint(alias: str = "default", *, tries: int = 3) -> bool:
@@ -32,9 +35,13 @@ def checkpoint(alias: str = "default", *, tries: int = 3) -> bool:
 
 def rewrite() -> bool:
     """Rebuilds the files from the rows that exist now. False if that could not be finished."""
-    if connection.vendor == "sqlite":
-        return _vacuum("searches") and _vacuum("default")
-    return _swap_tables()
+    try:
+        if connection.vendor == "sqlite":
+            return _vacuum("searches") and _vacuum("default")
+        return _swap_tables()
+    except (OperationalError, sqlite3.OperationalError):
+        logger.exception("The database's files could not be rewritten. The disk may be full")
+        return False
 
 
 def _vacuum(alias: str) -> bool:

@@ -1,6 +1,5 @@
 """Finishes purges: one rewrite of the database's files covers all that came before it."""
 
-
 from console import leases
 from console.mirror import files, search
 from console.models import SavedSearch, Workspace

@@ -4,7 +4,10 @@ A folder's id is a memory inside it plus a depth, so no path reaches a URL and n
 stored apart from the memories that have it.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 from django.db.models import Count, Min, QuerySet
 from django.db.models.functions import Left
@@ -81,15 +84,21 @@ def matching(store_id: str, typed: str) -> QuerySet[Memory]:
 class Occupied:
     """Where the API would refuse a memory: at another's path, above it or below it."""
 
-    def __init__(self, store_id: str) -> None:
-        self._files: set[str] = set()
-        self._folders: set[str] = set()
-        for path in live(store_id).values_list("path", flat=True):
-            self.add(path or "")
+    def __init__(self, found: Iterable[tuple[str, str | None]] = ()) -> None:
+        self._at: dict[str, str] = {}
+        self._under: dict[str, set[str]] = defaultdict(set)
+        for memory_id, path in found:
+            self.add(memory_id, path or "")
 
-    def add(self, path: str) -> None:
-        self._files.add(path)
-        self._folders.update(parents_of(path))
+    @classmethod
+    def of(cls, store_id: str) -> Self:
+        return cls(live(store_id).values_list("id", "path"))
 
-    def blocks(self, path: str) -> bool:
-        return path in self._files or path in self._folders or not self._files.isdisjoint(parents_of(path))
+    def add(self, memory_id: str, path: str) -> None:
+        self._at[path] = memory_id
+        for folder in parents_of(path):
+            self._under[folder].add(memory_id)
+
+    def in_the_way_of(self, path: str) -> set[str]:
+        above = {self._at[other] for other in (path, *parents_of(path)) if other in self._at}
+        return above | self._under.get(path, set())

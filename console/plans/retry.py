@@ -14,6 +14,8 @@ _FINAL = (CONFLICT, "source", "keeper", "archived")
 
 def retry(plan: Plan) -> Draft:
     """Leaves out each memory whose unfinished steps need typed text, which was wiped, or a new look."""
+    if plan.cancelled:
+        return Draft(plan.kind, [])
     left = plan.steps.filter(state__in=[Step.State.FAILED, Step.State.SKIPPED]).order_by("id")
     lost = [step for step in left if step.payload or step.code in _FINAL or step.action == Step.Action.ERASE]
     lost_ids, lost_memories = {step.id for step in lost}, {step.memory_id for step in lost} - {""}

@@ -6,9 +6,16 @@ from console.plans.draft import Draft, Invalid
 from console.reports.inbox import Item
 
 
-def roll_back(item: Item, *, shown: str) -> Draft:
-    """Restores the text and the path. A new memory is deleted, and a deleted one is created again."""
+def roll_back(item: Item, *, shown: str, against: str) -> Draft:
+    """Restores the text and the path. A new memory is deleted, and a deleted one is created again.
+
+    `shown` and `against` are the two ends of the diff that the person saw.
+    """
     memory, base = item.memory, item.base
+    # The API would delete from an archived store, but nothing could bring that memory back.
+    memories.check_writable(memory.store)
+    if against != item.review.version_id:
+        raise Invalid("Its review changed after this diff was shown, so nothing was rolled back.")
     if shown != item.state:
         raise Invalid("The memory changed after this diff was shown, so nothing was rolled back.")
     if item.is_new and not memory.deleted_at:

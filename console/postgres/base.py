@@ -84,17 +84,16 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._users.discard(self)
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> psycopg.Connection:
-        connection: psycopg.Connection
         with suppress(IndexError):
             while True:
                 connection, used_at = self._spare.pop()
                 if time.monotonic() - used_at < _IDLE_SECONDS and _alive(connection):
                     return connection
                 connection.close()
-        connection = super().get_new_connection(_DEFAULTS | conn_params)
-        connection.adapters.register_dumper(str, _Text)
-        connection.adapters.register_dumper(Jsonb, _Json)
-        return connection
+        new: psycopg.Connection = super().get_new_connection(_DEFAULTS | conn_params)
+        new.adapters.register_dumper(str, _Text)
+        new.adapters.register_dumper(Jsonb, _Json)
+        return new
 
     def _prepare_cursor(self, cursor: Any) -> Any:
         wrapped = super()._prepare_cursor(cursor)  # type: ignore[misc]

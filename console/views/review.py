@@ -78,7 +78,7 @@ def _comparison(item: Item, frame: memory_frame.Frame) -> dict[str, Any]:
         "base": base,
         "found": found,
         "diff": memory_frame.diff(_text(old), _text(head), marks=found.marks if found else None),
-        "can_roll_back": bool(head) if item.is_new else bool(base) and not frame.memory.store.archived_at,
+        "can_roll_back": bool(head if item.is_new else base) and not frame.memory.store.archived_at,
     }
 
 
@@ -95,8 +95,8 @@ def decide(request: Request, memory_id: str) -> HttpResponse:
     if do == "accept":
         reviews.accept({memory_id: shown}, by=by)
     elif do == "roll_back":
-        item = Item(memory)
-        result, problem = attempt(request, lambda: unreviewed.roll_back(item, shown=shown))
+        item, against = Item(memory), inputs.key(request.POST, f"against-{memory_id}")
+        result, problem = attempt(request, lambda: unreviewed.roll_back(item, shown=shown, against=against))
         if result and result.complete:
             outcome = "Deleted." if item.is_new else "Rolled back."
             _accept_own_write(item, result, by=by)

@@ -41,6 +41,14 @@ def purged(workspace, store):
     assert files_holding(SECRET)
 
 
+def test_a_scrub_that_cannot_write_is_still_owed(purged, monkeypatch):
+    if connection.vendor != "sqlite":
+        pytest.skip("the limit is SQLite's")
+    monkeypatch.setitem(connection.settings_dict["OPTIONS"], "init_command", "PRAGMA query_only=ON")
+    assert not scrub.run()
+    assert scrub.owed()
+
+
 def test_a_scrub_leaves_the_rows_and_no_trace(purged):
     before = list(Version.objects.order_by("id").values())
     assert scrub.run()

@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from console import worker
-from console.models import AuditEvent, Review
+from console.mirror import reviews
+from console.models import AuditEvent, Memory, Review
 from console.reports import inbox
 from console.sandbox import Fault
 from tests.forms import fields_of
@@ -24,9 +25,11 @@ def card(client, memory):
     return client.get(f"/review/{memory['id']}/")
 
 
-def decide(client, memory, shown, do):
-    name = f"shown-{memory['id']}"
-    return client.post(f"/review/{memory['id']}/decide/", {"do": do, name: shown})
+def decide(client, memory, shown, do, against=None):
+    key = memory["id"]
+    if against is None:
+        against = reviews.position(Memory.objects.get(id=key)).version_id
+    return client.post(f"/review/{key}/decide/", {"do": do, f"shown-{key}": shown, f"against-{key}": against})
 
 
 @pytest.fixture
@@ -161,6 +164,27 @@ def test_rolling_back_never_overwrites_a_write_that_was_not_shown(editor, worksp
     workspace.update_memory(store, old["id"], content="Someone else's fix\n")
     assert "nothing was overwritten" in text_of(decide(editor, old, shown, "roll_back"))
     assert contents(workspace, store) == {"/policy.md": "Someone else's fix\n"}
+
+
+def test_rolling_back_goes_only_to_the_version_that_was_shown(editor, sandbox, workspace, store):
+    new = workspace.create_memory(store, "/new.md", "Good\n")
+    synced()
+    first = new["memory_version_id"]
+    decide(editor, new, first, "accept")
+    head = edit(workspace, new, content=POISON)
+    assert f'name="against-{new["id"]}" value="{first}"' in card(editor, new).content.decode()
+    decide(editor, new, first, "reopen")
+    assert "nothing was rolled back" in text_of(decide(editor, new, head, "roll_back", against=first))
+    assert writes(sandbox) == []
+
+
+def test_nothing_is_rolled_back_in_an_archived_store(editor, sandbox, workspace, store):
+    new = workspace.create_memory(store, "/new.md", POISON)
+    workspace.archive_store(store)
+    synced()
+    assert "Roll back" not in text_of(card(editor, new))
+    assert "archived" in text_of(decide(editor, new, new["memory_version_id"], "roll_back"))
+    assert writes(sandbox) == []
 
 
 def test_a_reviewed_version_redacted_elsewhere_is_neither_shown_nor_restored(editor, sandbox, workspace, old):

@@ -2,6 +2,7 @@ import pytest
 
 from console.mirror import trails
 from console.plans.reversal import drafting, placing, unpicking
+from console.plans.reversal.undo import COPIED
 from console.sandbox import Fault
 from tests.reversal.writers import Writer, ago
 from tests.support import command, contents, files_holding, synced, writes
@@ -159,6 +160,24 @@ def test_a_path_that_someone_else_took_holds_back_all_that_waits_for_it(agent, o
     agent.delete("/c")
     other.put("/a/inside", "theirs")
     assert undo(placing.TAKEN) == {"/a/inside": "theirs", "/b": "a"}
+
+
+def test_a_replacement_stays_while_its_original_cannot_come_back(workspace, agent, other, undo):
+    original = other.put("/a", "good")
+    agent.delete("/a")
+    agent.put("/a", "replacement")
+    workspace.expire([original])
+    assert undo(placing.STANDS_IN) == {"/a": "replacement"}
+
+
+def test_a_memory_brought_back_with_the_sessions_text_is_held_back(agent, other, undo):
+    other.put("/a", "good\n")
+    agent.put("/a", "good\nbad\n")
+    other.delete("/a")
+    other.put("/a", "good\n")
+    assert undo() == {"/a": "good\n"}
+    other.put("/b", "good\nbad\n")
+    assert undo(COPIED) == {"/a": "good\n", "/b": "good\nbad\n"}
 
 
 def test_text_redacted_elsewhere_is_found_by_the_preview_and_never_comes_back(

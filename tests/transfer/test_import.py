@@ -41,6 +41,14 @@ def test_the_preview_sorts_files_into_four_kinds_and_writes_nothing(sandbox, edi
     assert contents(workspace, store) == {"/same.md": "same", "/differs.md": "old", "/fresh.md": ""}
 
 
+def test_overwriting_spares_a_memory_that_was_renamed_after_the_preview(editor, workspace, store):
+    (memory,) = fill(workspace, store, {"/a.md": "old"})
+    preview = upload(editor, store, {"a.md": b"new"}, overwrite="on")
+    workspace.update_memory(store, memory["id"], path="/kept.md")
+    assert "nothing was overwritten" in text_of(submit(editor, preview, do="apply"))
+    assert contents(workspace, store) == {"/kept.md": "old"}
+
+
 def test_overwriting_spares_a_memory_that_changed_after_the_preview(editor, workspace, store):
     _, raced = fill(workspace, store, {"/a.md": "old", "/b.md": "old"})
     preview = upload(editor, store, {"a.md": b"new", "b.md": b"new"}, overwrite="on")

@@ -104,6 +104,15 @@ def test_files_edited_added_or_removed_by_hand_are_taken_as_they_are_and_counted
     assert "/stray.md  Refused. It is outside the export's memories folder." in ran.out
 
 
+def test_an_export_among_other_files_is_still_an_export(workspace, store, tmp_path):
+    _, file = exported(workspace, {"/a?.md": "a"}, tmp_path)
+    files = {f"old/2026/backup/{name}": data for name, data in unzipped(file.read_bytes()).items()}
+    file.write_bytes(zipped(files | {"manifest.json": b"{}", "memories/b.md": b"b"}))
+    ran = command("import_store", store, file, "--apply")
+    assert contents(workspace, store) == {"/a?.md": "a"}
+    assert (ran.code, ran.out.count("outside the export's memories folder")) == (1, 2)
+
+
 def test_an_export_in_format_1_always_opens(workspace):
     assert imported(workspace, FORMAT_1) == AWKWARD
 

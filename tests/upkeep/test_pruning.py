@@ -168,3 +168,11 @@ def test_the_command_fails_without_deleting_if_the_store_cannot_be_read(sandbox,
     sandbox.faults.append(Fault(path="memory_versions", status=403, times=None))
     assert command("prune", store, "--duplicates", "--apply").code == 1
     assert writes(sandbox) == []
+
+
+def test_a_cancelled_plan_cannot_be_applied_by_retrying_it(sandbox, editor, workspace, store):
+    write(workspace, store, *MIXED)
+    url = plan_of(preview(editor, store, folder="/")).get_absolute_url()
+    editor.post(url, {"do": "cancel"})
+    assert "can be tried again" in text_of(editor.post(url, {"do": "retry"}))
+    assert writes(sandbox) == []

@@ -15,6 +15,8 @@ from console.plans.actions.base import ARCHIVED, CONFLICT, PATH_TAKEN, Action, H
 
 TRASH_KEEPS = timedelta(days=30)
 _CLOCK_MARGIN = timedelta(minutes=10)
+# A person who edits one memory means that memory, whatever its path has become. Other plans rest on the path.
+_FOLLOW_RENAMES = ("edit", "roll_back")
 
 CHANGED = "The memory changed after this was planned, so nothing was overwritten."
 DELETED = "The memory was deleted after this was planned."
@@ -128,11 +130,7 @@ class Create(_MemoryAction):
 class Update(_MemoryAction):
     def prepare(self) -> bool:
         self._new = self._resolve()
-        # A rename in the meantime would be one more version with the text, which no step redacts.
-        redacts = self.plan.steps.filter(memory_id=self.step.memory_id, action=Step.Action.REDACT)
-        self._sha = self._base_sha(
-            reread=self._new.path is not None or redacts.filter(state="pending").exists()
-        )
+        self._sha = self._base_sha(reread=self._new.path is not None or self.plan.kind not in _FOLLOW_RENAMES)
         if self.plan.kind == "move":
             self._keep_base()
         return True

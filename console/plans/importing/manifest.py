@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from posixpath import dirname
 
+from console.api.paths import ancestors
 from console.plans.draft import Invalid
 from console.plans.importing.entries import Entry, unreadable
-from console.reports.export_format import FOLDER, FORMAT, KIND, MANIFEST
+from console.reports.export_format import FOLDER, FORMAT, HISTORY, KIND, MANIFEST
 
 _MAX_BYTES = 64 * 2**20
-# An export may have been unpacked into a folder, and that folder zipped again.
-_DEEPEST = 2
 _DAMAGED = f"This export's {MANIFEST} is damaged, so its exact paths are unknown. Use the original export."
 
 
@@ -39,20 +38,21 @@ class Manifest:
 
 
 def find(entries: Sequence[Entry]) -> Manifest | None:
-    """Only the topmost manifest counts, as a memory may hold one too."""
+    """The topmost export. It may have been unpacked among other files, and a memory may hold one too."""
+    names = {name for entry in entries for name in (f"/{entry.name}", *ancestors(f"/{entry.name}"))}
     named = [e for e in entries if e.name.rpartition("/")[2] == MANIFEST and not e.problem]
-    entry = min(named, key=lambda entry: entry.name.count("/"), default=None)
-    if entry is None or entry.name.count("/") > _DEEPEST:
-        return None
-    root = entry.name.removesuffix(MANIFEST)
-    if not all(other.name.startswith(root) for other in entries):
-        return None
-    try:
-        data = entry.read(_MAX_BYTES)
-    except OSError as error:
-        raise Invalid(f"{MANIFEST} is needed for the exact paths. {unreadable(error)}") from None
-    emptied = not data and any(other.name.startswith(f"{root}{FOLDER}/") for other in entries)
-    return _parse(root, data) if emptied or KIND.encode() in data else None
+    for entry in sorted(named, key=lambda entry: entry.name.count("/")):
+        root = entry.name.removesuffix(MANIFEST)
+        has_files = f"/{root}{FOLDER}" in names
+        if not (has_files or f"/{root}{HISTORY}" in names or len(entries) == 1):
+            continue
+        try:
+            data = entry.read(_MAX_BYTES)
+        except OSError as error:
+            raise Invalid(f"{MANIFEST} is needed for the exact paths. {unreadable(error)}") from None
+        if KIND.encode() in data or (has_files and not data):
+            return _parse(root, data)
+    return None
 
 
 def _parse(root: str, data: bytes) -> Manifest:

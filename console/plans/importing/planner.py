@@ -24,11 +24,11 @@ def plan(store: Store, upload: Upload, *, overwrite: bool) -> Draft:
     """An unchanged file gets no step. Any other that will not be written is held, with its reason."""
     check_writable(store)
     rows = tree.live(store.id).values_list("path", "id", "head_id", "sha", named=True)
-    known, occupied = {row.path: row for row in rows}, tree.Occupied(store.id)
+    known, occupied = {row.path: row for row in rows}, tree.Occupied.of(store.id)
     new, changed, refused, unchanged = [], [], [], []
     for file in _with_clashes(upload.files()):
         memory = known.get(file.path)
-        problem = file.problem or (_NESTS if not memory and occupied.blocks(file.path) else "")
+        problem = file.problem or (_NESTS if not memory and occupied.in_the_way_of(file.path) else "")
         step = Step(action=Step.Action.CREATE, store_id=store.id, path=file.path, content=file.content)
         if problem:
             refused.append(_hold(step, "refused", f"Refused. {problem}"))

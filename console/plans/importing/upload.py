@@ -76,10 +76,10 @@ class Upload:
         self.counts["removed"] += len(export.paths.keys() - files)
         for entry in found:
             file = entry.name.removeprefix(export.root)
-            if file.startswith(f"{FOLDER}/"):
+            if entry.name.startswith(f"{export.root}{FOLDER}/"):
                 self.counts["added"] += file not in export.paths
                 self._take(entry, export.path_of(file), export.hashes.get(file, ""))
-            elif file not in (MANIFEST, HISTORY):
+            elif entry.name not in (export.root + MANIFEST, export.root + HISTORY):
                 self._take(replace(entry, problem=f"It is outside the export's {FOLDER} folder."), f"/{file}")
 
     def _wanted(self, found: Iterable[Entry]) -> Iterator[Entry]:

@@ -46,7 +46,7 @@ class Places:
     """Hands out free paths, and holds back a step that could not write to its own."""
 
     def __init__(self) -> None:
-        self._occupied = cache(tree.Occupied)
+        self._occupied = cache(tree.Occupied.of)
         self._archived = _archived()
 
     def claim(self, step: Step, path: str) -> Step:
@@ -54,9 +54,9 @@ class Places:
             return hold(step, "archived", ARCHIVED)
         if problem := paths.problem(path):
             return hold(step, "path", problem)
-        if (occupied := self._occupied(step.store_id)).blocks(path):
+        if (occupied := self._occupied(step.store_id)).in_the_way_of(path):
             return hold(step, PATH_TAKEN, "Another memory is at that path, or in its way.")
-        occupied.add(path)
+        occupied.add(step.memory_id, path)
         return step
 
 

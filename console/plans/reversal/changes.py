@@ -33,7 +33,10 @@ class Change:
 
 
 def held(memory: Memory, reason: str) -> Change:
-    change = Change(memories.step(Action.CREATE if memory.deleted_at else Action.UPDATE, memory))
+    if memory.deleted_at:
+        change = Change(memories.step(Action.CREATE, memory), memory.path or "")
+    else:
+        change = Change(memories.step(Action.UPDATE, memory))
     change.hold(reason)
     return change
 

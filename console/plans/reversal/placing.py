@@ -1,14 +1,11 @@
 """Orders one store's changes so that each path is free before it is taken."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-
-from console.api.paths import ancestors
 from console.mirror import tree
 from console.models import Step
 from console.plans.reversal.changes import Action, Change
 
 TAKEN = "Another memory has the path to go back to, or a path that runs through or above it."
+STANDS_IN = "The memory that was at this path cannot be brought back, so deleting this one would leave none."
 
 Blockers = dict[str, set[str]]
 
@@ -18,38 +15,20 @@ def parking_path(memory_id: str) -> str:
     return f"/{memory_id}.moving"
 
 
-class _Paths:
-    """The memories at some paths."""
-
-    def __init__(self, found: Iterable[tuple[str, str | None]] = ()) -> None:
-        self._at: dict[str, str] = {}
-        self._under: dict[str, set[str]] = defaultdict(set)
-        for memory_id, path in found:
-            self.add(memory_id, path or "")
-
-    def add(self, memory_id: str, path: str) -> None:
-        self._at[path] = memory_id
-        for folder in ancestors(path):
-            self._under[folder].add(memory_id)
-
-    def in_the_way_of(self, path: str) -> set[str]:
-        above = {self._at[other] for other in (path, *ancestors(path)) if other in self._at}
-        return above | self._under.get(path, set())
-
-
 def arrange(store_id: str, changes: list[Change]) -> list[Step]:
     """Where two changes want one path, the first gets it."""
-    if not any(change.pending and change.target for change in changes):
+    if not any(change.target for change in changes):
         return [change.step for change in changes]
     live = list(tree.live(store_id).values_list("id", "path", "sha"))
     changes = _without_round_trips(changes, {(path, sha): key for key, path, sha in live})
-    now = _Paths((key, path) for key, path, _ in live)
+    now = tree.Occupied((key, path) for key, path, _ in live)
     moves = {change.step.memory_id: change for change in changes if change.pending and change.target}
     blockers = {key: now.in_the_way_of(change.target) - {key} for key, change in moves.items()}
     deleted = {c.step.memory_id for c in changes if c.pending and c.step.action == Action.DELETE}
     _hold_blocked(moves, blockers, deleted)
     _hold_rivals(moves)
     _hold_blocked(moves, blockers, deleted)
+    _hold_replacements(changes, now, in_the_way={key for mover in moves for key in blockers[mover]})
     parking = _stage(moves, blockers, first=int(bool(deleted)))
     return [*parking, *(change.step for change in changes)]
 
@@ -75,12 +54,21 @@ def _hold_blocked(moves: dict[str, Change], blockers: Blockers, deleted: set[str
 
 
 def _hold_rivals(moves: dict[str, Change]) -> None:
-    claimed = _Paths()
+    claimed = tree.Occupied()
     for key, change in list(moves.items()):
         if claimed.in_the_way_of(change.target):
             moves.pop(key).hold(TAKEN)
         else:
             claimed.add(key, change.target)
+
+
+def _hold_replacements(changes: list[Change], now: tree.Occupied, *, in_the_way: set[str]) -> None:
+    """Keeps a memory that took the place of one that is held back, unless another needs its path."""
+    lost = [c.target for c in changes if c.target and not c.pending and c.step.action == Action.CREATE]
+    kept = {key for path in lost for key in now.in_the_way_of(path)} - in_the_way
+    for change in changes:
+        if change.pending and change.step.action == Action.DELETE and change.step.memory_id in kept:
+            change.hold(STANDS_IN)
 
 
 def _stage(moves: dict[str, Change], blockers: Blockers, *, first: int) -> list[Step]:

@@ -9,13 +9,14 @@ from console import budget
 from console.crew import batches
 from console.mirror import sessions, trails
 from console.mirror.trails import Trail
-from console.models import Attachment, Memory, Session, Step
+from console.models import Attachment, Memory, Session, Step, Version
 from console.plans.draft import Draft, Invalid
 from console.plans.reversal import unpicking
 from console.plans.reversal.changes import Action, Change, held
 from console.plans.reversal.drafting import Drafter, past_retention
 
 KIND = "undo_session"
+COPIED = "This memory was created from a deleted one that the session wrote to, so it needs a look."
 
 
 def plan(session_id: str, drafter: Drafter) -> Draft:
@@ -63,11 +64,28 @@ def _changes(session_id: str, memory_ids: list[str], earlier: dict[str, list[Ste
         if own := {at for at, point in enumerate(trail.points) if point.actor_id == session_id}:
             traceless.remove(trail.memory.id)
             undone = _undone_until(trail, min(own), earlier.get(trail.memory.id, ()))
-            if change := unpicking.change(trail, {at for at in own if at > undone}):
+            left = {at for at in own if at > undone}
+            if change := unpicking.change(trail, left):
                 yield change
+            elif left and trail.memory.deleted_at:
+                yield from (held(copy, COPIED) for copy in _copies(trail, min(left), session_id))
     for batch in batches(traceless):
         for memory in Memory.objects.filter(id__in=batch, deleted_at=None):
             yield held(memory, unpicking.OWN_EXPIRED)
+
+
+def _copies(trail: Trail, first: int, session_id: str) -> list[Memory]:
+    """A deleted memory that is brought back has a new id, and a history that does not name the session."""
+    earlier = {point.text_id for point in trail.points[:first]}
+    touched = {point.text_id for point in trail.points[first:] if point.text_id} - earlier
+    starts = Version.objects.filter(text_id__in=touched, size__gt=0).exclude(actor_id=session_id)
+    return [
+        version.memory
+        for version in starts.select_related("memory")
+        if (version.operation, version.store_id) == ("created", trail.memory.store_id)
+        and version.created_at > trail.points[first].created_at
+        and not version.memory.deleted_at
+    ]
 
 
 def _undone_until(trail: Trail, first: int, steps: Sequence[Step]) -> int:
