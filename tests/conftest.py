@@ -4,6 +4,7 @@ import ipaddress
 import socket
 
 import pytest
+from django.core.cache import cache
 from django.test import Client
 
 from console.mirror import sync
@@ -37,6 +38,7 @@ def sandbox(transactional_db, settings, tmp_path):
     with Sandbox(tmp_path / "sandbox.sqlite3") as box:
         box.record = True
         settings.CONSOLE_API_URL = box.url
+        cache.clear()
         sync.start()
         yield box
 

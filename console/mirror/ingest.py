@@ -167,8 +167,8 @@ def _move_heads(
         blank = {"id": record.memory_id, **dict.fromkeys(_HEAD), "unsure": False}
         _advance(after.setdefault(record.memory_id, blank), record, record.id in redacted, certain=certain)
     changed = [row for memory_id, row in after.items() if row != before.get(memory_id)]
-    fixed = {"store_id": store_id, "deleted_by": "", "seen_at": timezone.now()}
-    upsert(Memory, [row | fixed for row in changed], update=(*_HEAD, "seen_at"))
+    fixed = {"store_id": store_id, "deleted_by": ""}
+    upsert(Memory, [row | fixed for row in changed], update=_HEAD)
     purge.settle_paths([row["id"] for row in after.values() if row["deleted_at"]])
 
 

@@ -33,6 +33,7 @@ class StoreSync:
         self._memories = Memory.objects.filter(store_id=store.id, deleted_at=None)
         self._began = timezone.now()
         self._server_began: datetime | None = None
+        self._listed_heads: set[str] | None = None
 
     def catch_up(self, *, heads: bool = False) -> None:
         if not self._store.synced and self._first_sync():
@@ -43,7 +44,7 @@ class StoreSync:
         crowded = self._versions.filter(created_at__gte=since)[limits.FULL_PAGE_SIZE // 2 :].exists()
         self._list([Window(since=since)], full=not crowded)
         if heads:
-            self._read_heads(stamp=False)
+            self._read_heads()
         self._complete()
         self._save(cursor=self._server_began, caught_up_at=self._began, error="")
 
@@ -52,9 +53,8 @@ class StoreSync:
             return
         self._began = timezone.now()
         self._list([Window()], full=False, on_page=self._stamp_versions)
-        self._read_heads(stamp=True)
-        absent = self._memories.filter(seen_at__lt=self._began).values_list("id", flat=True)
-        parallel(lambda memory_id: live.head(self._store.id, memory_id, self._api), absent)
+        self._read_heads()
+        self._confirm_unlisted_heads()
         self._forget_absent_versions()
         self._complete()
         self._save(cursor=self._server_began, caught_up_at=self._began, reconciled_at=self._began, error="")
@@ -70,6 +70,7 @@ class StoreSync:
                 return False
             unbroken = store.cursor is None and not self._versions.exists()
             self._heads_and_history()
+            self._confirm_unlisted_heads()
             self._complete()
             self._save(history_synced=True, error="")
             if unbroken:
@@ -82,9 +83,9 @@ class StoreSync:
         helpers = []
         if not self._store.heads_synced:
             if self._crew.reserve():
-                helpers.append(self._crew.start(lambda _: self._read_heads(stamp=False), None))
+                helpers.append(self._crew.start(lambda _: self._read_heads(), None))
             else:
-                self._read_heads(stamp=False)
+                self._read_heads()
         try:
             windows = Window.objects.filter(store_id=self._store.id)
             if self._store.cursor is None:
@@ -115,15 +116,21 @@ class StoreSync:
 
         Listing(api or self._api, self._crew, self._store, full=full, on_page=keep).read(windows)
 
-    def _read_heads(self, *, stamp: bool) -> None:
+    def _read_heads(self) -> None:
+        listed: set[str] = set()
         for page in self._api.memories(self._store.id):
             ingest.heads(self._store.id, page.items)
-            if stamp:
-                with writing():
-                    Memory.objects.filter(id__in=[m.id for m in page.items]).update(seen_at=timezone.now())
+            listed.update(memory.id for memory in page.items)
             if self._crew.stopping:
                 raise Stopped
+        self._listed_heads = listed
         self._save(heads_synced=True)
+
+    def _confirm_unlisted_heads(self) -> None:
+        """A memory can have versions and yet be deleted, as its `deleted` version may not be listed."""
+        if self._listed_heads is not None:
+            absent = set(self._memories.values_list("id", flat=True)) - self._listed_heads
+            parallel(lambda memory_id: live.head(self._store.id, memory_id, self._api), absent)
 
     def _stamp_versions(self, page: VersionPage) -> None:
         with writing():

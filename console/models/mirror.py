@@ -130,7 +130,6 @@ class Memory(models.Model):
     unsure = models.BooleanField(default=False)
     # The time of the newest version that was seen to expire. Up to here, the history may have gaps.
     expired_until = models.DateTimeField(null=True)
-    seen_at = models.DateTimeField()
 
     class Meta:
         indexes = (

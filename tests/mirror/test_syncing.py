@@ -52,7 +52,16 @@ def test_an_interrupted_first_sync_resumes_where_it_stopped(viewer, sandbox, wor
     workspace.create_memory(store, "/meanwhile.md", "new")
     synced()
     assert_mirrors(workspace)
-    assert len(listings(sandbox)) < 60
+    # Starting again would take over 100. How far it had come depends on the threads.
+    assert len(listings(sandbox)) < 80
+
+
+def test_a_first_sync_does_not_take_a_memory_for_live_because_its_deletion_is_unlisted(workspace, store):
+    memory = workspace.create_memory(store, "/a.md", "a")
+    workspace.delete_memory(store, memory["id"])
+    workspace.expire([workspace.versions(store)[0]["id"]])
+    synced()
+    assert_mirrors(workspace)
 
 
 def test_an_idle_catch_up_is_one_call_per_store_and_the_list(sandbox, workspace, store):

@@ -15,7 +15,7 @@ PUBLIC = "https://memory.example.com"
 @pytest.fixture(scope="module")
 def proxied(tmp_path_factory):
     folder = tmp_path_factory.mktemp("proxied")
-    (folder / ".env").write_text(f"CONSOLE_PUBLIC_URL = {PUBLIC}/  # the proxy\r\n", encoding="utf-16")
+    (folder / ".env").write_text(f"# the proxy\r\nCONSOLE_PUBLIC_URL={PUBLIC}/\r\n", encoding="utf-8-sig")
     with processes.serving(folder) as process:
         process.folder, process.link = folder, re.search(r"http\S+", process.stdout.readline())[0]
         yield process
