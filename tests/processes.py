@@ -12,7 +12,9 @@ MANAGE = Path(__file__).parent.parent / "manage.py"
 
 def environment(folder, **settings):
     inherited = {
-        k: v for k, v in os.environ.items() if not k.startswith(("CONSOLE_", "DATABASE_", "ANTHROPIC_"))
+        k: v
+        for k, v in os.environ.items()
+        if not k.startswith(("CONSOLE_", "DATABASE_", "ANTHROPIC_", "DJANGO_"))
     }
     return inherited | {"CONSOLE_DATA_DIR": str(folder / "data")} | {k: str(v) for k, v in settings.items()}
 

@@ -17,6 +17,8 @@ from console.text.detectors import detect, mask
 # How a finding reaches the versions that hold it, and the column that they hold it in.
 _LINKS = {"text__versions": "text_id", "text__path_versions": "path_text_id"}
 CURRENT = Q(memory__head_id=F("id"), memory__deleted_at=None)
+# Up to here, going from a store's versions to their findings is quicker than the other way.
+_FEW_VERSIONS = 5000
 
 
 def _with_verdict(state: Verdict.State) -> Q:
@@ -33,6 +35,9 @@ def selected(*, state: str = "", store_id: str = "", current: bool = False) -> Q
     if not (store_id or current):
         return found
     versions = Version.objects.filter(CURRENT) if current else Version.objects.all()
+    if store_id and not Version.objects.filter(store_id=store_id)[_FEW_VERSIONS:].exists():
+        own = versions.filter(store_id=store_id)
+        return found.filter(Q(text_id__in=own.values("text_id")) | Q(text_id__in=own.values("path_text_id")))
     if store_id:
         # Through a function, or SQLite would read the store's whole index for each finding.
         versions = versions.alias(own=Trim("store_id")).filter(own=store_id)

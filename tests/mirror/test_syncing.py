@@ -31,7 +31,8 @@ def test_a_first_sync_splits_even_and_bursty_histories_with_few_extra_calls(sand
     synced()
     assert_mirrors(workspace)
     assert len({call.query.get("created_at[lte]") for call in listings(sandbox)}) > 3
-    assert len(sandbox.calls) <= 1.2 * 2000 / 20
+    # Each split reads about a page twice, and how many there are depends on the threads.
+    assert len(sandbox.calls) <= 1.4 * 2000 / 20
 
 
 @pytest.mark.parametrize("step", [timedelta(0), timedelta(seconds=1)])
