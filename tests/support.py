@@ -18,6 +18,15 @@ from tests.forms import fields_of
 
 PASSWORD = "correct horse battery"
 SYSTEM = "system:tests"
+# Texts that browsers and form fields would alter.
+AWKWARD = [
+    "one\r\nMIDDLE\r\nthree\r\n",
+    "one\nMIDDLE\r\nthree\rfour",
+    "\n\nMIDDLE  \t\n  ",
+    "\ufeffMIDDLE\n",
+    "a\0b MIDDLE\n\0",
+    "e\u0301 MIDDLE &amp; </textarea> \u2028\x85",
+]
 
 
 def synced(*, full=False):

@@ -168,14 +168,14 @@ class Transport:
 def _retry_after(response: requests.Response | None) -> float | None:
     if response is None:
         return None
-    with suppress(KeyError, ValueError):
-        return max(0, int(response.headers["retry-after-ms"])) / 1000
-    with suppress(KeyError, ValueError, OverflowError):
-        return min(max(0.0, float(response.headers["retry-after"])), _LONGEST_PAUSE)
-    with suppress(KeyError, ValueError, TypeError):
-        return max(
-            0.0, (parsedate_to_datetime(response.headers["retry-after"]) - datetime.now(UTC)).total_seconds()
-        )
+    readings: list[Callable[[], float]] = [
+        lambda: float(response.headers["retry-after-ms"]) / 1000,
+        lambda: float(response.headers["retry-after"]),
+        lambda: (parsedate_to_datetime(response.headers["retry-after"]) - datetime.now(UTC)).total_seconds(),
+    ]
+    for reading in readings:
+        with suppress(KeyError, ValueError, TypeError):
+            return min(max(0.0, reading()), _LONGEST_PAUSE)
     return None
 
 

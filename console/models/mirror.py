@@ -16,7 +16,6 @@ from console.api.limits import RETENTION_DAYS
 from console.models.fields import ExactJSON, ExactText
 
 LINK: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False}
-LIVE = models.Q(deleted_at__isnull=True)
 
 
 class Workspace(models.Model):

@@ -86,9 +86,5 @@ class Step(models.Model):
     class Meta:
         indexes = (models.Index(fields=["plan", "state"]), models.Index(fields=["plan", "memory_id"]))
 
-    @property
-    def is_open(self) -> bool:
-        return self.state in OPEN_STEPS
-
 
 OPEN_STEPS = (Step.State.PENDING, Step.State.SENT)

@@ -1,4 +1,4 @@
-"""An erasure's preview: each match, what will happen to it, and the access download."""
+"""An erasure's preview: its page, the choices made on it, and the access download."""
 
 import hashlib
 from collections.abc import Iterable
@@ -12,80 +12,20 @@ from console.mirror import live
 from console.mirror.writing import writing
 from console.models import Erasure, Match, Memory, Role, Store, Version
 from console.plans.draft import Invalid
-from console.plans.erasure import cases, cleaning, matches
+from console.plans.erasure import cases
 from console.plans.erasure.replanning import matcher_for
 from console.reports import access, erasure_summary
 from console.text.markup import Mark
 from console.text.matching import near_misses
 from console.views import editor, inputs, memory_frame, search
 from console.views.access import Request, requires, viewed
+from console.views.erasure_cards import cards_for
 from console.views.errors import Problem
 
 Choice = Match.Choice
 
 _PAGE = 25
 _NEAR_MISSES_SHOWN = 50
-
-
-def _label(match: Match, choice: Choice) -> str:
-    if choice == Choice.DELETE:
-        if not match.memory_id:
-            return "Delete the store"
-        if match.named:
-            return "Redact every version" if match.deleted else "Delete it and redact every version"
-        return "Delete the memory"
-    if choice == Choice.REPLACE:
-        if not match.in_head:
-            return "Redact the matching versions"
-        return "Rename it and replace the text" if match.named else "Replace the text"
-    return {
-        Choice.DROP: "Drop the lines",
-        Choice.EDIT: "Edit by hand",
-        Choice.LEAVE: "Leave it, and say so on the receipt",
-        Choice.OTHER: "This is someone else",
-    }[choice]
-
-
-def _cards(case: Erasure, shown: list[Match]) -> list[dict[str, Any]]:
-    matcher = matcher_for(case)
-    stores = Store.objects.in_bulk({match.store_id for match in shown})
-    memories = Memory.objects.select_related("head__text").in_bulk([match.memory_id for match in shown])
-    redactions, cards = erasure_summary.redactions(shown), []
-    for match in shown:
-        store, memory = stores.get(match.store_id), memories.get(match.memory_id)
-        card: dict[str, Any] = {
-            "match": match,
-            "store": store,
-            "memory": memory,
-            "required": matches.needs_decision(match),
-            "options": [
-                (c.value, _label(match, c))
-                for c in matches.options(match)
-                if c != Choice.EDIT or match.content is not None
-            ],
-            "editable": Choice.EDIT in matches.options(match),
-            "redactions": redactions[match.id],
-            # The last version of a deleted memory has no text to quote.
-            "example": (match.version_ids[-2 if match.deleted else -1 :] or [""])[0],
-        }
-        if memory and memory.head and match.in_head and not memory.deleted_at:
-            card |= _effect(case, match, memory, memory.head)
-        elif store and not match.memory_id:
-            card["details"] = [
-                search.highlighted(matcher, text) for text in store.texts if matcher.matches(text)
-            ]
-        cards.append(card)
-    return cards
-
-
-def _effect(case: Erasure, match: Match, memory: Memory, head: Version) -> dict[str, Any]:
-    matcher = matcher_for(case)
-    if match.choice not in (Choice.REPLACE, Choice.DROP, Choice.EDIT):
-        return {"quote": search.quote(matcher, head)}
-    diff = memory_frame.diff(
-        head.content or "", cleaning.content(matcher, match, head), context=0, folds=False
-    )
-    return {"diff": diff, "new_path": cleaning.path(matcher, memory) if match.named else None}
 
 
 def context(request: Request, case: Erasure) -> dict[str, Any]:
@@ -97,7 +37,7 @@ def context(request: Request, case: Erasure) -> dict[str, Any]:
     unread = Store.objects.in_bulk(list(case.facts["unread"]))
     return {
         "page": page,
-        "cards": _cards(case, page.items),
+        "cards": cards_for(case, page.items),
         "elsewhere": _digest(
             waiting.exclude(id__in=[match.id for match in page.items]).only("erasure", "choice")
         ),
@@ -170,7 +110,7 @@ def choose(request: Request, erasure_id: str, match_id: int) -> HttpResponse:
     except Invalid as error:
         problem = Problem.of(error)
     case = match.erasure
-    found = {"case": case, "card": _cards(case, [match])[0], "summary": erasure_summary.summary(case)}
+    found = {"case": case, "card": cards_for(case, [match])[0], "summary": erasure_summary.summary(case)}
     return render(request, "erasures/chosen.html", found | {"card_problem": problem})
 
 

@@ -1,9 +1,12 @@
 import time
+from datetime import UTC, datetime
 
+import anthropic
 import pytest
+import requests
 
 from console import budget
-from console.api import errors, limits
+from console.api import errors, limits, transport
 from console.api.client import items
 from console.api.transport import Connection
 from console.api.writer import Writer
@@ -139,3 +142,36 @@ def test_plain_http_is_refused_off_loopback():
 def test_retry_after_may_be_a_date(api, sandbox, store):
     sandbox.faults.append(Fault(status=429, retry_after="Wed, 01 Jan 2020 00:00:00 GMT"))
     assert api.store(store).id == store
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"retry-after-ms": "1500.5", "retry-after": "2"}, 1.5005),
+        ({"retry-after-ms": "soon", "retry-after": "2.5"}, 2.5),
+        ({"retry-after-ms": "1e12"}, 3600),
+        ({"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}, 3600),
+        ({"retry-after": "Sat, 01 Jan 2000 00:00:00 GMT"}, 0),
+        ({"retry-after": "soon"}, None),
+    ],
+)
+def test_each_form_of_retry_after_is_read_and_bounded(headers, seconds):
+    response = requests.Response()
+    response.headers.update(headers)
+    assert transport._retry_after(response) == seconds
+
+
+def test_requests_have_the_same_path_and_query_as_the_sdks(api, sandbox, workspace, store):
+    memory = workspace.create_memory(store, "/a.md", "a")
+    since = datetime(2026, 1, 1, tzinfo=UTC)
+    beta = anthropic.Anthropic(base_url=sandbox.url, api_key="made-up-key", max_retries=0).beta
+    next(api.stores())
+    beta.memory_stores.list(limit=100, include_archived=True)
+    api.memory(store, memory["id"])
+    beta.memory_stores.memories.retrieve(memory["id"], memory_store_id=store, view="full")
+    next(api.versions(store, full=True, since=since))
+    beta.memory_stores.memory_versions.list(store, view="full", limit=20, created_at_gte=since)
+    next(api.sessions(store_id=store, statuses=["idle"]))
+    beta.sessions.list(limit=100, include_archived=True, memory_store_id=store, statuses=["idle"])
+    sent = [(call.method, call.path, call.query) for call in sandbox.calls]
+    assert len(sent) == 8 and sent[::2] == sent[1::2]

@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 
 from console.sandbox import Fault
 from tests.browser.looks import check_looks
-from tests.promises.test_3_exact_bytes import AWKWARD
-from tests.support import contents, history_of, synced, url_of, write_versions
+from tests.support import AWKWARD, contents, history_of, synced, url_of, write_versions
 
 LONG = "Long" * 55
 

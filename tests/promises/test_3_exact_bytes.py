@@ -1,16 +1,7 @@
 import pytest
 
 from tests.forms import fields_of
-from tests.support import contents, submit, synced, url_of, write_versions, writes
-
-AWKWARD = [
-    "one\r\nMIDDLE\r\nthree\r\n",
-    "one\nMIDDLE\r\nthree\rfour",
-    "\n\nMIDDLE  \t\n  ",
-    "\ufeffMIDDLE\n",
-    "a\0b MIDDLE\n\0",
-    "e\u0301 MIDDLE &amp; </textarea> \u2028\x85",
-]
+from tests.support import AWKWARD, contents, submit, synced, url_of, write_versions, writes
 
 
 @pytest.mark.parametrize("text", AWKWARD)
