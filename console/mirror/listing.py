@@ -6,15 +6,18 @@ pages, judging by the time that the last page spanned, and hands over the rest. 
 as well as an even history.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 from console.api import records
 from console.api.client import Reader
 from console.crew import Crew
 from console.mirror.writing import writing
 from console.models import Store, Window
+
+T = TypeVar("T")
 
 _PAGES_KEPT = 20
 # Each split reads about one page twice, so a short remainder is not worth splitting.
@@ -24,6 +27,18 @@ _TICK = timedelta(microseconds=1)
 
 class Stopped(Exception):
     """The crew is shutting down."""
+
+
+def read_ahead(pages: Iterator[records.Page[T]]) -> Iterator[records.Page[T]]:
+    """For a listing that cannot be divided: asks for each page while the one before is being kept."""
+    page = next(pages)
+    with Crew(1) as crew:
+        while page.more:
+            crew.reserve()
+            coming = crew.start(next, pages)
+            yield page
+            page = coming.result()
+    yield page
 
 
 class Listing:

@@ -13,7 +13,7 @@ from console.api.client import Reader
 from console.budget import Priority
 from console.crew import Crew, parallel
 from console.mirror import ingest, live, purge
-from console.mirror.listing import Listing, Stopped
+from console.mirror.listing import Listing, Stopped, read_ahead
 from console.mirror.writing import writing
 from console.models import Memory, Store, Version, Window
 
@@ -118,7 +118,7 @@ class StoreSync:
 
     def _read_heads(self) -> None:
         listed: set[str] = set()
-        for page in self._api.memories(self._store.id):
+        for page in read_ahead(self._api.memories(self._store.id)):
             ingest.heads(self._store.id, page.items)
             listed.update(memory.id for memory in page.items)
             if self._crew.stopping:
