@@ -53,7 +53,7 @@ def size(value: int | None) -> str:
 def duration(span: timedelta) -> str:
     seconds = abs(span.total_seconds())
     unit, one, many = next((entry for entry in _UNITS if seconds >= entry[0]), _UNITS[-1])
-    return count(int(seconds // unit), f"{one},{many}")
+    return count(round(seconds / unit), f"{one},{many}")
 
 
 @register.filter

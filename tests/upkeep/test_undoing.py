@@ -20,7 +20,7 @@ def pruned(editor, workspace, store):
 
 
 def test_undo_brings_back_exact_bytes_that_the_api_has_expired(editor, workspace, store, pruned):
-    assert "Undo ends in 29 days" in text_of(pruned)
+    assert "Undo ends in 30 days" in text_of(pruned)
     page = undo(editor, pruned)
     assert "/bytes.md" in text_of(page) and contents(workspace, store) == {}
     assert "Finished" in text_of(apply(editor, page))
