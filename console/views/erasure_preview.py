@@ -143,7 +143,10 @@ def edit(request: Request, erasure_id: str, match_id: int) -> HttpResponse:
 @requires(Role.COMPLIANCE)
 def quote(request: Request, erasure_id: str, version_id: str) -> HttpResponse:
     """An old version's matches, or failing that its near misses, after the live check."""
-    matcher = matcher_for(get_object_or_404(Erasure, id=erasure_id, state=Erasure.State.PREVIEW))
+    case = get_object_or_404(Erasure, id=erasure_id)
+    if case.state != Erasure.State.PREVIEW:
+        raise Invalid("This preview has ended. Reload the page.")
+    matcher = matcher_for(case)
     version = live.checked(Version.objects.filter(id=version_id)).get(version_id)
     content = (version and version.content) or ""
     marks = [Mark(*span) for span in matcher.spans(content) or near_misses(matcher, content)]

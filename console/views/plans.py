@@ -76,7 +76,9 @@ def _act(request: Request, found: Plan) -> Plan:
 @requires(Role.EDITOR)
 def step(request: Request, plan_id: str, step_id: int) -> HttpResponse:
     """The change that one step would make. It loads on request, as old versions need a live check."""
-    found = get_object_or_404(Step, id=step_id, plan_id=plan_id, plan__state=Plan.State.DRAFT)
+    found = get_object_or_404(Step, id=step_id, plan_id=plan_id)
+    if found.plan.state != Plan.State.DRAFT:
+        raise Invalid("This preview has ended. Reload the page.")
     versions = live.checked([*sources.versions_of([found]), *Version.objects.filter(id=found.base_id)])
     new, base = sources.resolve(found, versions), versions.get(found.base_id)
     if new.problem:

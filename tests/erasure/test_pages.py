@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import zipfile
 from datetime import timedelta
 
@@ -61,6 +62,15 @@ def test_named_and_archived_matches_require_a_choice(compliance, sandbox, worksp
     assert "Complete. No listed term remains as of" in text_of(finish(compliance, page, **deleting(found)))
     assert traces(workspace) == []
     assert "Complete" in text_of(compliance.get("/erasures/"))
+
+
+def test_a_snippet_that_loads_after_the_case_has_ended_says_so(compliance, found):
+    page = preview(compliance)
+    snippet = re.search(r'hx-get="([^"]+/versions/[^"]+)"', page.content.decode())[1]
+    assert EMAIL in text_of(compliance.get(snippet))
+    submit(compliance, page, do="cancel")
+    late = compliance.get(snippet, headers={"HX-Request": "true"})
+    assert (late.status_code, text_of(late).strip()) == (200, "This preview has ended. Reload the page.")
 
 
 def test_a_double_click_erases_once(compliance, found):

@@ -29,6 +29,15 @@ def test_undo_brings_back_exact_bytes_that_the_api_has_expired(editor, workspace
     assert "Deleted 3 memories Undone" in text_of(editor.get(f"/stores/{store}/prunes/"))
 
 
+def test_a_step_that_is_opened_after_its_plan_ran_says_so(editor, workspace, store):
+    write(workspace, store, ("/a", "stale text", 100))
+    page = preview(editor, store, older_than=90)
+    step = f"{plan_of(page).get_absolute_url()}steps/{plan_of(page).steps.get().id}/"
+    assert "stale text" in text_of(editor.get(step))
+    apply(editor, page)
+    assert "This preview has ended" in text_of(editor.get(step))
+
+
 def test_a_prune_from_cron_can_be_found_and_undone(editor, workspace, store):
     write(workspace, store, ("/a", "a", 100))
     assert command("prune", store, "--older-than", 0, "--apply").code == 0
