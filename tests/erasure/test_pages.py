@@ -67,8 +67,8 @@ def test_named_and_archived_matches_require_a_choice(compliance, sandbox, worksp
 def test_a_snippet_that_loads_after_the_case_has_ended_says_so(compliance, found):
     page = preview(compliance)
     snippet = re.search(r'hx-get="([^"]+/versions/[^"]+)"', page.content.decode())[1]
-    assert EMAIL in text_of(compliance.get(snippet))
-    submit(compliance, page, do="cancel")
+    assert b"<mark" in compliance.get(snippet).content
+    submit(compliance, page, do="stop")
     late = compliance.get(snippet, headers={"HX-Request": "true"})
     assert (late.status_code, text_of(late).strip()) == (200, "This preview has ended. Reload the page.")
 
