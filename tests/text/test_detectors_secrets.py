@@ -96,6 +96,9 @@ def test_a_private_key_without_its_footer_is_found() -> None:
         ("aws_secret_access_key = {}", noise(30) + "/" + noise(9)),
         ("The API key is {}.", noise(24)),
         ("https://example.org/?token={}&page=2", noise(24)),
+        ("[https://example.org/?token={}](https://example.org/)", noise(24)),
+        ("[![Build](https://example.org/status?token={})](https://example.org/)", noise(24)),
+        ("password: {}", "k9]fjw"),
         ("Authorization: Bearer {}", noise(40)),
     ],
 )
@@ -130,6 +133,7 @@ def test_a_secret_is_known_by_the_words_around_it(sentence: str, value: str) -> 
         "max_tokens=10000000",
         "next_page_token: " + noise(24),
         "Bearer authentication is required",
+        f"![Coverage](https://example.org/badge.svg?style=flat&token={noise(10)})",
     ],
 )
 def test_placeholders_and_talk_about_secrets_are_not_secrets(text: str) -> None:

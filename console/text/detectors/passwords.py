@@ -19,7 +19,7 @@ _STATED = (
 _VALUE = r"(\S)"
 
 _QUOTED = re.compile(r"""(\*\*|\\"|["'`])(?P<value>[^\r\n]{1,200}?)\1""")
-_BARE = re.compile(r"""(?P<value>(?:[^\s"'`\\&;<]+|\\(?!n)|<(?!/)|[&;](?!\w[\w ]{0,20}=))++)""")
+_BARE = re.compile(r"""(?P<value>(?:[^\s"'`\\&;<\]]+|\](?!\()|\\(?!n)|<(?!/)|[&;](?!\w[\w ]{0,20}=))++)""")
 _CODE = re.compile(r"[A-Za-z_][\w.:>-]*[(\[<{]|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$|[=>|\\]|--")
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[_/' -][^\W\d_]+)*")
 _IDENTIFIER = re.compile(r"pass|pwd|secret|token|key|hash|[_/]", re.IGNORECASE)
@@ -38,6 +38,8 @@ _NOT_SECRET_NAME = re.compile(
     r"(?:page|next|continuation|pagination|cursor|sync|csrf|idempotency|public|publishable)[\w -]{0,16}\W*\Z",
     re.IGNORECASE,
 )
+# Badges and embedded pictures carry a token that is meant to be published.
+_IMAGE_QUERY = re.compile(r"\.(?:svg|png|jpe?g|gif|webp)\?[\w=&-]*\Z")
 _LONGEST_VALUE = 512
 _SHORTEST_PASSWORD = 4
 _SHORTEST_KEY = 8
@@ -79,7 +81,8 @@ def _key(text: str, start: int, _end: int) -> Span | None:
     found = _read_value(text, start)
     if not found or not _looks_generated(text[slice(*found[0])]):
         return None
-    return None if _NOT_SECRET_NAME.search(before(text, start)) else found[0]
+    name = before(text, start)
+    return None if _NOT_SECRET_NAME.search(name) or _IMAGE_QUERY.search(name) else found[0]
 
 
 def _looks_generated(value: str) -> bool:
