@@ -6,15 +6,17 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
 
 from console.mirror import authors, prefilter
-from console.models import ContentForm, Memory, PathForm, Version
+from console.models import ContentForm, Memory, PathForm, Store, Version
 from console.text.matching import Matcher, for_search
 
 # Up to this many texts, a term is rare: one pass over the search forms finds them all. Beyond it,
 # matches are dense enough that walking back from the newest version soon fills a page.
 _RARE = 1500
+# Listing the heads costs about as much as scanning four texts for each, even for a term that is everywhere.
+_TEXTS_PER_HEAD, _MOST_HEADS = 4, 20_000
 _FIRST_CHUNK, _LARGEST_CHUNK = 60, 2000
 
 Position = tuple[datetime, str]
@@ -89,12 +91,29 @@ def _rare(query: Query) -> list[Row] | None:
     """Of the words that few paths hold, either the content holds all or the path holds at least one."""
     in_paths = {part: _few(PathForm, prefilter.may_match(part, "form")) for part in query.matcher.parts}
     telling = {part: text_ids for part, text_ids in in_paths.items() if text_ids is not None}
-    in_contents = _few(ContentForm, prefilter.every_part(telling, "form")) if telling else None
+    in_contents = (
+        _few(ContentForm, _in_scope(query) & prefilter.every_part(telling, "form")) if telling else None
+    )
     if in_contents is None:
         return None
     lookups = [("text_id__in", in_contents), *(("path_text_id__in", ids) for ids in telling.values())]
     found = {row for lookup in lookups if lookup[1] for row in rows(query.versions().filter(Q(lookup)))}
     return sorted(found, key=lambda row: row.position, reverse=True)
+
+
+def _in_scope(query: Query) -> Q:
+    """Spares a search of current text the old versions, where those are most of the texts."""
+    if query.history:
+        return Q()
+    stores = Store.objects.filter(id__in=query.store_ids) if query.store_ids else Store.objects.all()
+    heads = stores.aggregate(count=Sum("memory_count", default=0))["count"]
+    texts = ContentForm.objects.aggregate(about=Max("text_id", default=0))["about"]
+    if heads > min(texts / _TEXTS_PER_HEAD, _MOST_HEADS):
+        return Q()
+    live = Memory.objects.filter(deleted_at=None)
+    if query.store_ids:
+        live = live.filter(store_id__in=query.store_ids)
+    return Q(text_id__in=live.values("head__text_id"))
 
 
 def _few(forms: type[ContentForm | PathForm], keys: Q) -> list[int] | None:
