@@ -123,10 +123,11 @@ def _keep(store_id: str, found: Sequence[records.Version], *, listed: bool) -> N
         upsert(Version, [row for row in rows if row["id"] in redacted], update=_LISTED if listed else ["id"])
         changing = (*_LISTED, "text_id") if listed else ("text_id",)
         upsert(Version, [row for row in rows if row["id"] not in redacted], update=changing)
-        _move_heads(store_id, found, redacted, certain=not listed)
+        moved = _move_heads(store_id, found, redacted, certain=not listed)
         _credit_deletions([record.memory_id for record in found if record.operation == "deleted"])
         purge.redacted([r for r in found if r.redacted_at and r.id in known and not known[r.id].redacted_at])
-        _recount(store_id, max(record.created_at for record in found))
+        if moved:
+            _recount(store_id, max(record.created_at for record in found))
     if any(record.redacted_at and record.id in known for record in found):
         files.checkpoint()
 
@@ -158,8 +159,8 @@ def _version_row(
 
 def _move_heads(
     store_id: str, found: Sequence[records.Version], redacted: set[str], *, certain: bool
-) -> None:
-    """`certain` says that the API itself named these versions as heads."""
+) -> bool:
+    """True if a memory changed. `certain` says that the API itself named these versions as heads."""
     rows = Memory.objects.filter(id__in={record.memory_id for record in found}).values("id", *_HEAD)
     before: dict[str, dict[str, Any]] = {row["id"]: dict(row) for row in rows}
     after = {memory_id: dict(row) for memory_id, row in before.items()}
@@ -169,7 +170,9 @@ def _move_heads(
     changed = [row for memory_id, row in after.items() if row != before.get(memory_id)]
     fixed = {"store_id": store_id, "deleted_by": ""}
     upsert(Memory, [row | fixed for row in changed], update=_HEAD)
-    purge.settle_paths([row["id"] for row in after.values() if row["deleted_at"]])
+    if deleted := [row["id"] for row in after.values() if row["deleted_at"]]:
+        purge.settle_paths(deleted)
+    return bool(changed)
 
 
 def _advance(memory: dict[str, Any], record: records.Version, redacted: bool, *, certain: bool) -> None:

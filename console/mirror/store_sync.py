@@ -72,9 +72,8 @@ class StoreSync:
             self._heads_and_history()
             self._confirm_unlisted_heads()
             self._complete()
-            self._save(history_synced=True, error="")
-            if unbroken:
-                self._save(caught_up_at=self._began, reconciled_at=self._began)
+            fresh = {"caught_up_at": self._began, "reconciled_at": self._began} if unbroken else {}
+            self._save(history_synced=True, error="", **fresh)
             self._server_began = None
             return unbroken
 
@@ -87,18 +86,23 @@ class StoreSync:
             else:
                 self._read_heads()
         try:
-            windows = Window.objects.filter(store_id=self._store.id)
-            if self._store.cursor is None:
-                with writing():
-                    windows.delete()
-                    Window.objects.create(store_id=self._store.id)
-            self._list(list(windows), full=True, on_page=self._start_cursor, api=budget.api(Priority.HISTORY))
+            self._read_history()
         finally:
             self._crew.join(helpers)
 
-    def _start_cursor(self, page: VersionPage) -> None:
-        if self._store.cursor is None:
-            self._save(cursor=page.server_time)
+    def _read_history(self) -> None:
+        """Once the store has a cursor, its saved windows are all that is left to read."""
+        whole = Window(store_id=self._store.id)
+
+        def begin(page: VersionPage) -> None:
+            if self._store.cursor is None:
+                with writing():
+                    if page.more:
+                        whole.save()
+                    self._save(cursor=page.server_time)
+
+        windows = list(Window.objects.filter(store_id=self._store.id)) if self._store.cursor else [whole]
+        self._list(windows, full=True, on_page=begin, api=budget.api(Priority.HISTORY))
 
     def _list(
         self,
