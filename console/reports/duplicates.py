@@ -51,7 +51,11 @@ def spare_counts(memories: QuerySet[Memory]) -> Counter[str]:
 
 def groups(store_id: str, *, near: bool = False, chosen: Container[str] | None = None) -> list[Group]:
     """Largest first. The keeper is the copy written last, but one outside `chosen` goes before any in it."""
-    newest_first = _comparable(tree.live(store_id)).order_by("-updated_at", "id")
+    memories = _comparable(tree.live(store_id))
+    if not near:
+        repeated = memories.values("sha").alias(copies=Count("*")).filter(copies__gt=1)
+        memories = memories.filter(sha__in=repeated)
+    newest_first = memories.order_by("-updated_at", "id")
     copies = list(starmap(Copy, newest_first.values_list("id", "head_id", "path", "sha")))
     if chosen is not None:
         copies.sort(key=lambda copy: copy.memory_id in chosen)
