@@ -1,3 +1,4 @@
+import gc
 import threading
 from argparse import ArgumentParser
 from typing import Any
@@ -5,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 from waitress.server import create_server
 
 from console import budget, worker
@@ -46,6 +48,12 @@ def _advice_for_a_network() -> str:
     return ""
 
 
+def _load_for_good() -> None:
+    """Imports every view, then hides the code from the garbage collector, whose full passes stall a page."""
+    reverse("stores")
+    gc.freeze()
+
+
 class Command(ConsoleCommand):
     help = "Runs the web console, its worker and, without an API key, the sandbox."
 
@@ -70,6 +78,7 @@ class Command(ConsoleCommand):
             if not Workspace.get().started_at:
                 self._announce_first_sync()
             self.stdout.flush()
+            _load_for_good()
             worker.start(threading.Event())
             server.run()
 
