@@ -31,7 +31,7 @@ class Row(NamedTuple):
 
 
 def at_most(what, value, limit, unit):
-    return Row(what, f"{value:,.{0 if value >= 20 else 2}f} {unit}", f"≤ {limit:,g} {unit}", value <= limit)
+    return Row(what, f"{value:,.{1 if unit == 's' else 0}f} {unit}", f"≤ {limit:,g} {unit}", value <= limit)
 
 
 def faster(what, ours, script, times):
@@ -150,9 +150,11 @@ class Lab:
         return self
 
     @contextmanager
-    def serving(self, latency=LATENCY):
-        with processes.serving(self.folder, self.settings) as process:
-            self.box.latency = latency
+    def serving(self, *, lifted=False):
+        """Unless `lifted`, the budget is an organisation's whole limit, which paces the background sync."""
+        budget = {} if lifted else {"CONSOLE_READS_PER_MINUTE": 1200}
+        with processes.serving(self.folder, self.settings | budget) as process:
+            self.box.latency = LATENCY
             yield Site(process)
             self.box.latency = 0
         assert not (log := (self.folder / "serve.log").read_text()), log

@@ -35,7 +35,7 @@ def _wait(site, path, words):
 
 
 def _through_pages(lab, size):
-    with lab.serving() as site:
+    with lab.serving(lifted=True) as site:
         with lab.counting() as finding:
             path = site.post("/erasures/new/", do="find", reference="BENCH-2", terms=RARE).url.removeprefix(
                 site.url

@@ -40,7 +40,7 @@ def _rows(lab):
     yield Row("`doctor`", f"{lab.run('doctor').seconds:.1f} s")
     lab.fill(memories=2000, versions=5, name="Not yet mirrored", rare=5)
     # Leaving this block fails if the server logged anything, such as "database is locked".
-    with lab.serving() as site:
+    with lab.serving(lifted=True) as site:
         people = [Site(site.process) for _ in range(PEOPLE)]
         with browsing(people, store, memories) as visits:
             began = time.monotonic()

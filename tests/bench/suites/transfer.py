@@ -42,7 +42,7 @@ def _export(name, lab):
     yield Row(
         f"Preview importing that export, {name}", f"{lab.run('import_store', store, file).seconds:.1f} s"
     )
-    with lab.serving() as site:
+    with lab.serving(lifted=True) as site:
         began = time.perf_counter()
         data = site.post(f"/stores/{store}/export/", history="on").content
         yield Row(f"Download with history, {name}", f"{time.perf_counter() - began:.1f} s")
