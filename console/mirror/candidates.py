@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
 
+from console.crew import parallel
 from console.mirror import authors, prefilter
 from console.models import ContentForm, Memory, PathForm, Store, Version
 from console.text.matching import Matcher, for_search
@@ -17,6 +18,7 @@ from console.text.matching import Matcher, for_search
 _RARE = 1500
 # Listing the heads costs about as much as scanning four texts for each, even for a term that is everywhere.
 _TEXTS_PER_HEAD, _MOST_HEADS = 4, 20_000
+_WORTH_HALVING = 40_000
 _FIRST_CHUNK, _LARGEST_CHUNK = 60, 2000
 
 Position = tuple[datetime, str]
@@ -89,11 +91,12 @@ def chunks(query: Query, after: Position | None = None) -> Iterator[list[Row]]:
 
 def _rare(query: Query) -> list[Row] | None:
     """Of the words that few paths hold, either the content holds all or the path holds at least one."""
-    in_paths = {part: _few(PathForm, prefilter.may_match(part, "form")) for part in query.matcher.parts}
+    in_paths = {part: _few(PathForm, [prefilter.may_match(part, "form")]) for part in query.matcher.parts}
     telling = {part: text_ids for part, text_ids in in_paths.items() if text_ids is not None}
-    in_contents = (
-        _few(ContentForm, _in_scope(query) & prefilter.every_part(telling, "form")) if telling else None
-    )
+    if not telling:
+        return None
+    keys = prefilter.every_part(telling, "form")
+    in_contents = _few(ContentForm, [share & keys for share in _shares(query)])
     if in_contents is None:
         return None
     lookups = [("text_id__in", in_contents), *(("path_text_id__in", ids) for ids in telling.values())]
@@ -101,23 +104,24 @@ def _rare(query: Query) -> list[Row] | None:
     return sorted(found, key=lambda row: row.position, reverse=True)
 
 
-def _in_scope(query: Query) -> Q:
-    """Spares a search of current text the old versions, where those are most of the texts."""
-    if query.history:
-        return Q()
-    stores = Store.objects.filter(id__in=query.store_ids) if query.store_ids else Store.objects.all()
-    heads = stores.aggregate(count=Sum("memory_count", default=0))["count"]
+def _shares(query: Query) -> list[Q]:
+    """The contents to scan, a share per thread: only the heads' if those suffice and are few, or else all."""
     texts = ContentForm.objects.aggregate(about=Max("text_id", default=0))["about"]
-    if heads > min(texts / _TEXTS_PER_HEAD, _MOST_HEADS):
-        return Q()
-    live = Memory.objects.filter(deleted_at=None)
-    if query.store_ids:
-        live = live.filter(store_id__in=query.store_ids)
-    return Q(text_id__in=live.values("head__text_id"))
+    if not query.history:
+        stores = Store.objects.filter(id__in=query.store_ids) if query.store_ids else Store.objects.all()
+        heads = stores.aggregate(count=Sum("memory_count", default=0))["count"]
+        if heads <= min(texts / _TEXTS_PER_HEAD, _MOST_HEADS):
+            live = Memory.objects.filter(deleted_at=None)
+            live = live.filter(store_id__in=query.store_ids) if query.store_ids else live
+            return [Q(text_id__in=live.values("head__text_id"))]
+    return [Q(text_id__lt=texts // 2), Q(text_id__gte=texts // 2)] if texts > _WORTH_HALVING else [Q()]
 
 
-def _few(forms: type[ContentForm | PathForm], keys: Q) -> list[int] | None:
-    text_ids = list(forms.objects.filter(keys).values_list("text_id", flat=True)[:_RARE])
+def _few(forms: type[ContentForm | PathForm], scans: list[Q]) -> list[int] | None:
+    def scan(keys: Q) -> list[int]:
+        return list(forms.objects.filter(keys).values_list("text_id", flat=True)[:_RARE])
+
+    text_ids = [text_id for found in parallel(scan, scans) for text_id in found]
     return text_ids if len(text_ids) < _RARE else None
 
 

@@ -12,7 +12,7 @@ from console.text.matching import Matcher, search_form
 
 # Any part of a key is a key too, and databases limit a pattern's length.
 _KEY_CHARS = 60
-_SHORTEST_ENDING = 4
+_SHORTEST_ENDING = 3
 # Letters of English text, from rare to common.
 _BY_FREQUENCY = "zqxjkvbpygfwmucldrhsnioate"
 
