@@ -98,6 +98,9 @@ def test_a_private_key_without_its_footer_is_found() -> None:
         ("https://example.org/?token={}&page=2", noise(24)),
         ("[https://example.org/?token={}](https://example.org/)", noise(24)),
         ("[![Build](https://example.org/status?token={})](https://example.org/)", noise(24)),
+        ("https://example.org/map.png?api_key={}", noise(24)),
+        ("https://example.org/map.png?zoom=3&access_token={}", noise(24)),
+        ("https://example.org/chart.svg?client_secret={}", noise(24)),
         ("password: {}", "k9]fjw"),
         ("Authorization: Bearer {}", noise(40)),
     ],
@@ -134,6 +137,7 @@ def test_a_secret_is_known_by_the_words_around_it(sentence: str, value: str) -> 
         "next_page_token: " + noise(24),
         "Bearer authentication is required",
         f"![Coverage](https://example.org/badge.svg?style=flat&token={noise(10)})",
+        f"![Coverage](https://example.org/badge.svg?token={noise(10)})",
     ],
 )
 def test_placeholders_and_talk_about_secrets_are_not_secrets(text: str) -> None:

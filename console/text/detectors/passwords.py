@@ -38,8 +38,8 @@ _NOT_SECRET_NAME = re.compile(
     r"(?:page|next|continuation|pagination|cursor|sync|csrf|idempotency|public|publishable)[\w -]{0,16}\W*\Z",
     re.IGNORECASE,
 )
-# Badges and embedded pictures carry a token that is meant to be published.
-_IMAGE_QUERY = re.compile(r"\.(?:svg|png|jpe?g|gif|webp)\?[\w=&-]*\Z")
+# Badges and embedded pictures carry a plain `token` that is meant to be published.
+_IMAGE_TOKEN = re.compile(r"\.(?:svg|png|jpe?g|gif|webp)\?(?:[\w=&-]*&)?token=\Z")
 _LONGEST_VALUE = 512
 _SHORTEST_PASSWORD = 4
 _SHORTEST_KEY = 8
@@ -82,7 +82,7 @@ def _key(text: str, start: int, _end: int) -> Span | None:
     if not found or not _looks_generated(text[slice(*found[0])]):
         return None
     name = before(text, start)
-    return None if _NOT_SECRET_NAME.search(name) or _IMAGE_QUERY.search(name) else found[0]
+    return None if _NOT_SECRET_NAME.search(name) or _IMAGE_TOKEN.search(name) else found[0]
 
 
 def _looks_generated(value: str) -> bool:
