@@ -27,7 +27,8 @@ def test_erase_one_person_everywhere_and_print_the_receipt(sample, page):
     to_the_preview(page)
     check_looks(page, "erasure-preview")
     while (undecided := page.locator(".undecided").count()) > 0:
-        page.locator(".undecided").first.get_by_role("radio").first.check()
+        # Not `check`, which would look for the radio again after its card has been replaced.
+        page.locator(".undecided").first.get_by_role("radio").first.click()
         expect(page.locator(".undecided")).to_have_count(undecided - 1)
     expect(page.locator("#stats")).to_contain_text("0 need your decision")
     expect(page.locator("#total")).to_contain_text("deletes 1 whole store")

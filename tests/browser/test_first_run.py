@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from console.sandbox import Sandbox, sample
 from tests import processes
+from tests.browser.looks import settle
 from tests.support import PASSWORD, files_holding
 
 
@@ -69,6 +70,8 @@ def test_from_an_empty_folder_to_a_redacted_current_version(tab, tmp_path):
         )
         agent.db.close()
 
+        settle(tab)
+        tab.close()
         tab.context.clear_cookies()
         assert tab.request.get(link).status == 404
     assert serve.returncode == 0
