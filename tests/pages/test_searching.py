@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from console import worker
 from console.mirror import candidates
-from console.models import SavedSearch
+from console.models import ContentForm, SavedSearch, Text
 from tests.support import command, synced, text_of, url_of, write_versions
 
 
@@ -57,6 +57,20 @@ def test_ordinary_input_finds_what_it_means(viewer, workspace, store, either_way
         workspace.create_memory(store, path, text)
     synced()
     assert paths(search(viewer, query)) == found
+
+
+def test_each_text_is_in_one_half_of_a_divided_scan(viewer, monkeypatch):
+    """Ids carry on from earlier tests, so texts that a sync keeps may all fall in the upper half."""
+    monkeypatch.setattr(candidates, "_WORTH_HALVING", 0)
+    ids = list(range(1, 10))
+    for text_id in ids:
+        Text.objects.create(id=text_id, key=str(text_id), is_path=False, content="refund")
+        ContentForm.objects.create(text_id=text_id, form="refund")
+    lower, upper = (
+        sorted(ContentForm.objects.filter(share).values_list("text_id", flat=True))
+        for share in candidates._shares(candidates.Query("refund", history=True))
+    )
+    assert lower and upper and lower + upper == ids
 
 
 def test_options_narrow_the_search(viewer, workspace, store, either_way):
