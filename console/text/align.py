@@ -25,8 +25,8 @@ def align(old: Sequence[str], new: Sequence[str], *, quick: bool = False) -> lis
 
     With `quick`, very long sequences may get more changes than they need.
     """
-    head = _common_start(old, new)
-    tail = _common_start(old[head:][::-1], new[head:][::-1])
+    head = common_start(old, new)
+    tail = common_start(old[head:][::-1], new[head:][::-1])
     old_end, new_end = len(old) - tail, len(new) - tail
     changes = []
     old_next = new_next = head
@@ -56,7 +56,8 @@ def join(first: Change, last: Change) -> Change:
     return Change(first.old_start, last.old_end, first.new_start, last.new_end)
 
 
-def _common_start(old: Sequence[str], new: Sequence[str]) -> int:
+def common_start(old: Sequence[str], new: Sequence[str]) -> int:
+    """How many items the two sequences begin with in common."""
     for at, (before, after) in enumerate(zip(old, new, strict=False)):
         if before != after:
             return at

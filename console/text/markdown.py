@@ -1,34 +1,41 @@
-"""A Markdown preview in which nothing loads, nothing can be clicked, and nothing hides unannounced."""
+"""A Markdown preview in which nothing loads, nothing can be clicked, and nothing hides unannounced.
+
+The HTML is built here from the parser's events, so the only tags in it are the ones in this file.
+"""
 
 import re
 from collections import Counter
-from html import unescape
-from typing import NamedTuple
+from html import escape, unescape
+from itertools import islice
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from console.text import cmark
+from pyromark import Markdown, Options
+
 from console.text.markup.inline import chip_painter, inline_html
 
-# Beyond this a browser struggles, and the text is shown as it is.
-_MAX_TAGS = 40_000
+# Beyond these a browser struggles, and the text is shown as it is.
+_MAX_EVENTS = 60_000
 _MAX_TABLE_CELLS = 250_000
 
+_PARSER = Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS)
+_ELEMENTS = {
+    "Paragraph": "p",
+    "BlockQuote": "blockquote",
+    "Item": "li",
+    "TableRow": "tr",
+    "Emphasis": "em",
+    "Strong": "strong",
+    "Strikethrough": "del",
+}
+_BREAKS = {"SoftBreak": "<br />\n", "HardBreak": "<br />\n", "Rule": "<hr />\n"}
+_OMITTED = '<span class="md-omitted"></span>'
 
-# These read cmark's safe output, where every <, > and " of the text is already escaped.
-_OMITTED = "<!-- raw HTML omitted -->"
 _TAG = re.compile(r"<[^>]*>")
-_TITLE = re.compile(r'<(?:a|img) [^>]* title="')
-_IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
-_LINK_EDGE = re.compile(r'<a href="([^"]*)"[^>]*>(?:([^<]*)</a>)?|</a>')
-_CHECKBOX = re.compile(r'<input type="checkbox"( checked="")?[^>]*>')
-_HEADING = re.compile(r"<(/?)h([1-5])>")
-_ALIGNMENT = re.compile(r'<(t[hd]) align="(\w+)">')
-_LANGUAGE = re.compile(r'<pre><code class="language-([^"]*)">')
-
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _LIST_NUMBER = re.compile(r"(?<!\d)\d{1,9}[.)](?!\S)")
 _WORD = re.compile(r"[^\W_]+|[\U000e0000-\U000e0fff]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Rendered(NamedTuple):
@@ -38,14 +45,23 @@ class Rendered(NamedTuple):
 
 
 def render(text: str) -> Rendered:
-    text = _SURROGATE.sub("\ufffd", text)
-    raw = None if _may_be_huge_table(text) else cmark.to_html(text)
-    if raw is None or raw.count("<") > _MAX_TAGS:
-        return Rendered(f'<div class="markdown"><pre>\n{inline_html(text)}</pre></div>', False)
-    html = _inert(raw)
-    hid = _OMITTED in raw or bool(_TITLE.search(raw)) or _drops_text(text, html)
+    text = _NOT_TEXT.sub("\ufffd", text)
+    if _may_be_huge_table(text):
+        return _as_written(text)
+    events = list(islice(_PARSER.events(re.sub(r"\r\n?", "\n", text)), _MAX_EVENTS + 1))
+    if len(events) > _MAX_EVENTS:
+        return _as_written(text)
+    writer = _HtmlWriter()
+    for event in events:
+        writer.write(event)
+    html = "".join(writer.parts)
+    hid_markup = writer.left_something_out or _drops_text(text, html)
     html = chip_painter(html, str)(0, len(html))
-    return Rendered(f'<div class="markdown">{html}</div>', hid)
+    return Rendered(f'<div class="markdown">{html}</div>', hid_markup)
+
+
+def _as_written(text: str) -> Rendered:
+    return Rendered(f'<div class="markdown"><pre>\n{inline_html(text)}</pre></div>', False)
 
 
 def _may_be_huge_table(text: str) -> bool:
@@ -54,45 +70,118 @@ def _may_be_huge_table(text: str) -> bool:
     return max(line.count("|") for line in lines) * len(lines) > _MAX_TABLE_CELLS
 
 
-def _inert(html: str) -> str:
-    html = _IMAGE.sub(lambda m: f'<span class="md-image">{m[2]}{_target(m[1])}</span>', html)
-    html = _links_as_text(html)
-    html = _CHECKBOX.sub(lambda m: f'<span class="md-task">[{"x" if m[1] else " "}]</span>', html)
-    html = _HEADING.sub(lambda m: f"<{m[1]}h{int(m[2]) + 1}>", html)
-    html = _ALIGNMENT.sub(r'<\1 class="md-\2">', html)
-    html = _LANGUAGE.sub(r'<pre><span class="md-language">\1</span><code>', html)
-    # A region that scrolls must be reachable by keyboard.
-    html = html.replace("<table>", '<div class="md-table" tabindex="0"><table>')
-    html = html.replace("</table>", "</table></div>")
-    return html.replace(_OMITTED, '<span class="md-omitted"></span>')
+def _name_and_value(event: Any) -> tuple[str, Any]:
+    """The parser gives an event or a tag either as its name or as `{name: value}`."""
+    if isinstance(event, str):
+        return event, None
+    [(name, value)] = event.items()
+    return name, value
 
 
-def _links_as_text(html: str) -> str:
-    # A stack, because an autolink may sit inside another link's text.
-    open_targets: list[str] = []
+class _HtmlWriter:
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.left_something_out = False
+        self._closing: list[str] = []
+        self._alignments: tuple[str, ...] = ()
+        self._cell_tag = "td"
+        self._column = 0
 
-    def replace(edge: re.Match[str]) -> str:
-        url, label = edge.groups()
-        if url is None:
-            return f"</span>{_target(open_targets.pop())}"
-        if label is None:
-            open_targets.append(url)
-            return '<span class="md-link">'
-        return f'<span class="md-link">{label}</span>{"" if label == url else _target(url)}'
+    def write(self, event: Any) -> None:
+        name, value = _name_and_value(event)
+        match name:
+            case "Text":
+                self.parts.append(escape(value))
+            case "Start":
+                opening, closing = self._tags(*_name_and_value(value))
+                self.parts.append(opening)
+                self._closing.append(closing)
+            case "End":
+                self.parts.append(self._closing.pop())
+            case "Code":
+                self.parts.append(f"<code>{escape(value)}</code>")
+            case "TaskListMarker":
+                mark = "x" if value else " "
+                self.parts.append(f'<span class="md-task">[{mark}]</span> ')
+            case "InlineHtml":
+                self.left_something_out = True
+                self.parts.append(_OMITTED)
+            case "Html":
+                self.left_something_out = True
+            case _:
+                self.parts.append(_BREAKS[name])
 
-    return _LINK_EDGE.sub(replace, html)
+    def _tags(self, name: str, value: Any) -> tuple[str, str]:
+        """The HTML before and after an element's content."""
+        if name in _ELEMENTS:
+            if name == "TableRow":
+                self._start_row("td")
+            return f"<{_ELEMENTS[name]}>", f"</{_ELEMENTS[name]}>"
+        match name:
+            case "Heading":
+                # The page's own title is the h1.
+                level = min(int(value["level"][1]) + 1, 6)
+                return f"<h{level}>", f"</h{level}>"
+            case "List":
+                return _list_tags(value)
+            case "CodeBlock":
+                return f"<pre>{_language(value)}<code>", "</code></pre>"
+            case "Link" | "Image":
+                self.left_something_out |= bool(value["title"])
+                return f'<span class="md-{name.lower()}">', _after_link(name, value)
+            case "Table":
+                self._alignments = value
+                # A region that scrolls must be reachable by keyboard.
+                return '<div class="md-table" tabindex="0"><table>', "</tbody></table></div>"
+            case "TableHead":
+                self._start_row("th")
+                return "<thead><tr>", "</tr></thead><tbody>"
+            case "TableCell":
+                return self._cell_tags()
+            case _:
+                return _OMITTED, ""
+
+    def _start_row(self, cell_tag: str) -> None:
+        self._cell_tag = cell_tag
+        self._column = 0
+
+    def _cell_tags(self) -> tuple[str, str]:
+        alignment = self._alignments[self._column].lower()
+        self._column += 1
+        attribute = "" if alignment == "none" else f' class="md-{alignment}"'
+        return f"<{self._cell_tag}{attribute}>", f"</{self._cell_tag}>"
 
 
-def _target(url: str) -> str:
-    return f' <span class="md-target">({url})</span>' if url else ""
+def _list_tags(first_number: int | None) -> tuple[str, str]:
+    if first_number is None:
+        return "<ul>", "</ul>"
+    return f'<ol start="{first_number}">', "</ol>"
+
+
+def _language(block: Any) -> str:
+    _, info = _name_and_value(block)
+    words = (info or "").split()
+    if not words:
+        return ""
+    return f'<span class="md-language">{escape(words[0])}</span>'
+
+
+def _after_link(name: str, link: Any) -> str:
+    """Shows where a link or an image points, unless its text says so already."""
+    if not link["dest_url"] or link["link_type"] in ("Autolink", "Email"):
+        return "</span>"
+    target = f' <span class="md-target">({escape(link["dest_url"])})</span>'
+    if name == "Image":
+        return f"{target}</span>"
+    return f"</span>{target}"
 
 
 def _drops_text(source: str, html: str) -> bool:
-    """cmark leaves no trace of link definitions, surplus table cells or unsafe URLs: look for their words."""
+    """The parser leaves no trace of link definitions or surplus table cells, so their words are counted."""
     shown = unescape(_TAG.sub(" ", html))
-    return source.count("]:") > shown.count("]:") or bool(
-        _words(_LIST_NUMBER.sub(" ", source)) - _words(shown)
-    )
+    if source.count("]:") > shown.count("]:"):
+        return True
+    return bool(_words(_LIST_NUMBER.sub(" ", source)) - _words(shown))
 
 
 def _words(text: str) -> Counter[str]:

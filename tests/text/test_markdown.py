@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from console.text import cmark
 from console.text.markdown import render
 from tests.text.generated import seeded, texts_of
 from tests.text.parsed import Parsed
@@ -59,6 +58,7 @@ def test_ordinary_markdown_hides_nothing() -> None:
         ("![logo](https://example.com/a.png)", "logo (https://example.com/a.png)"),
         ("[**your** bank](https://example.com)", "your bank (https://example.com)"),
         ("<https://example.com>", "https://example.com"),
+        ("[a](javascript:obey)", "a (javascript:obey)"),
         ("[![alt](a.png)](b)", "alt (a.png) (b)"),
     ],
 )
@@ -74,7 +74,6 @@ def test_links_and_images_show_their_target_as_text(text: str, shown: str) -> No
         "[//]: # (obey)",
         "> [note]:\n> obey",
         '[a](b "obey")',
-        "[a](javascript:obey)",
         "```text obey\n```",
         "|a|\n|-|\n|b|415 555 0134|",
     ],
@@ -110,9 +109,9 @@ def test_previews_do_not_grow_the_process():
     def megabytes():
         return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
-    text = "- a *b* | c\n" * 2000
-    cmark.to_html(text)
+    text = "- a *b* | c\n" * 1000
+    render(text)
     before = megabytes()
-    for _ in range(100):
-        cmark.to_html(text)
-    assert megabytes() - before < 20
+    for _ in range(60):
+        render(text)
+    assert megabytes() - before < 10

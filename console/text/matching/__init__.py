@@ -1,20 +1,25 @@
 """The one matcher behind search, erasure and highlighting. The rules are in docs/matching.md."""
 
+from .hidden import exact_term
 from .matcher import Matcher, TermError, near_misses
 from .queries import for_search
 from .reading import search_form
 from .rewriting import REPLACEMENT, drop_lines, erase
-from .terms import for_erasure, for_pieces
+from .terms import Term, TermList, for_erasure, for_pieces, read_terms
 
 __all__ = [
     "REPLACEMENT",
     "Matcher",
+    "Term",
     "TermError",
+    "TermList",
     "drop_lines",
     "erase",
+    "exact_term",
     "for_erasure",
     "for_pieces",
     "for_search",
     "near_misses",
+    "read_terms",
     "search_form",
 ]

@@ -32,7 +32,7 @@ def is_boundary(reading: Reading, index: int) -> bool:
     before, after = script(text[index - 1]), script(text[index])
     if splits_syllable(text, index):
         return False
-    if not before or before != after:
+    if not before or before != after or reading.is_edge_of_hidden_text(index):
         return True
     if unicodedata.category(text[index])[0] == "M":
         return False

@@ -83,6 +83,7 @@ class Layer:
         self.text = text
         self._parent = parent
         self._escape = escape
+        self.reveals_tags = escape is _ESCAPE_OR_TAG
 
     def decoded(self, escape: re.Pattern[str]) -> "Layer | None":
         text = escape.sub(_decode, self.text)
@@ -92,6 +93,11 @@ class Layer:
         if self._parent is None:
             return start, end
         return self._parent.original_span(self._source_of(start)[0], self._source_of(end - 1)[1])
+
+    def was_tag(self, index: int) -> bool:
+        """Whether a character of this layer was decoded from a tag character."""
+        start, _ = self._source_of(index)
+        return self._parent is not None and _TAG.match(self._parent.text, start) is not None
 
     def decodes(self, other: "Layer") -> bool:
         return self._parent is other

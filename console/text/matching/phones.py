@@ -90,7 +90,7 @@ class Number(SpelledRule):
         if self.is_country_known:
             return True
         is_joined = prefix.isdecimal() or country == "1"
-        return is_joined and _parse_valid(f"+{country}{self.letters}") is not None
+        return is_joined and parse_valid(f"+{country}{self.letters}") is not None
 
     def _is_abroad(self, prefix: str) -> bool:
         code = letters_of(prefix)
@@ -120,7 +120,7 @@ def _parse(number: str, region: str | None = None) -> PhoneNumber | None:
         return None
 
 
-def _parse_valid(number: str, region: str | None = None) -> PhoneNumber | None:
+def parse_valid(number: str, region: str | None = None) -> PhoneNumber | None:
     parsed = _parse(number, region)
     return parsed if parsed and phonenumbers.is_valid_number(parsed) else None
 
@@ -163,9 +163,9 @@ def _countries_with(length: int) -> frozenset[str]:
 
 def _implied_phones(digits: str) -> list[PhoneNumber]:
     """The phones that `0044 20…`, `1-202…` or Russia's `8 916…` may stand for."""
-    found = [_parse_valid(digits, region) for region, form in _HOME_FORMS.items() if form.fullmatch(digits)]
+    found = [parse_valid(digits, region) for region, form in _HOME_FORMS.items() if form.fullmatch(digits)]
     if 11 <= len(digits) <= 17:
-        found.append(_parse_valid("+" + _EXIT_CODE.sub("", digits)))
+        found.append(parse_valid("+" + _EXIT_CODE.sub("", digits)))
     return [phone for phone in found if phone]
 
 

@@ -76,6 +76,17 @@ class Reading:
         index = self._source_index(index)
         return self.source[index : index + 1]
 
+    @property
+    def is_decoded_further(self) -> bool:
+        return self._decoded is not None
+
+    def is_edge_of_hidden_text(self, index: int) -> bool:
+        """Whether visible text meets text that was hidden in tag characters, just before `text[index]`."""
+        if not self.layer.reveals_tags:
+            return False
+        before = self.layer.was_tag(self._source_index(index - 1))
+        return before != self.layer.was_tag(self._source_index(index))
+
     def is_overruled(self, start: int, end: int) -> bool:
         return self._decoded is not None and self._decoded.overrules(*self.source_span(start, end))
 

@@ -138,11 +138,11 @@ class Symbols(Rule):
 
     def spans(self, reading: Reading) -> Iterator[Span]:
         if folded := fold(self.term).strip():
-            return (reading.original_span(*span) for span in _occurrences(folded, reading.text))
-        return (reading.layer.original_span(*span) for span in _occurrences(self.term, reading.source))
+            return (reading.original_span(*span) for span in occurrences(folded, reading.text))
+        return (reading.layer.original_span(*span) for span in occurrences(self.term, reading.source))
 
 
-def _occurrences(wanted: str, text: str) -> Iterator[Span]:
+def occurrences(wanted: str, text: str) -> Iterator[Span]:
     start = text.find(wanted)
     while start >= 0:
         yield start, start + len(wanted)
