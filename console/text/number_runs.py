@@ -90,7 +90,7 @@ def _has_known_form(text: str) -> bool:
         return _is_international(digits)
     if _GROUP.fullmatch(text):
         return not is_date(text)
-    if digits.startswith("00"):
+    if text.startswith(("00", "(00")):
         return _is_international(digits[2:])
     return bool(_DIALLED_AT_HOME.fullmatch(digits) or _GROUPINGS.fullmatch(text))
 
