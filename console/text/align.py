@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -27,13 +28,15 @@ def align(old: Sequence[str], new: Sequence[str], *, quick: bool = False) -> lis
     """
     head = common_start(old, new)
     tail = common_start(old[head:][::-1], new[head:][::-1])
-    old_end, new_end = len(old) - tail, len(new) - tail
+    old_end = len(old) - tail
+    new_end = len(new) - tail
     changes = []
     old_next = new_next = head
     for old_at, new_at in _matches(old[head:old_end], new[head:new_end], head, quick):
         if old_at > old_next or new_at > new_next:
             changes.append(Change(old_next, old_at, new_next, new_at))
-        old_next, new_next = old_at + 1, new_at + 1
+        old_next = old_at + 1
+        new_next = new_at + 1
     if old_end > old_next or new_end > new_next:
         changes.append(Change(old_next, old_end, new_next, new_end))
     return changes
@@ -49,7 +52,7 @@ def coarsen(changes: Sequence[Change], limit: int) -> list[Change]:
     stride = count // limit + 1
     widest = sorted(range(1, count), key=lambda at: 2 * gaps[at] + (at % stride == 0), reverse=True)
     cuts = sorted(widest[: limit - 1])
-    return [join(changes[a], changes[b - 1]) for a, b in zip([0, *cuts], [*cuts, count], strict=True)]
+    return [join(changes[first], changes[stop - 1]) for first, stop in pairwise([0, *cuts, count])]
 
 
 def join(first: Change, last: Change) -> Change:
@@ -65,6 +68,7 @@ def common_start(old: Sequence[str], new: Sequence[str]) -> int:
 
 
 def _matches(old: Sequence[str], new: Sequence[str], offset: int, quick: bool) -> Iterator[tuple[int, int]]:
+    """The positions in `old` and `new` of each token that both keep, counted from `offset`."""
     # A token on one side only can match nothing, and most changed lines are such.
     shared = set(old).intersection(new)
     if not shared:
@@ -77,13 +81,21 @@ def _matches(old: Sequence[str], new: Sequence[str], offset: int, quick: bool) -
     old_codes = "".join([codes.get(token, "") for token in old])
     new_codes = "".join([codes.get(token, "") for token in new])
     whole = Change(0, len(old_codes), 0, len(new_codes))
-    for part in _parts(old_codes, new_codes, whole) if quick else [whole]:
+    parts = [whole]
+    if quick:
+        parts = _parts(old_codes, new_codes, whole)
+    for part in parts:
         edits = Indel.editops(
             old_codes[part.old_start : part.old_end], new_codes[part.new_start : part.new_end]
         )
         for block in edits.as_matching_blocks():
-            a, b = part.old_start + block.a, part.new_start + block.b
-            yield from zip(old_places[a : a + block.size], new_places[b : b + block.size], strict=True)
+            old_first = part.old_start + block.a
+            new_first = part.new_start + block.b
+            yield from zip(
+                old_places[old_first : old_first + block.size],
+                new_places[new_first : new_first + block.size],
+                strict=True,
+            )
 
 
 def _parts(old: str, new: str, part: Change) -> list[Change]:
@@ -91,7 +103,8 @@ def _parts(old: str, new: str, part: Change) -> list[Change]:
     old_start, old_end, new_start, new_end = part
     if (old_end - old_start) * (new_end - new_start) <= _QUICK_CELLS:
         return [part]
-    old_cut, middle = (old_start + old_end) // 2, (new_start + new_end) // 2
+    old_cut = (old_start + old_end) // 2
+    middle = (new_start + new_end) // 2
     anchor = old[old_cut : old_cut + _ANCHOR_LENGTH]
     found = (new.find(anchor, middle, new_end), new.rfind(anchor, new_start, middle + len(anchor)))
     new_cut = min((at for at in found if at >= 0), key=lambda at: abs(at - middle), default=middle)

@@ -16,11 +16,17 @@ def blame(texts: Iterable[str | None], start_known: bool) -> list[int | None]:
     origins: list[int | None] = []
     after_gap = not start_known
     for index, text in enumerate(texts):
-        if text is not None:
-            previous, lines = lines, [body(line) for line in split_lines(text)]
-            origins = _carried_over(origins, previous, lines, None if after_gap else index)
-        after_gap = text is None
-    return [] if after_gap else origins
+        if text is None:
+            after_gap = True
+            continue
+        previous = lines
+        lines = [body(line) for line in split_lines(text)]
+        author = None if after_gap else index
+        origins = _carried_over(origins, previous, lines, author)
+        after_gap = False
+    if after_gap:
+        return []
+    return origins
 
 
 def _carried_over(

@@ -30,7 +30,8 @@ class Diff:
 
 def compare(old: str, new: str) -> Diff:
     """Compares lines, endings included. Words are compared only when a diff is shown."""
-    old_lines, new_lines = split_lines(old), split_lines(new)
+    old_lines = split_lines(old)
+    new_lines = split_lines(new)
     return Diff(old_lines, new_lines, align(old_lines, new_lines, quick=True))
 
 

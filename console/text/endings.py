@@ -30,17 +30,22 @@ def _with_lf(text: str) -> str:
 
 
 def _restored_lines(old: list[str], typed: list[str]) -> Iterator[str]:
-    old_shown, new_shown = [to_editor(line) for line in old], [to_editor(line) for line in typed]
+    old_shown = [to_editor(line) for line in old]
+    new_shown = [to_editor(line) for line in typed]
     changes = align(old_shown, new_shown)
     removed = {old_shown[at]: old[at] for c in changes for at in range(c.old_start, c.old_end)}
     done = 0
     for change in changes:
         yield from old[done : change.old_start]
-        before, after = old[change.old_start : change.old_end], typed[change.new_start : change.new_end]
+        before = old[change.old_start : change.old_end]
+        after = typed[change.new_start : change.new_end]
         edited = _edited_lines(before, after, _ending_near(old, change))
         for shown, line in zip(new_shown[change.new_start : change.new_end], edited, strict=True):
             # A line that was only moved keeps its bytes. Blank lines are too alike to tell.
-            yield removed.get(shown, line) if shown.strip() else line
+            if shown.strip() and shown in removed:
+                yield removed[shown]
+            else:
+                yield line
         done = change.old_end
     yield from old[done:]
 
@@ -65,7 +70,7 @@ def _edited_lines(old: Sequence[str], typed: Sequence[str], nearby: str) -> Iter
     for change in align([to_editor(word) for word in old_words], [to_editor(word) for word in new_words]):
         restored += old_words[done : change.old_start]
         added = new_words[change.new_start : change.new_end]
-        restored += [endings[change.old_start] if word == "\n" else word for word in added]
+        restored += [word.replace("\n", endings[change.old_start]) for word in added]
         done = change.old_end
     return _lines_of(restored + old_words[done:])
 
@@ -82,5 +87,7 @@ def _join(lines: Iterator[str]) -> str:
     joined = [""]
     for line in lines:
         # A CR and the LF of a blank line after it would read as one ending, and lose the line.
-        joined.append("\r\n" if line == "\n" and joined[-1].endswith("\r") else line)
+        if line == "\n" and joined[-1].endswith("\r"):
+            line = "\r\n"
+        joined.append(line)
     return "".join(joined)

@@ -36,7 +36,9 @@ def merge(base: str, ours: str, theirs: str) -> str | None:
         lines[-1] = body(lines[-1])
     merged = "".join(lines)
     # Joining can lose a line: a blank last one, or an LF that lands after a CR.
-    return merged if split_lines(merged) == lines else None
+    if split_lines(merged) != lines:
+        return None
+    return merged
 
 
 def _is_open_ended(base: list[str], ours: list[str], theirs: list[str]) -> bool:
@@ -47,7 +49,7 @@ def _is_open_ended(base: list[str], ours: list[str], theirs: list[str]) -> bool:
 
 
 def _close_last_lines(texts: Sequence[list[str]]) -> None:
-    """Without this, appending to a text with no final newline would also edit its last line."""
+    """Gives each last line an ending, so that appending to a text does not count as editing that line."""
     for lines in texts:
         if lines and not ending(lines[-1]):
             last = lines[-1]
@@ -57,7 +59,8 @@ def _close_last_lines(texts: Sequence[list[str]]) -> None:
 
 
 def _merge_lines(base: list[str], ours: list[str], theirs: list[str]) -> list[str] | None:
-    # Among repeated lines a change has no one position. Trust only what both extremes agree on.
+    # Among repeated lines a change could sit in several places. So merge twice, with every change as
+    # late and as early as it can be, and accept the result only if both agree.
     sides = [(lines, align(base, lines)) for lines in (ours, theirs)]
     latest = _apply(base, {edit for lines, changes in sides for edit in _latest(base, lines, changes)})
     earliest = _apply(base, {edit for lines, changes in sides for edit in _earliest(base, lines, changes)})
@@ -88,7 +91,8 @@ def _slide(base: list[str], side: list[str], change: Change, limit: int) -> Chan
 
 
 def _earliest(base: list[str], side: list[str], changes: Sequence[Change]) -> list[_Edit]:
-    old, new = len(base), len(side)
+    old = len(base)
+    new = len(side)
     mirrored = [
         Change(old - c.old_end, old - c.old_start, new - c.new_end, new - c.new_start) for c in changes
     ]
@@ -117,7 +121,7 @@ def _clash(first: _Edit, second: _Edit) -> bool:
 
 
 def _counts_agree(*texts: list[str]) -> bool:
-    """False where one side moved a line that the other removed or also moved."""
+    """Whether each line occurs as often as it should. It does not if both sides moved or removed it."""
     base, ours, theirs, merged = map(Counter, texts)
     return all(
         merged[line] == ours[line] + theirs[line] - count

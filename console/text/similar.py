@@ -9,9 +9,12 @@ from typing import NamedTuple
 from rensa import RMinHash
 
 THRESHOLD = 0.8
-_HASHES, _PER_BAND, _SEED = 128, 4, 1
+_HASHES = 128
+_PER_BAND = 4
+_SEED = 1
 # Texts filled in from one template all nominate each other, so the work for each text is bounded.
-_PER_BUCKET, _NOMINEES = 8, 3
+_PER_BUCKET = 8
+_NOMINEES = 3
 _ESTIMATE_MARGIN = 0.12
 
 # Thai, kana and Han are written without spaces, so each character counts as a word.
@@ -20,7 +23,7 @@ _PUNCTUATION = "!\"#'()*,-./:;?[]_`{|}"
 
 
 class Likeness(NamedTuple):
-    """`leader` is a position in the input."""
+    """The position of the first text in a group, and the share of phrases that this text has in common."""
 
     leader: int
     share: float
@@ -40,7 +43,9 @@ def phrases(text: str) -> set[str]:
 
 def jaccard(one: set[str], other: set[str]) -> float:
     shared = len(one & other)
-    return shared / (len(one) + len(other) - shared) if shared else 0
+    if not shared:
+        return 0
+    return shared / (len(one) + len(other) - shared)
 
 
 def follow_leaders(texts: Iterable[str]) -> Iterator[Likeness]:
@@ -53,24 +58,36 @@ def follow_leaders(texts: Iterable[str]) -> Iterator[Likeness]:
         yield leaders.place(position, text)
 
 
+def _bands(sketch: RMinHash) -> list[int]:
+    """A hash of each few values of the sketch. Similar texts are likely to share one."""
+    values = sketch.digest()
+    return [hash((start, *values[start : start + _PER_BAND])) for start in range(0, _HASHES, _PER_BAND)]
+
+
 class _Leaders:
+    """The first text of each group, indexed by its bands."""
+
     def __init__(self) -> None:
         self._texts: dict[int, str] = {}
         self._sketches: dict[int, RMinHash] = {}
         self._buckets: dict[int, list[int]] = defaultdict(list)
 
     def place(self, position: int, text: str) -> Likeness:
-        if not (own := phrases(text)):
+        own = phrases(text)
+        if not own:
             return Likeness(position, 1)
         sketch = RMinHash(_HASHES, _SEED)
         sketch.update(list(own))
-        bands = list(map(hash, enumerate(zip(*[iter(sketch.digest())] * _PER_BAND, strict=True))))
+        bands = _bands(sketch)
         for leader in self._nominees(sketch, bands):
-            if (share := jaccard(own, phrases(self._texts[leader]))) >= THRESHOLD:
+            share = jaccard(own, phrases(self._texts[leader]))
+            if share >= THRESHOLD:
                 return Likeness(leader, share)
-        self._texts[position], self._sketches[position] = text, sketch
+        self._texts[position] = text
+        self._sketches[position] = sketch
         for band in bands:
-            if len(bucket := self._buckets[band]) < _PER_BUCKET:
+            bucket = self._buckets[band]
+            if len(bucket) < _PER_BUCKET:
                 bucket.append(position)
         return Likeness(position, 1)
 

@@ -20,4 +20,6 @@ def lines(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
 
 def _cell(value: object) -> str:
     text = plain(str(value))
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    if text.lstrip().startswith(_FORMULA_STARTS):
+        return f"'{text}"
+    return text

@@ -47,7 +47,7 @@ def hidden_runs(text: str) -> Iterator[tuple[int, int]]:
 
 def with_stand_ins(text: str) -> str:
     """The text at the same length, with U+FFFD for each hidden character."""
-    return _RUN.sub(lambda run: "\ufffd" * len(run[1]) if run[1] else run[0], text)
+    return _RUN.sub(_stand_ins, text)
 
 
 def code_point(character: str) -> str:
@@ -60,4 +60,12 @@ def decode_tags(text: str) -> str:
 
 
 def _spelled_out(run: re.Match[str]) -> str:
-    return "".join(f"⟨{code_point(character)}⟩" for character in run[1]) if run[1] else run[0]
+    if not run[1]:
+        return run[0]
+    return "".join(f"⟨{code_point(character)}⟩" for character in run[1])
+
+
+def _stand_ins(run: re.Match[str]) -> str:
+    if not run[1]:
+        return run[0]
+    return "\ufffd" * len(run[1])

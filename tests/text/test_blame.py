@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from console.text.blame import blame
-from console.text.diff import split_lines
+from console.text.tokens import split_lines
 from tests.text.generated import repetitive_lines, seeded
 
 

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Indel
 
 from console.text.align import Change, align, coarsen
-from console.text.diff import compare, line_counts, removed_pieces, split_lines
+from console.text.diff import compare, line_counts
+from console.text.pieces import removed_pieces
+from console.text.tokens import split_lines
 from tests.text.generated import awkward_texts, seeded
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from console.text.diff import split_lines
 from console.text.endings import from_editor, to_editor
+from console.text.tokens import split_lines
 from tests.text.generated import awkward_texts, seeded
 
 

@@ -23,28 +23,35 @@ def diff_html(
 ) -> str:
     """`marks` are offsets in the new text. Without `folds`, lines beyond `context` are left out."""
     blocks = coarsen(diff.changes, MAX_BLOCKS)
-    layout = _Layout(diff, blocks, marks, side_by_side)
-    parts = [_COARSE_NOTE] if len(blocks) < len(diff.changes) else []
+    layout = _Layout(diff, blocks, marks, paired=side_by_side, folds=folds)
+    parts = []
+    if len(blocks) < len(diff.changes):
+        parts.append(_COARSE_NOTE)
     old_at = new_at = 0
-    for index, block in enumerate([*blocks, None]):
-        count = (block.old_start if block else len(diff.old_lines)) - old_at
-        lead = min(context, count) if index else 0
-        trail = min(context, count - lead) if block else 0
-        parts += layout.unchanged(old_at, new_at, lead)
-        parts += layout.folded(old_at + lead, new_at + lead, count - lead - trail, folds)
-        parts += layout.unchanged(old_at + count - trail, new_at + count - trail, trail)
-        if block:
-            parts += layout.changed(block)
-            old_at, new_at = block.old_end, block.new_end
-    return f'<div class="diff{" side-by-side" if side_by_side else ""}">{"".join(parts)}</div>'
+    lead = 0
+    for block in blocks:
+        parts += layout.between(old_at, new_at, block.old_start - old_at, lead, context)
+        parts += layout.changed(block)
+        old_at = block.old_end
+        new_at = block.new_end
+        lead = context
+    parts += layout.between(old_at, new_at, len(diff.old_lines) - old_at, lead, 0)
+    classes = "diff side-by-side" if side_by_side else "diff"
+    return f'<div class="{classes}">{"".join(parts)}</div>'
 
 
 class _Layout:
-    def __init__(self, diff: Diff, blocks: Sequence[Change], marks: Iterable[Mark], paired: bool) -> None:
-        self._diff, self._paired = diff, paired
+    def __init__(
+        self, diff: Diff, blocks: Sequence[Change], marks: Iterable[Mark], *, paired: bool, folds: bool
+    ) -> None:
+        self._folds = folds
+        self._diff = diff
+        self._paired = paired
         self._rows_used: Counter[str] = Counter()
-        old, new = "".join(diff.old_lines), "".join(diff.new_lines)
-        old_starts, new_starts = offsets(diff.old_lines), offsets(diff.new_lines)
+        old = "".join(diff.old_lines)
+        new = "".join(diff.new_lines)
+        old_starts = offsets(diff.old_lines)
+        new_starts = offsets(diff.new_lines)
         if len(diff.changes) > MAX_WORD_CHANGES:
             # Whole lines already use up the highlights, so comparing words would add only time.
             words = [
@@ -67,7 +74,15 @@ class _Layout:
             return [_pair(left, right) for left, right in zip_longest(old, new, fillvalue=_NO_LINE)]
         return old + new
 
-    def unchanged(self, old_start: int, new_start: int, count: int) -> Iterator[str]:
+    def between(self, old_start: int, new_start: int, count: int, lead: int, trail: int) -> Iterator[str]:
+        """The unchanged lines between two blocks: `lead` and `trail` lines shown, and the rest folded."""
+        lead = min(lead, count)
+        trail = min(trail, count - lead)
+        yield from self._unchanged(old_start, new_start, lead)
+        yield from self._folded(old_start + lead, new_start + lead, count - lead - trail)
+        yield from self._unchanged(old_start + count - trail, new_start + count - trail, trail)
+
+    def _unchanged(self, old_start: int, new_start: int, count: int) -> Iterator[str]:
         step = self._lines_per_row("unchanged", count * (2 if self._paired else 1))
         for first, stop in _cut(0, count, step):
             row = self._new.html(new_start + first, new_start + stop, 'class="line"')
@@ -75,13 +90,19 @@ class _Layout:
                 row = _pair(self._old.html(old_start + first, old_start + stop, 'class="line"'), row)
             yield row
 
-    def folded(self, old_start: int, new_start: int, count: int, folds: bool) -> list[str]:
+    def _folded(self, old_start: int, new_start: int, count: int) -> list[str]:
         if not count:
             return []
-        if not folds:
+        if not self._folds:
             return ['<div class="diff-gap"></div>']
-        summary = f"<summary>{count:,} unchanged line{'' if count == 1 else 's'}</summary>"
-        return ['<details class="fold">', summary, *self.unchanged(old_start, new_start, count), "</details>"]
+        noun = "line" if count == 1 else "lines"
+        summary = f"<summary>{count:,} unchanged {noun}</summary>"
+        return [
+            '<details class="fold">',
+            summary,
+            *self._unchanged(old_start, new_start, count),
+            "</details>",
+        ]
 
     def _lines_per_row(self, kind: str, count: int) -> int:
         if self._rows_used[kind] + count > MAX_ROWS:
@@ -100,10 +121,8 @@ def _pair(left: str, right: str) -> str:
 
 def _endings_to_name(diff: Diff, block: Change) -> frozenset[str]:
     """LF and a missing final newline get a label only where they may be what changed."""
-    old, new = (
-        diff.old_lines[block.old_start : block.old_end],
-        diff.new_lines[block.new_start : block.new_end],
-    )
+    old = diff.old_lines[block.old_start : block.old_end]
+    new = diff.new_lines[block.new_start : block.new_end]
     named = UNUSUAL_ENDINGS
     if old and new and any("\r" in line for line in old + new):
         named |= {"\n"}
@@ -134,7 +153,8 @@ def _word_changes(old: str, new: str, blocks: Sequence[Change]) -> list[Change]:
         new_words = split_words(new[block.new_start : block.new_end])
         share = 1 + MAX_WORD_CHANGES * (block.old_end - block.old_start) // total
         changes = _as_phrases(coarsen(align(old_words, new_words, quick=True), share), old_words)
-        old_starts, new_starts = offsets(old_words, block.old_start), offsets(new_words, block.new_start)
+        old_starts = offsets(old_words, block.old_start)
+        new_starts = offsets(new_words, block.new_start)
         words += [_in_characters(change, old_starts, new_starts) for change in changes]
     return words
 

@@ -44,6 +44,7 @@ def painter(text: str, marks: Iterable[Mark] = ()) -> Painter:
 
 
 def chip_painter(text: str, encode: Callable[[str], str]) -> Painter:
+    """Paints each run of hidden characters as a small label, and the rest through `encode`."""
     runs = list(islice(hidden_runs(text), MAX_CHIPS))
     shown = with_stand_ins(text) if len(runs) == MAX_CHIPS else text
     return layer(
@@ -63,11 +64,13 @@ def layer(spans: Sequence[Span], *, inside: Callable[[int, int, int], str], outs
         parts = []
         index = bisect_right(ends, start)
         while start < end and index < len(spans) and spans[index][0] < end:
-            first, last = max(spans[index][0], start), min(ends[index], end)
+            first = max(spans[index][0], start)
+            last = min(ends[index], end)
             if start < first:
                 parts.append(outside(start, first))
             parts.append(inside(index, first, last))
-            start, index = last, index + 1
+            start = last
+            index = index + 1
         if start < end:
             parts.append(outside(start, end))
         return "".join(parts)
@@ -76,7 +79,7 @@ def layer(spans: Sequence[Span], *, inside: Callable[[int, int, int], str], outs
 
 
 def with_visible_cr(html: str) -> str:
-    """An HTML parser would turn each CR into a plain line break."""
+    """Shows each CR as a symbol, since an HTML parser would turn it into a plain line break."""
     return html.replace("\r\n", "␍␊\n").replace("\r", "␍\n")
 
 
@@ -99,10 +102,13 @@ def _flattened(marks: Iterable[Mark]) -> list[Mark]:
 
 def _chip(run: str) -> str:
     if len(run) == 1:
-        label, title = code_point(run), unicodedata.name(run, "control character").capitalize()
+        label = code_point(run)
+        title = unicodedata.name(run, "control character").capitalize()
     else:
         label = f"{len(run):,} hidden characters"
-        title = " ".join(map(code_point, run[:8])) + (" …" if len(run) > 8 else "")
+        title = " ".join(map(code_point, run[:8]))
+        if len(run) > 8:
+            title += " …"
     if message := decode_tags(run):
         title = f"Hidden text: {message}"
     return f'<span class="invisible" data-label="{label}" title="{escape(title)}"></span>'

@@ -15,7 +15,9 @@ UNUSUAL_ENDINGS = frozenset({"\r\n", "\r"})
 
 class Rows:
     def __init__(self, lines: Sequence[str], starts: Sequence[int], paint: Painter) -> None:
-        self._lines, self._starts, self._paint = lines, starts, paint
+        self._lines = lines
+        self._starts = starts
+        self._paint = paint
 
     def html(self, first: int, stop: int, attributes: str, named: frozenset[str] = UNUSUAL_ENDINGS) -> str:
         """One row for `lines[first:stop]`, with a label after it if its ending is one of `named`."""

@@ -20,9 +20,11 @@ def source_html(text: str, marks: Iterable[Mark] = (), gutter: Sequence[str] | N
     parts = []
     for first, stop in pairwise([*_row_starts(starts, marks, gutter or ()), len(lines)]):
         if gutter is not None:
-            parts.append(f'<div class="gutter">{gutter[first] if first < len(gutter) else ""}</div>')
+            note = gutter[first] if first < len(gutter) else ""
+            parts.append(f'<div class="gutter">{note}</div>')
         parts.append(rows.html(first, stop, f'class="line" id="L{first + 1}"'))
-    return f'<div class="source{"" if gutter is None else " with-gutter"}">{"".join(parts)}</div>'
+    classes = "source" if gutter is None else "source with-gutter"
+    return f'<div class="{classes}">{"".join(parts)}</div>'
 
 
 def snippets_html(text: str, marks: Iterable[Mark], limit: int = 3) -> list[tuple[int, str]]:
@@ -37,17 +39,24 @@ def snippets_html(text: str, marks: Iterable[Mark], limit: int = 3) -> list[tupl
             break
         if mark.start >= shown_to:
             index = bisect_right(starts, mark.start) - 1
-            line_start, line_end = starts[index], starts[index] + len(body(lines[index]))
+            line_start = starts[index]
+            line_end = starts[index] + len(body(lines[index]))
             start, end = _window(mark, line_start, line_end)
             inside = [m._replace(start=m.start - start, end=m.end - start) for m in marks if m.start < end]
             html = inline_html(text[start:end], [m for m in inside if m.end > 0])
-            snippets.append((index + 1, "…" * (start > line_start) + html + "…" * (end < line_end)))
-            shown_to = end if end < line_end else starts[index + 1]
+            if start > line_start:
+                html = f"…{html}"
+            if end < line_end:
+                html = f"{html}…"
+                shown_to = end
+            else:
+                shown_to = starts[index + 1]
+            snippets.append((index + 1, html))
     return snippets
 
 
 def _row_starts(starts: Sequence[int], marks: Sequence[Mark], gutter: Sequence[str]) -> list[int]:
-    """In a very long text, a line keeps its own row if a link or the gutter may point at it."""
+    """The lines that start a row. Past MAX_ROWS lines share rows, unless marked or noted in the gutter."""
     count = len(starts) - 1
     firsts = {*range(min(count, MAX_ROWS)), *range(MAX_ROWS, count, GROUP_SIZE)}
     firsts.update(bisect_right(starts, mark.start) - 1 for mark in marks[:MAX_MARKS])

@@ -69,7 +69,7 @@ def _has_longer_domain(reading: Reading, end: int) -> bool:
 
 
 def _starts_sentence(reading: Reading, end: int) -> bool:
-    """As in `ann@example.com.Thanks`."""
+    """Whether a sentence follows with no space, as in `ann@example.com.Thanks`."""
     word = "".join(reading.written(end + offset) for offset in range(1, 5))
     return reading.text[end] == "." and word.isalpha() and word.istitle() and len(word) == 4
 
@@ -79,10 +79,13 @@ class Ipv4(SpelledRule):
     shape: Shape
 
     def confirm(self, reading: Reading, start: int, end: int) -> Span | None:
-        before, after = reading.text[max(start - 2, 0) : start], reading.text[end : end + 2]
+        before = reading.text[max(start - 2, 0) : start]
+        after = reading.text[end : end + 2]
         if re.search(r"[0-9]\.?\Z", before) or re.match(r"\.?[0-9]", after):
             return None
-        return (start, end) if has_same_gaps(reading, start, end, self.shape.gaps) else None
+        if not has_same_gaps(reading, start, end, self.shape.gaps):
+            return None
+        return start, end
 
 
 @dataclass(frozen=True, repr=False)
@@ -102,7 +105,8 @@ class Ipv6(Rule):
 
 
 def _is_whole_ipv6(found: re.Match[str]) -> bool:
-    text, (start, end) = found.string, found.span()
+    text = found.string
+    start, end = found.span()
     if _LATER_GROUP.match(text, end) or _EARLIER_GROUP.search(text, max(start - 5, 0), start):
         return False
     # After all eight groups, one more can only be a port.
@@ -124,7 +128,8 @@ def _ipv6(address: IPv6Address) -> Ipv6:
 
 def address_rules(term: str) -> list[Rule]:
     """The rules for a term that is an address, or none."""
-    folded, shape = fold(term), shape_of(term)
+    folded = fold(term)
+    shape = shape_of(term)
     if len(folded) <= _MAX_EMAIL_LENGTH and EMAIL.fullmatch(folded) and shape.letters and not shape.trail:
         return [Email(shape.letters, shape)]
     if _IPV4_TERM.fullmatch(folded):
@@ -135,4 +140,6 @@ def address_rules(term: str) -> list[Rule]:
         return []
     if dotted := IPV4.search(folded):
         return [_ipv6(address), *address_rules(dotted[0])]
-    return [] if address.scope_id else [_ipv6(address)]
+    if address.scope_id:
+        return []
+    return [_ipv6(address)]

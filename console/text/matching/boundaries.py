@@ -18,7 +18,9 @@ _SYLLABLE_TAIL = re.compile("[\u1161-\u11ff\ud7b0-\ud7ff\u3099\u309a]")
 @lru_cache(maxsize=4096)
 def script(char: str) -> str:
     """The first word of a folded letter's Unicode name, such as LATIN or DIGIT. Separators have none."""
-    return re.split("[ -]", unicodedata.name(char, "OTHER"))[0] if is_letter(char) else ""
+    if not is_letter(char):
+        return ""
+    return re.split("[ -]", unicodedata.name(char, "OTHER"))[0]
 
 
 def splits_syllable(text: str, index: int) -> bool:
@@ -29,18 +31,21 @@ def is_boundary(reading: Reading, index: int) -> bool:
     text = reading.text
     if not 0 < index < len(text):
         return True
-    before, after = script(text[index - 1]), script(text[index])
+    before = script(text[index - 1])
+    after = script(text[index])
     if splits_syllable(text, index):
         return False
     if not before or before != after or reading.is_edge_of_hidden_text(index):
         return True
     if unicodedata.category(text[index])[0] == "M":
         return False
-    return before in _UNSPACED or before != "DIGIT" and _case_changes(reading, index)
+    if before in _UNSPACED:
+        return True
+    return before != "DIGIT" and _case_changes(reading, index)
 
 
 def _case_changes(reading: Reading, index: int) -> bool:
-    """As in `customer|Ann` and `CRM|Ann`."""
+    """Whether a capital starts a new word here, as in `customer|Ann` and `CRM|Ann`."""
     if not reading.written(index).isupper():
         return False
     if reading.written(index - 1).islower():

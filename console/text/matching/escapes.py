@@ -43,10 +43,13 @@ def _decode(found: re.Match[str]) -> str:
     if len(escape) == 2:
         return _CONTROLS.get(escape[1], escape[1])
     if escape[0] == "&":
-        is_entity = escape[1] == "#" or escape[1:] in html5
-        return (unescape(escape) if is_entity else "") or escape
+        if escape[1] == "#" or escape[1:] in html5:
+            return unescape(escape) or escape
+        return escape
     try:
-        return _decode_code_point(escape) if escape[1] in "uU" else _decode_bytes(escape)
+        if escape[1] in "uU":
+            return _decode_code_point(escape)
+        return _decode_bytes(escape)
     except ValueError:
         return escape
 
@@ -61,7 +64,9 @@ def _decode_bytes(escape: str) -> str:
     if escape.startswith("\\3"):
         return bytes(int(octal, 8) for octal in escape[1:].split("\\")).decode()
     data = bytes.fromhex(escape.replace("%", "").replace("\\x", ""))
-    return data.decode("latin-1" if len(data) == 1 else "utf-8")
+    if len(data) == 1:
+        return data.decode("latin-1")
+    return data.decode()
 
 
 class _Edit(NamedTuple):
@@ -87,7 +92,9 @@ class Layer:
 
     def decoded(self, escape: re.Pattern[str]) -> "Layer | None":
         text = escape.sub(_decode, self.text)
-        return None if text == self.text else Layer(text, self, escape)
+        if text == self.text:
+            return None
+        return Layer(text, self, escape)
 
     def original_span(self, start: int, end: int) -> Span:
         if self._parent is None:
@@ -128,9 +135,13 @@ class Layer:
 
     @cached_property
     def _edits(self) -> list[_Edit]:
-        edits, saved = [], 0
-        for found in self._escape.finditer(self._parent.text if self._parent else ""):
-            if (decoded := _decode(found)) != found[0]:
+        if self._parent is None:
+            return []
+        edits = []
+        saved = 0
+        for found in self._escape.finditer(self._parent.text):
+            decoded = _decode(found)
+            if decoded != found[0]:
                 start = found.start() - saved
                 edits.append(_Edit(*found.span(), start, start + len(decoded)))
                 saved += len(found[0]) - len(decoded)

@@ -98,8 +98,8 @@ def _lists_several(fields: list[Field]) -> bool:
 def _fields(line: str) -> Iterator[Field]:
     line = _MARKDOWN_LINK.sub(r"\1, \2", line)
     cells = _cells(line.removeprefix("{").removesuffix("}"))
-    if len(cells) == 2 and (label := label_of(cells[0])):
-        yield Field(label, cells[1])
+    if len(cells) == 2 and label_of(cells[0]):
+        yield Field(label_of(cells[0]), cells[1])
         return
     for cell in cells:
         field = split_label(cell) or Field(None, cell)

@@ -26,8 +26,13 @@ class Matcher:
         self._parts = parts
         self._needs_all = needs_all
         self.rules = list(chain.from_iterable(parts))
-        self.parts: list[Matcher] = [self] if len(parts) == 1 else [Matcher([part]) for part in parts]
-        self.keys: list[list[str]] = _keys_for_all(parts) if needs_all else _keys_for_any(self.rules)
+        self.parts: list[Matcher] = [self]
+        if len(parts) != 1:
+            self.parts = [Matcher([part]) for part in parts]
+        if needs_all:
+            self.keys = _keys_for_all(parts)
+        else:
+            self.keys = _keys_for_any(self.rules)
 
     def spans(self, text: str) -> list[Span]:
         """Where any part occurs in the text, in order, merged where they overlap."""
@@ -53,7 +58,7 @@ def _occurs(rules: Iterable[Rule], reading: Reading) -> bool:
 
 
 def _keys_for_any(rules: Sequence[Rule]) -> list[list[str]]:
-    """Leaves out each list that cannot hit unless a shorter one does."""
+    """One list of keys for each rule, without those that a shorter list already covers."""
     if len(rules) > _MAX_ALTERNATIVES:
         return [[]]
     kept: list[list[str]] = []
@@ -92,7 +97,9 @@ def near_misses(matcher: Matcher, text: str) -> list[Span]:
         for letters in wanted
         for hit in reading.find(letters, lambda _, start, end: (start, end))
     ]
+    if not hits:
+        return []
     matched = bytearray(len(text))
-    for start, end in matcher.spans(text) if hits else []:
+    for start, end in matcher.spans(text):
         matched[start:end] = b"x" * (end - start)
     return merge(hit for hit in hits if matched.find(b"x", *hit) < 0)

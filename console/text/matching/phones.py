@@ -40,6 +40,7 @@ class Number(SpelledRule):
     """`letters` is the national number. A match takes in the prefixes written before it."""
 
     countries: frozenset[str]
+    # What is dialled before the national number at home, such as 0.
     trunks: frozenset[str]
     is_country_known: bool
     # The offsets, counted from the end, at which the term itself is grouped.
@@ -53,8 +54,10 @@ class Number(SpelledRule):
         first = self._first_position(text, start)
         if first is None or not self._is_grouped(reading, start, end):
             return None
-        opens = text[first - 1 : first] == "(" and text.count(")", first, end) > text.count("(", first, end)
-        return first - opens, end
+        has_unopened_bracket = text.count(")", first, end) > text.count("(", first, end)
+        if has_unopened_bracket and text[first - 1 : first] == "(":
+            first -= 1
+        return first, end
 
     def _is_grouped(self, reading: Reading, start: int, end: int) -> bool:
         if reading.has_blank_line(start, end):
@@ -66,6 +69,7 @@ class Number(SpelledRule):
         )
 
     def _first_position(self, text: str, start: int) -> int | None:
+        """Where the match begins once its prefix is included, or None if this is another number."""
         for position in _prefix_starts(text, start):
             prefix = text[position:start]
             if self._accepts(prefix):
@@ -87,12 +91,14 @@ class Number(SpelledRule):
         return any(is_marked or self._is_evident(country, prefix) for country in countries & self.countries)
 
     def _is_evident(self, country: str, prefix: str) -> bool:
+        """Whether digits with no + or 00 before them are still clearly a country code."""
         if self.is_country_known:
             return True
         is_joined = prefix.isdecimal() or country == "1"
         return is_joined and parse_valid(f"+{country}{self.letters}") is not None
 
     def _is_abroad(self, prefix: str) -> bool:
+        """Whether the prefix is another country's code, which makes it another number."""
         code = letters_of(prefix)
         return (
             self.is_country_known
@@ -108,7 +114,9 @@ def _is_ip_address(text: str) -> bool:
 def _prefix_starts(text: str, start: int) -> Iterator[int]:
     """Where a dialling prefix that ends at `start` could begin, the longest first."""
     area = _PREFIX_AREA.search(text, max(start - _PREFIX_LENGTH, 0), start)
-    for found in _PREFIX_START.finditer(text, area.start() if area else start, start):
+    if area is None:
+        return
+    for found in _PREFIX_START.finditer(text, area.start(), start):
         if not _SET_APART.search(text[found.start() : start]):
             yield found.start()
 
@@ -122,33 +130,46 @@ def _parse(number: str, region: str | None = None) -> PhoneNumber | None:
 
 def parse_valid(number: str, region: str | None = None) -> PhoneNumber | None:
     parsed = _parse(number, region)
-    return parsed if parsed and phonenumbers.is_valid_number(parsed) else None
+    if parsed and phonenumbers.is_valid_number(parsed):
+        return parsed
+    return None
 
 
 def _international(phone: PhoneNumber, joints: frozenset[int], whole: bool) -> list[Rule]:
     code = phone.country_code or 0
     national = phonenumbers.national_significant_number(phone)
     at_home = letters_of(phonenumbers.format_number(phone, PhoneNumberFormat.NATIONAL))
-    trunks = {phonenumbers.ndd_prefix_for_region(phonenumbers.region_code_for_country_code(code), True) or ""}
+    region = phonenumbers.region_code_for_country_code(code)
+    trunks = {phonenumbers.ndd_prefix_for_region(region, strip_non_digits=True) or ""}
     spellings = [national]
     if at_home.endswith(national):
         trunks.add(at_home.removesuffix(national))
     else:  # Argentina, for one, dials other digits at home than from abroad.
         spellings.append(at_home)
     # A very short number means something only with its country code.
-    prefixes = frozenset({"", *trunks} if len(national) >= MIN_DIGITS - 1 else ())
-    return [Number(digits, frozenset({str(code)}), prefixes, True, joints, whole) for digits in spellings]
+    prefixes: frozenset[str] = frozenset()
+    if len(national) >= MIN_DIGITS - 1:
+        prefixes = frozenset({"", *trunks})
+    countries = frozenset({str(code)})
+    return [
+        Number(digits, countries, prefixes, is_country_known=True, joints=joints, whole=whole)
+        for digits in spellings
+    ]
 
 
 def _national(digits: str, joints: frozenset[int], whole: bool) -> Rule:
-    national, trunks = digits, {""}
+    national = digits
+    trunks = {""}
     if re.match("0[1-9]", digits) and MIN_DIGITS < len(digits) <= 13:
+        national = digits[1:]
+        trunks = {"0"}
         # A short number without its zero is as likely to be some other number.
-        national, trunks = digits[1:], {"0", ""} if len(digits) > 9 else {"0"}
+        if len(digits) > 9:
+            trunks.add("")
     elif len(digits) == 10:
         trunks.add("0")
     possible = _countries_with(len(national)) | _countries_with(len(digits))
-    return Number(national, possible, frozenset(trunks), False, joints, whole)
+    return Number(national, possible, frozenset(trunks), is_country_known=False, joints=joints, whole=whole)
 
 
 @cache
@@ -175,13 +196,21 @@ def is_date(text: str) -> bool:
 
 def number_rules(term: str, whole: bool) -> list[Rule]:
     """The rules for a term that is a long number, or none."""
-    found = _NUMBER.fullmatch(fold(term)) if len(term) <= 64 else None
+    if len(term) > 64:
+        return []
+    found = _NUMBER.fullmatch(fold(term))
     if not found or is_date(found[1]) or _is_ip_address(found[1]):
         return []
     shape = shape_of(found[1])
-    digits, joints = shape.letters, frozenset(len(shape.letters) - offset for offset in shape.gaps)
+    digits = shape.letters
+    joints = frozenset(len(shape.letters) - offset for offset in shape.gaps)
     if shape.has_blank_line or not MIN_DIGITS <= len(digits) <= _MAX_DIGITS:
         return []
-    phones = [_parse("+" + digits)] if "+" in shape.lead else _implied_phones(digits)
-    rules = [rule for phone in phones if phone for rule in _international(phone, joints, whole)]
+    if "+" not in shape.lead:
+        phones = _implied_phones(digits)
+    elif parsed := _parse(f"+{digits}"):
+        phones = [parsed]
+    else:
+        phones = []
+    rules = [rule for phone in phones for rule in _international(phone, joints, whole)]
     return [*rules, _national(digits, joints, whole)]

@@ -15,6 +15,8 @@ from .words import UNMISTAKABLE, Symbols, Words, joints_of, shape_of
 MAX_QUERY_LENGTH = 8000
 MAX_WORDS = 32
 _QUOTES = '"“”„＂'
+_OPENING = f"'‘¿¡{_QUOTES}"
+_CLOSING = f".,;:!?'’。，、{_QUOTES}"
 _PHRASE = re.compile(f"(?<![0-9A-Za-z])[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]")
 _DIGIT_GROUP = re.compile(r"\+|[+(]*[0-9][0-9()./-]*|-")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
@@ -34,7 +36,11 @@ def for_search(query: str, whole_words: bool = False) -> Matcher:
 
 def _terms(query: str) -> Iterator[str]:
     for index, piece in enumerate(_PHRASE.split(query)):
-        terms = [piece.strip()] if index % 2 else _join_numbers(list(map(_unpunctuated, piece.split())))
+        if index % 2:
+            # Every second piece stood in quotes.
+            terms = [piece.strip()]
+        else:
+            terms = _join_numbers([_unpunctuated(word) for word in piece.split()])
         yield from (term for term in terms if fold(term).strip())
 
 
@@ -44,16 +50,19 @@ def _unpunctuated(word: str) -> str:
     if not letters_of(word) or address_rules(word):
         return word
     # The brackets in `(202)` and `main()` belong to the word.
-    keeps_brackets = _DIGIT_GROUP.fullmatch(word) or "(" in word[1:]
-    opening, closing = ("", "") if keeps_brackets else ("(", ")")
-    return word.lstrip(f"'‘¿¡{opening}{_QUOTES}").rstrip(f".,;:!?'’。，、{closing}{_QUOTES}")
+    if _DIGIT_GROUP.fullmatch(word) or "(" in word[1:]:
+        return word.lstrip(_OPENING).rstrip(_CLOSING)
+    return word.lstrip(f"({_OPENING}").rstrip(f"){_CLOSING}")
 
 
 def _join_numbers(words: list[str]) -> list[str]:
     joined: list[str] = []
     for is_numeric, group in groupby(words, _is_digit_group):
         run = list(group)
-        joined += [" ".join(run)] if is_numeric and _is_one_number(run) else run
+        if is_numeric and _is_one_number(run):
+            joined.append(" ".join(run))
+        else:
+            joined += run
     return joined
 
 
@@ -78,10 +87,10 @@ def _rules(term: str, whole: bool) -> list[Rule]:
         return addresses
     if addresses:
         return [*addresses, _words(term, whole, needs_gaps=True)]
-    return number_rules(term, whole) or [_words(term, whole, _is_told_by_punctuation(term))]
+    return number_rules(term, whole) or [_words(term, whole, _needs_punctuation(term))]
 
 
-def _is_told_by_punctuation(term: str) -> bool:
+def _needs_punctuation(term: str) -> bool:
     """Whether the term without its punctuation is something else, as `a_b` and `10.0.1` are."""
     letters = letters_of(term)
     if script(letters[0]) in SYLLABIC:

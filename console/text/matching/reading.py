@@ -49,13 +49,16 @@ class Reading:
         return self._mask
 
     def find(self, key: str, confirm: Callable[["Reading", int, int], Span | None]) -> Iterator[Span]:
-        """What `confirm` makes of each place in `text` whose letters spell the key."""
+        """Calls `confirm` at each place whose letters spell the key, and yields the spans it returns."""
         index = self.letters.find(key)
         while index >= 0:
             span = confirm(self, self._position(index), self._position(index + len(key) - 1) + 1)
             if span:
                 yield span
-            index = self.letters.find(key, index + (len(key) if span else 1))
+                index += len(key)
+            else:
+                index += 1
+            index = self.letters.find(key, index)
 
     def gaps(self, start: int, end: int) -> Iterator[tuple[int, str]]:
         """Each run of separators, with the number of letters between `start` and it."""
@@ -118,6 +121,7 @@ class Reading:
 
 
 def _count_to(mask: bytes, letters: int) -> int:
+    """The position in the mask of the letter that has this many letters before it."""
     position = mask.find(b"x")
     while letters:
         end = position + letters
@@ -127,11 +131,16 @@ def _count_to(mask: bytes, letters: int) -> int:
 
 
 def readings(text: str) -> list[Reading]:
+    """The text as written, then each of its decodings."""
     found = layers(text)
-    return [
-        Reading(layer, following if following and following.decodes(layer) else None)
-        for layer, following in zip(found, [*found[1:], None], strict=True)
-    ]
+    result = []
+    for layer, following in pairwise(found):
+        if following.decodes(layer):
+            result.append(Reading(layer, decoded=following))
+        else:
+            result.append(Reading(layer))
+    result.append(Reading(found[-1]))
+    return result
 
 
 def as_written(text: str) -> Reading:

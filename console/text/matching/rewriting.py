@@ -32,7 +32,7 @@ def drop_lines(matcher: Matcher, text: str) -> str:
 
 
 def _replace_all(matcher: Matcher, text: str, replacement: str) -> str | None:
-    """Gives up if the replacement keeps forming new matches with its neighbours."""
+    """The text with every match replaced, or None if replacing keeps forming new matches."""
     for _ in range(_ROUNDS):
         spans = matcher.spans(text)
         if not spans:
@@ -63,15 +63,20 @@ def _with_nested(find: _Finder, text: str, spans: list[Span]) -> list[Span]:
     for index, span in enumerate(spans):
         floor = widened[-1][1] if widened else 0
         ceiling = spans[index + 1][0] if index + 1 < len(spans) else len(text)
-        while (wider := _across_cut(find, text, *span)) and floor <= wider[0] and wider[1] <= ceiling:
+        while wider := _across_cut(find, text, *span):
+            if wider[0] < floor or wider[1] > ceiling:
+                break
             span = wider
         widened.append(span)
     return widened
 
 
 def _across_cut(find: _Finder, text: str, start: int, end: int) -> Span | None:
-    before, after = text[max(start - _WINDOW, 0) : start], text[end : end + _WINDOW]
-    cut, reach = len(before), _WINDOW - _MARGIN
+    """The span widened to a match that removing it would form, if there is one."""
+    before = text[max(start - _WINDOW, 0) : start]
+    after = text[end : end + _WINDOW]
+    cut = len(before)
+    reach = _WINDOW - _MARGIN
     for first, last in find(before + after):
         if cut - reach < first < cut < last < cut + reach:
             return start - (cut - first), end + (last - cut)
@@ -83,5 +88,7 @@ def _matching_lines(matcher: Matcher, text: str) -> list[Span]:
     breaks = text.replace("\r\n", " \n").replace("\r", "\n")
     for start, end in matcher.spans(text):
         if not lines or end > lines[-1][1]:
-            lines.append((breaks.rfind("\n", 0, start) + 1, breaks.find("\n", end - 1) + 1 or len(text)))
+            line_start = breaks.rfind("\n", 0, start) + 1
+            line_end = breaks.find("\n", end - 1) + 1
+            lines.append((line_start, line_end or len(text)))
     return merge(lines)

@@ -17,7 +17,10 @@ class Rule(ABC):
 
     @property
     def keys(self) -> list[str]:
-        return [self.letters[:_MAX_KEY]] if self.letters else []
+        """Strings that are in the search form of every text that this rule matches."""
+        if not self.letters:
+            return []
+        return [self.letters[:_MAX_KEY]]
 
     @abstractmethod
     def spans(self, reading: Reading) -> Iterator[Span]:

@@ -155,13 +155,16 @@ def _matches_marker(rules: list[Rule]) -> bool:
 
 
 def _is_long_enough(term: str) -> bool:
-    letters, characters = letters_of(term), "".join(fold(term).split())
+    letters = letters_of(term)
+    characters = "".join(fold(term).split())
     if len(characters) >= 6 and len(set(characters) - set(".,'\"_/()-")) >= 5:
         return True
     if letters.isdecimal():
         return len(letters) >= 4
     syllables = [char for index, char in enumerate(letters) if not splits_syllable(letters, index)]
-    return len(syllables) >= (2 if all(script(char) in SYLLABIC for char in syllables) else 3)
+    if all(script(char) in SYLLABIC for char in syllables):
+        return len(syllables) >= 2
+    return len(syllables) >= 3
 
 
 def _rules(term: str) -> list[Rule]:
@@ -175,7 +178,8 @@ def _words(term: str) -> Words:
     letters = shape.letters
     # Without its punctuation, `p@ss` or `@ann` would be an everyday word.
     has_symbols = not all(map(_NAME_PUNCTUATION.fullmatch, shape.gaps.values()))
-    needs_gaps = len(letters) < 3 and script(letters[0]) not in SYLLABIC or len(letters) < 6 and has_symbols
+    is_tiny = len(letters) < 3 and script(letters[0]) not in SYLLABIC
+    needs_gaps = is_tiny or (len(letters) < 6 and has_symbols)
     is_one_word = not shape.gaps and len(letters) < 20 and (letters.isalpha() or letters.isdecimal())
     return Words(
         letters,

@@ -33,7 +33,8 @@ class Shape(NamedTuple):
 def shape_of(term: str) -> Shape:
     reading = as_written(term)
     gaps = {offset: _SPACE.sub(" ", gap) for offset, gap in reading.gaps(0, len(reading.text))}
-    lead, trail = gaps.pop(0, ""), gaps.pop(len(reading.letters), "")
+    lead = gaps.pop(0, "")
+    trail = gaps.pop(len(reading.letters), "")
     has_blank_line = reading.has_blank_line(reading.mask.find(b"x"), reading.mask.rfind(b"x"))
     return Shape(lead.lstrip(), reading.letters, gaps, trail.rstrip(), has_blank_line)
 
@@ -54,8 +55,10 @@ def has_same_gaps(reading: Reading, start: int, end: int, gaps: Mapping[int, str
 
 def joints_of(term: str) -> Container[int]:
     """Where a term may be split although it has no separator there: `Mc|Donald`, `王|小|明`, an IBAN."""
-    letters = (reading := as_written(term)).letters
-    is_code = len(letters) >= (12 if letters.isdecimal() else 8) and re.search("[0-9]{3}", letters)
+    reading = as_written(term)
+    letters = reading.letters
+    shortest_code = 12 if letters.isdecimal() else 8
+    is_code = len(letters) >= shortest_code and re.search("[0-9]{3}", letters)
     if is_code or len(letters) >= UNMISTAKABLE:
         return range(len(letters))
     if len(letters) < 5 and script(letters[0]) not in IDEOGRAPHIC:
@@ -68,7 +71,8 @@ def _edge_length(edge: str, outside: str) -> int:
     """How much of `outside` repeats the punctuation at a term's end, however it is spaced. Zero if none."""
     position = 0
     for char in edge:
-        if char == " " and (space := _SPACE.match(outside, position)):
+        space = _SPACE.match(outside, position)
+        if char == " " and space:
             position = space.end()
         elif outside.startswith(char, position):
             position += 1
@@ -92,7 +96,9 @@ class Words(SpelledRule):
             return None
         if self.whole and not (self._starts_word(reading, start) and self._ends_word(reading, end)):
             return None
-        return self._with_edges(reading.text, start, end) if self._gaps_fit(reading, start, end) else None
+        if not self._gaps_fit(reading, start, end):
+            return None
+        return self._with_edges(reading.text, start, end)
 
     def _starts_word(self, reading: Reading, start: int) -> bool:
         if is_boundary(reading, start):
@@ -119,7 +125,8 @@ class Words(SpelledRule):
         )
 
     def _with_edges(self, text: str, start: int, end: int) -> Span | None:
-        lead, trail = self.shape.lead, self.shape.trail
+        lead = self.shape.lead
+        trail = self.shape.trail
         if not lead and not trail:
             return start, end
         reach = 8 * (len(lead) + len(trail))
