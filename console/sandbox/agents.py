@@ -50,6 +50,18 @@ class Agents(Documents):
         with self.db.writing():
             return self._save(environment | self._new_times(at))
 
+    def _agent_named(self, name: str, at: datetime | None) -> Json:
+        for agent in self.agents():
+            if agent["name"] == name:
+                return agent
+        return self.create_agent(name, at=at)
+
+    def _any_environment(self, at: datetime | None) -> Json:
+        environments = self.environments()
+        if environments:
+            return environments[0]
+        return self.create_environment("Default", at)
+
     def agents(self) -> list[Json]:
         return self.documents("agent")
 

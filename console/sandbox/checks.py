@@ -97,3 +97,11 @@ def metadata(value: object) -> Json:
         text(key, "metadata key", least=1, most=limits.METADATA_KEY_CHARS)
         text(item, "metadata value", most=limits.METADATA_VALUE_CHARS)
     return pairs
+
+
+def merged_metadata(old: Json, changes: object) -> Json:
+    """Applies an update to metadata, in which null removes a key."""
+    if changes is None:
+        return old
+    merged = old | fields(changes, "metadata")
+    return metadata({key: value for key, value in merged.items() if value is not None})

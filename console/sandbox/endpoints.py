@@ -1,6 +1,7 @@
 """Each endpoint, as a function from a request to a call on the workspace."""
 
 from console.sandbox import checks
+from console.sandbox.deployments import DEPLOYMENT_STATUSES
 from console.sandbox.dreams import DREAM_STATUSES
 from console.sandbox.paging import Page
 from console.sandbox.request import Request
@@ -132,7 +133,7 @@ def create_session(w: Workspace, request: Request) -> Json:
 @route("GET", "/v1/sessions", *_LISTED, *_INCLUSIVE, *_EXCLUSIVE, *_SESSION_FILTERS, "order")
 def list_sessions(w: Workspace, request: Request) -> Json:
     query = request.query
-    targets = [query[name] for name in ("memory_store_id", "agent_id", "deployment_id") if name in query]
+    targets = request.given("memory_store_id", "agent_id", "deployment_id")
     if "agent_id" in query and "agent_version" in query:
         targets.append(f"{query['agent_id']}@{query['agent_version']}")
     return w.list_documents(
@@ -147,6 +148,11 @@ def list_sessions(w: Workspace, request: Request) -> Json:
 @route("GET", "/v1/sessions/*")
 def get_session(w: Workspace, request: Request, session_id: str) -> Json:
     return w.session(session_id)
+
+
+@route("POST", "/v1/sessions/*")
+def update_session(w: Workspace, request: Request, session_id: str) -> Json:
+    return w.update_session(session_id, request.json("title", "metadata"))
 
 
 @route("DELETE", "/v1/sessions/*")
@@ -177,6 +183,22 @@ def list_environments(w: Workspace, request: Request) -> Json:
 @route("GET", "/v1/environments/*")
 def get_environment(w: Workspace, request: Request, environment_id: str) -> Json:
     return w.document("environment", environment_id)
+
+
+@route("GET", "/v1/deployments", *_LISTED, *_INCLUSIVE, "agent_id", "status")
+def list_deployments(w: Workspace, request: Request) -> Json:
+    return w.list_documents(
+        "deployment",
+        _page(w, request),
+        include_archived=request.include_archived(),
+        statuses=[checks.choice(status, "status", DEPLOYMENT_STATUSES) for status in request.given("status")],
+        linked_to=request.given("agent_id"),
+    )
+
+
+@route("GET", "/v1/deployments/*")
+def get_deployment(w: Workspace, request: Request, deployment_id: str) -> Json:
+    return w.document("deployment", deployment_id)
 
 
 @route("POST", "/v1/dreams")

@@ -16,7 +16,7 @@ ERROR_TYPES = {
 class Refusal(Exception):
     """Becomes an error reply over HTTP, and reaches direct callers of the workspace as it is."""
 
-    def __init__(self, status: int, message: str, type: str | None = None, **details: str) -> None:
+    def __init__(self, status: int, message: str, type: str | None = None, **details: object) -> None:
         super().__init__(message)
         self.status = status
         self.type = type or ERROR_TYPES.get(status, "api_error" if status >= 500 else "invalid_request_error")

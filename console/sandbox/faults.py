@@ -1,9 +1,19 @@
 """Failures to inject into calls."""
 
 import re
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+# The status and error code of each refusal that lasts until someone changes the organisation's account.
+BLOCKS = {
+    "cmek_key_disabled": (400, "cmek_key_disabled"),
+    "organization_on_hold": (400, "organization_on_hold"),
+    "spend_limit": (400, None),
+    "spend_cap": (429, "enforced_spend_limit_reached"),
+    "billing": (402, None),
+}
 
 
 @dataclass
@@ -25,9 +35,25 @@ class Fault:
     hook: Callable[[], object] | None = None
     delay: float = 0.0
     hits: int = 0
+    error_code: str | None = None
+    after: Callable[[], object] | None = None
+    silent: bool = False
+    lifted: threading.Event = field(default_factory=threading.Event, init=False, repr=False, compare=False)
+
+    @classmethod
+    def block(cls, cause: str, **options: Any) -> Self:
+        """Refuses every call for one of the causes in `BLOCKS`, until it is lifted."""
+        status, error_code = BLOCKS[cause]
+        return cls(**{"status": status, "error_code": error_code, "times": None, **options})
+
+    def lift(self) -> None:
+        """Ends the fault, and closes the connections that a silent one holds."""
+        self.lifted.set()
 
     def strikes(self, method: str, path: str) -> bool:
         """Counts the call."""
+        if self.lifted.is_set():
+            return False
         if self.method not in (None, method) or not re.search(self.path, path):
             return False
         if self.skip > 0:
@@ -44,7 +70,7 @@ class Fault:
 
     @property
     def replaces_reply(self) -> bool:
-        return bool(self.drop or self.reply_status)
+        return bool(self.drop or self.silent or self.reply_status)
 
     @property
     def headers(self) -> dict[str, str]:

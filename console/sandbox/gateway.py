@@ -51,12 +51,19 @@ class Gateway:
             reply.headers.setdefault("content-type", "application/json")
             reply.headers["request-id"] = request_id
             reply.headers["date"] = formatdate(self.workspace.now() / SECOND, usegmt=True)
+            self._name_workspace(reply)
         if self.record:
             what = request.method, request.path, request.query
             self.calls.append(
                 Call(*what, reply.status if reply else 0, request.headers, request.body, arrived)
             )
         return reply
+
+    def _name_workspace(self, reply: Reply) -> None:
+        quirks = self.workspace.quirks
+        from_the_api = reply.headers["content-type"] == "application/json"
+        if quirks.workspace_header and from_the_api and reply.status != 401:
+            reply.headers["anthropic-workspace-id"] = quirks.required_workspace or self.workspace.id
 
     def _through_faults(self, request: Request, request_id: str) -> Reply | None:
         faults = self._striking(request)
@@ -66,10 +73,21 @@ class Gateway:
         for fault in faults:
             if fault.hook:
                 fault.hook()
-        if not faults or not (fault := faults[-1]).replaces_reply:
-            return self._serve(request, request_id)
+        if faults and faults[-1].replaces_reply:
+            reply = self._fail(faults[-1], request, request_id)
+        else:
+            reply = self._serve(request, request_id)
+        for fault in faults:
+            if fault.after:
+                fault.after()
+        return reply
+
+    def _fail(self, fault: Fault, request: Request, request_id: str) -> Reply | None:
         if fault.apply or fault.drop == "after":
             self._serve(request, request_id)
+        while fault.silent and fault in self.faults and not self._stopping.is_set():
+            if fault.lifted.wait(0.05):
+                break
         return _fault_reply(fault, request_id)
 
     def _striking(self, request: Request) -> list[Fault]:
@@ -96,9 +114,12 @@ def _error(refusal: Refusal, request_id: str) -> Reply:
 
 
 def _fault_reply(fault: Fault, request_id: str) -> Reply | None:
-    if fault.drop or not (status := fault.reply_status):
+    status = fault.reply_status
+    if fault.drop or fault.silent or not status:
         return None
     if fault.html:
         return Reply(status, _GATEWAY_PAGE, fault.headers | {"content-type": "text/html"})
     refusal = Refusal(status, "A fault injected by the sandbox.", fault.error_type)
+    if fault.error_code:
+        refusal.error["details"] = {"error_code": fault.error_code}
     return Reply(status, _error(refusal, request_id).body, fault.headers)

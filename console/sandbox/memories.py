@@ -9,11 +9,19 @@ from console.sandbox.paging import Page
 from console.sandbox.values import Json, stamp
 from console.sandbox.versions import Versions, text_columns, text_fields
 
+_EARLY_MICROSECONDS = 40
+_PATH_BEFORE = """
+SELECT t.path FROM versions v LEFT JOIN texts t ON t.id = v.text
+WHERE v.store = ? AND v.memory_id = ? AND v.created_at <= ? ORDER BY v.created_at DESC LIMIT 1
+"""
+
 
 class Memories(Versions):
     def memory(self, store_id: str, memory_id: str, *, full: bool = True) -> Json:
         with self.db.reading():
-            return _shape(self._memory_row(self._store_row(store_id), memory_id, full=full), store_id)
+            return self._shape_memory(
+                self._memory_row(self._store_row(store_id), memory_id, full=full), store_id
+            )
 
     def memories(self, store_id: str) -> list[Json]:
         """With content, in order of path."""
@@ -27,8 +35,27 @@ class Memories(Versions):
     def list_memories(self, store_id: str, page: Page, *, full: bool, prefix: str = "/") -> Json:
         """In order of id, since the API promises no order and clients must not rely on one."""
         with self.db.reading():
+            started = self._listing_start(page)
             rows = self._rows_under(store_id, prefix, page, full=full)
-        return page.answer(rows, lambda row: _shape(row, store_id), lambda row: (0, row["id"]))
+            listing = page.answer(
+                rows, lambda row: self._shape_memory(row, store_id), lambda row: (started, row["id"])
+            )
+            if started:
+                renamed = {row["id"] for row in rows if self._renamed_since(row, started)}
+                listing["data"] = [memory for memory in listing["data"] if memory["id"] not in renamed]
+        return listing
+
+    def _listing_start(self, page: Page) -> int:
+        """When the first page was read, which the cursor carries. It is 0 unless a quirk needs it."""
+        if not self.quirks.listing_skips_renamed:
+            return 0
+        if page.after:
+            return page.after[0]
+        return self._time(None)
+
+    def _renamed_since(self, memory: Row, time: int) -> bool:
+        before = self.db.row(_PATH_BEFORE, memory["store"], memory["id"], time)
+        return before is not None and before["path"] not in (None, memory["path"])
 
     def list_children(self, store_id: str, page: Page, *, full: bool, prefix: str = "/") -> Json:
         """One level of the tree, with deeper memories rolled up into prefixes."""
@@ -68,6 +95,18 @@ class Memories(Versions):
         row = self.db.row("SELECT id FROM memories WHERE store = ? AND path_key = ?", store, path_key(path))
         return row["id"] if row else None
 
+    def _shape_memory(self, row: Row, store_id: str) -> Json:
+        early = _EARLY_MICROSECONDS if self.quirks.updated_at_early else 0
+        return {
+            "type": "memory",
+            "id": row["id"],
+            "memory_store_id": store_id,
+            "memory_version_id": row["head"],
+            **text_fields(row),
+            "created_at": stamp(row["created_at"] - early),
+            "updated_at": stamp(row["updated_at"] - early),
+        }
+
 
 def path_key(path: str) -> bytes:
     return hashlib.blake2b(path.encode(), digest_size=12).digest()
@@ -75,15 +114,3 @@ def path_key(path: str) -> bytes:
 
 def _select(full: bool) -> str:
     return f"SELECT m.*, {text_columns(full)} FROM memories m JOIN texts t ON t.id = m.text"
-
-
-def _shape(row: Row, store_id: str) -> Json:
-    return {
-        "type": "memory",
-        "id": row["id"],
-        "memory_store_id": store_id,
-        "memory_version_id": row["head"],
-        **text_fields(row),
-        "created_at": stamp(row["created_at"]),
-        "updated_at": stamp(row["updated_at"]),
-    }

@@ -58,6 +58,10 @@ class Request:
         except (ValueError, RecursionError):
             raise invalid("The body is not valid JSON.") from None
 
+    def given(self, *names: str) -> list[str]:
+        """The values of those of the query parameters that were sent."""
+        return [self.query[name] for name in names if name in self.query]
+
     def option(self, name: str, options: tuple[str, ...], default: str) -> str:
         return checks.choice(self.query.get(name, default), name, options)
 

@@ -47,5 +47,8 @@ CREATE INDEX IF NOT EXISTS documents_by_status ON documents (kind, status, creat
 
 CREATE TABLE IF NOT EXISTS links (target TEXT, document TEXT, PRIMARY KEY (target, document)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
+INSERT OR IGNORE INTO counters VALUES ('workspace', random());
+
+CREATE TABLE IF NOT EXISTS dream_copies (dream TEXT, text INTEGER, PRIMARY KEY (dream, text)) WITHOUT ROWID;
 COMMIT;
 """

@@ -28,13 +28,14 @@ class Sessions(Agents, Stores):
         at: datetime | None = None,
     ) -> Json:
         """Makes the agent, and an environment, if they do not exist yet."""
-        resources = [{"type": "memory_store", "memory_store_id": store, "access": access} for store in stores]
         with self.db.writing():
-            named = [agent for agent in self.agents() if agent["name"] == agent_name]
-            agent = named[0] if named else self.create_agent(agent_name, at=at)
-            environment = (self.environments() or [self.create_environment("Default", at)])[0]
-            request = {"agent": agent["id"], "environment_id": environment["id"], "resources": resources}
-            return self.start_session(request | {"title": title}, status=status, at=at)
+            request = {
+                "agent": self._agent_named(agent_name, at)["id"],
+                "environment_id": self._any_environment(at)["id"],
+                "title": title,
+                "resources": store_resources(stores, access),
+            }
+            return self.start_session(request, status=status, at=at)
 
     def start_session(self, request: Json, *, status: str = "idle", at: datetime | None = None) -> Json:
         """Takes the body of `POST /v1/sessions`."""
@@ -66,19 +67,40 @@ class Sessions(Agents, Stores):
         with self.db.writing():
             return self._save(self.session(session_id) | changes | {"updated_at": stamp(self.now())})
 
+    def update_session(self, session_id: str, request: Json) -> Json:
+        """Takes the body of `POST /v1/sessions/{id}`."""
+        with self.db.writing():
+            session = self.session(session_id)
+            if self.quirks.strict_session_updates and (
+                session["archived_at"] or session["status"] == "running"
+            ):
+                raise self._refusal("A running or archived session cannot be updated.")
+            if "title" in request:
+                session["title"] = checks.optional_text(request["title"], "title", most=_TITLE_CHARS)
+            session["metadata"] = checks.merged_metadata(session["metadata"], request.get("metadata"))
+            session["updated_at"] = stamp(self.now())
+            return self._save(session)
+
     def archive_session(self, session_id: str) -> Json:
         with self.db.writing():
-            session, now = self.session(session_id), stamp(self.now())
+            session = self._stopped_session(session_id)
             if session["archived_at"]:
                 return session
+            now = stamp(self.now())
             return self._save(session | {"archived_at": now, "updated_at": now})
 
     def delete_session(self, session_id: str) -> Json:
         with self.db.writing():
-            links = _links(self.session(session_id))
+            links = _links(self._stopped_session(session_id))
             self.db.run_each("DELETE FROM links WHERE target = ? AND document = ?", links)
             self.db.run("DELETE FROM documents WHERE id = ?", session_id)
         return {"id": session_id, "type": "session_deleted"}
+
+    def _stopped_session(self, session_id: str) -> Json:
+        session = self.session(session_id)
+        if session["status"] == "running":
+            raise self._refusal("A running session can be neither archived nor deleted.")
+        return session
 
     def _agent_snapshot(self, wanted: object) -> Json:
         reference = wanted if isinstance(wanted, dict) else {"id": wanted}
@@ -110,14 +132,22 @@ class Sessions(Agents, Stores):
             "instructions": checks.optional_text(instructions, "instructions", most=INSTRUCTIONS_CHARS),
             "name": store["name"],
             "description": store["description"],
-            "mount_path": _mount_path(store["name"], taken),
+            "mount_path": _mount_path(self.quirks.mount_root, store["name"], taken),
         }
 
 
-def _mount_path(name: str, taken: list[str]) -> str:
+def store_resources(store_ids: Sequence[str], access: str) -> list[Json]:
+    return [{"type": "memory_store", "memory_store_id": store_id, "access": access} for store_id in store_ids]
+
+
+def _mount_path(root: str, name: str, taken: list[str]) -> str:
     slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-") or "store"
-    suffixes = ["", *(f"-{number}" for number in range(2, SESSION_STORES + 1))]
-    return next(path for suffix in suffixes if (path := f"/mnt/memory/{slug}{suffix}") not in taken)
+    path = f"{root}/{slug}"
+    number = 1
+    while path in taken:
+        number += 1
+        path = f"{root}/{slug}-{number}"
+    return path
 
 
 def _links(session: Json) -> list[tuple[str, str]]:

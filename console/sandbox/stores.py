@@ -57,11 +57,10 @@ class Stores(Base):
         with self.db.writing():
             row = self._writable_store(store_id)
             old = _shape(row)
-            merged = old["metadata"] | ({} if metadata is None else checks.fields(metadata, "metadata"))
             details = _details(
                 old["name"] if name is None else name,
                 old["description"] if description is None else description,
-                {key: value for key, value in merged.items() if value is not None},
+                checks.merged_metadata(old["metadata"], metadata),
             )
             if details != row["content"]:
                 self.db.erase_texts("?", row["text"])

@@ -30,7 +30,11 @@ def new_id(prefix: str) -> str:
 
 def api_key_id(key: str) -> str:
     """The id that writes made with this key are attributed to."""
-    return _id("apikey", hashlib.sha256(b"sandbox key id:" + key.encode()).digest())
+    return hashed_id("apikey", f"sandbox key id:{key}")
+
+
+def hashed_id(prefix: str, source: str) -> str:
+    return _id(prefix, hashlib.sha256(source.encode()).digest())
 
 
 def _id(prefix: str, entropy: bytes) -> str:

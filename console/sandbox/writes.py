@@ -96,6 +96,8 @@ class Writes(Memories):
             "UPDATE memories SET path_key = ?, head = ?, text = ?, updated_at = ? WHERE store = ? AND id = ?",
             *(path_key(change.path), head, text, change.time, store["number"], old["id"]),
         )
+        if self.quirks.expire_on_update:
+            self._expire_before(store, old["id"], change.time - RETENTION)
 
     def _add_version(self, store: Row, memory_id: str, change: _Change) -> tuple[str, int]:
         digest = None if change.content is None else hashlib.sha256(change.content).digest()

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sandbox.helpers import INVALID, NOT_FOUND, ids, refusal
+from tests.sandbox.helpers import INVALID, NOT_FOUND, ids, raw_bytes, refusal
 
 
 @pytest.fixture
@@ -48,12 +48,50 @@ def test_a_canceled_dream_stays_canceled_and_can_then_be_archived(sdk, box, drea
     assert ids(sdk.dreams.list()) == []
 
 
-def test_a_dream_fails_if_its_input_is_deleted(sdk, box, w, store_id, dream):
-    created = dream()
-    w.delete_store(store_id)
-    box.quirks.clock_offset = 3
-    ended = sdk.dreams.retrieve(created.id)
+@pytest.mark.parametrize("action", ["archive", "delete"])
+def test_a_running_dream_fails_when_its_store_goes(sdk, box, store_id, dream, action):
+    box.quirks.dreams_held = True
+    running = sdk.dreams.retrieve(dream().id)
+    getattr(sdk.memory_stores, action)(store_id)
+    ended = sdk.dreams.retrieve(running.id)
     assert (ended.status, ended.error.type) == ("failed", "input_memory_store_unavailable")
+
+
+@pytest.mark.parametrize("action", ["archive", "delete"])
+def test_a_running_dream_fails_when_one_of_its_sessions_goes(sdk, box, w, dream, action):
+    box.quirks.dreams_held = True
+    session_id = w.create_session("Other")["id"]
+    reading = dream(sessions=[session_id])
+    unrelated = dream()
+    getattr(sdk.sessions, action)(session_id)
+    assert sdk.dreams.retrieve(reading.id).error.type == "input_session_unavailable"
+    assert sdk.dreams.retrieve(unrelated.id).status == "running"
+
+
+def test_a_held_dream_runs_in_its_own_session_until_it_is_let_go(sdk, box, dream):
+    box.quirks.dreams_held = True
+    created = dream(instructions="Keep prices")
+    box.quirks.clock_offset = 3600
+    (running,) = sdk.dreams.list(statuses=["pending", "running"])
+    assert (running.id, running.instructions) == (created.id, "Keep prices")
+    assert sdk.sessions.retrieve(running.session_id).status == "running"
+
+    box.quirks.dreams_held = False
+    assert sdk.dreams.retrieve(created.id).status == "completed"
+    assert sdk.sessions.retrieve(running.session_id).archived_at
+
+
+def test_a_dream_brings_back_text_that_was_erased_while_it_ran(box, w, store_id):
+    memory = w.create_memory(store_id, "/a.md", "private")
+    dream = w.create_dream(store_id, [w.create_session()["id"]])
+    w.update_memory(store_id, memory["id"], "clean")
+    w.redact(store_id, memory["memory_version_id"])
+
+    output = w.finish_dream(dream["id"])["outputs"][0]["memory_store_id"]
+
+    assert w.memory_at(output, "/a.md")["content"] == "private"
+    w.delete_store(output)
+    assert b"private" not in raw_bytes(box)
 
 
 def test_bad_inputs_are_refused(w, store_id, dream):

@@ -1,5 +1,8 @@
 import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
+import anthropic
 import pytest
 import requests
 
@@ -59,3 +62,48 @@ def test_latency_and_delay_add_up(box, http):
     started = time.monotonic()
     assert http("GET", STORES).ok
     assert time.monotonic() - started >= 0.1
+
+
+def test_a_hook_runs_after_the_call_and_before_its_reply(box, w, http):
+    box.faults.append(Fault(after=lambda: w.create_store("Too late")))
+    assert http("GET", STORES).json()["data"] == []
+    assert len(w.stores()) == 1
+
+
+@pytest.mark.parametrize(
+    ("cause", "status", "error_code"),
+    [
+        ("cmek_key_disabled", 400, "cmek_key_disabled"),
+        ("organization_on_hold", 400, "organization_on_hold"),
+        ("spend_limit", 400, None),
+        ("spend_cap", 429, "enforced_spend_limit_reached"),
+        ("billing", 402, None),
+    ],
+)
+def test_a_blocked_organisation_is_refused_until_the_block_is_lifted(box, sdk, cause, status, error_code):
+    block = Fault.block(cause)
+    box.faults.append(block)
+    for _ in range(2):
+        with pytest.raises(anthropic.APIStatusError) as caught:
+            sdk.memory_stores.list()
+        assert caught.value.status_code == status
+        assert caught.value.body["error"].get("details", {}).get("error_code") == error_code
+        assert "retry-after" not in caught.value.response.headers
+    block.lift()
+    assert sdk.memory_stores.list().data == []
+
+
+def test_a_silent_outage_holds_calls_until_it_is_lifted(box, w, http):
+    arrived = Event()
+    outage = Fault(silent=True, times=None, hook=arrived.set)
+    box.faults.append(outage)
+    with pytest.raises(requests.ReadTimeout):
+        http("POST", STORES, json={"name": "A"}, timeout=0.1)
+    assert arrived.wait(5)
+    arrived.clear()
+    with ThreadPoolExecutor() as pool:
+        held = pool.submit(http, "GET", STORES)
+        assert arrived.wait(5)
+        outage.lift()
+        assert isinstance(held.exception(), requests.ConnectionError)
+    assert http("GET", STORES).json()["data"] == []

@@ -102,3 +102,13 @@ def test_a_failed_bulk_load_leaves_nothing(w):
         w.create_store("Half done")
         raise ZeroDivisionError
     assert w.stores() == []
+
+
+def test_replies_name_a_workspace_that_belongs_to_the_file(box, w, sdk, http, tmp_path):
+    assert sdk.memory_stores.with_raw_response.list().workspace_id == w.id
+    assert http("GET", f"{STORES}/memstore_missing").headers["anthropic-workspace-id"] == w.id
+    with Sandbox(box.db_path) as same, Sandbox(tmp_path / "other.sqlite3") as other:
+        assert same.workspace.id == w.id
+        assert other.workspace.id != w.id
+    box.quirks.workspace_header = False
+    assert "anthropic-workspace-id" not in http("GET", STORES).headers

@@ -1,6 +1,9 @@
+import anthropic
+import anyio
 import pytest
+from anthropic.lib.tools._memories import SessionMemoryStores
 
-from tests.sandbox.helpers import INVALID, NOT_FOUND, ago, ids, refusal
+from tests.sandbox.helpers import INVALID, KEY, NOT_FOUND, ago, ids, refusal
 
 
 @pytest.fixture
@@ -68,3 +71,54 @@ def test_a_deleted_session_is_gone_but_its_writes_still_name_it(sdk, w, store_id
     assert sdk.sessions.delete(session_id).id == session_id
     assert refusal(sdk.sessions.retrieve, session_id) == NOT_FOUND
     assert w.versions(store_id)[0]["created_by"]["session_id"] == session_id
+
+
+def test_an_update_replaces_the_title_and_merges_metadata(sdk, start):
+    session_id = start().id
+    sdk.sessions.update(session_id, metadata={"kept": "1", "gone": "2"})
+    assert sdk.sessions.retrieve(session_id).title == "A"
+    sdk.sessions.update(session_id, title="B", metadata={"gone": None})
+    updated = sdk.sessions.retrieve(session_id)
+    assert (updated.title, updated.metadata) == ("B", {"kept": "1"})
+
+
+def test_a_running_session_can_be_neither_archived_nor_deleted(sdk, box, w):
+    session_id = w.create_session(status="running")["id"]
+    assert refusal(sdk.sessions.archive, session_id) == INVALID
+    assert refusal(sdk.sessions.delete, session_id) == INVALID
+    assert sdk.sessions.update(session_id, title="B").title == "B"
+    box.quirks.strict_session_updates = True
+    assert refusal(sdk.sessions.update, session_id, title="C") == INVALID
+
+
+def test_archiving_a_store_pauses_the_deployments_that_use_it(sdk, w, store_id):
+    using = w.create_deployment("Nightly", [store_id])["id"]
+    other = w.create_deployment("Weekly", [w.create_store("Other")["id"]])["id"]
+    assert ids(sdk.deployments.list(limit=1, status="active")) == [other, using]
+
+    sdk.memory_stores.archive(store_id)
+
+    assert ids(sdk.deployments.list(status="paused")) == [using]
+    paused = sdk.deployments.retrieve(using)
+    assert paused.paused_reason.error.type == "memory_store_archived_error"
+    assert paused.resources[0].memory_store_id == store_id
+
+
+def test_the_sdks_self_hosted_worker_brings_back_a_memory_deleted_under_it(box, w, start, store_id, tmp_path):
+    box.quirks.mount_root = str(tmp_path / "mounts")
+    memory = w.create_memory(store_id, "/a.md", "old")
+    session = start(store_id)
+
+    async def work():
+        http_client = anthropic.DefaultAsyncHttpxClient(trust_env=False)
+        async with anthropic.AsyncAnthropic(api_key=KEY, base_url=box.url, http_client=http_client) as client:
+            worker = SessionMemoryStores(client, workdir=tmp_path)
+            await worker.download(session)
+            w.delete_memory(store_id, memory["id"])
+            file = worker.roots[0] / "a.md"
+            file.write_text(file.read_text() + " and new")
+            await worker.finish()
+
+    anyio.run(work)
+
+    assert w.memory_at(store_id, "/a.md")["content"] == "old and new"
