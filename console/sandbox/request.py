@@ -1,9 +1,10 @@
 """An HTTP request and its reply, and the reading of a request's parameters."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 from urllib.parse import parse_qsl
 
 from console.api.limits import FULL_PAGE_SIZE, PAGE_SIZE
@@ -17,6 +18,14 @@ _DEFAULT_LIMIT = 20
 
 class Headers(dict[str, str]):
     """Names are kept in lower case and looked up in any case."""
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> Self:
+        """A header that was sent twice has its values joined with a comma."""
+        values: dict[str, list[str]] = {}
+        for name, value in pairs:
+            values.setdefault(name.lower(), []).append(value.strip())
+        return cls({name: ",".join(parts) for name, parts in values.items()})
 
     def __getitem__(self, name: str) -> str:
         return super().__getitem__(name.lower())

@@ -1,41 +1,48 @@
-"""A small HTTP/1.1 server with a thread for each connection.
+"""The standard library's HTTP server, made silent and quick to stop."""
 
-`http.server` logs, parses headers as e-mail, and polls to find out that it should stop.
-"""
-
+import os
 import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from http.client import responses
-from io import BufferedReader
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
+from typing import Any
 
 from console.sandbox.request import Headers, Reply, Request, parse_query
 
-_LINE_BYTES = 65_536
-_HEADER_COUNT = 100
 _BODY_BYTES = 32 * 1024 * 1024
 
 
-class Server:
+class Server(ThreadingTCPServer):
+    """Serves from its creation until `stop`. Where `answer` returns None, it drops the connection."""
+
+    # On Windows the option would let two servers share a port.
+    allow_reuse_address = os.name == "posix"
+    daemon_threads = True
+    request_queue_size = 256
+    timeout = 1
+
     def __init__(self, host: str, port: int, answer: Callable[[Request], Reply | None]) -> None:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self._listener = socket.create_server((host, port), family=family, backlog=256)
-        self.address: tuple[str, int] = self._listener.getsockname()[:2]
-        self._answer = answer
-        self._stopping = False
-        self._connections: dict[socket.socket, threading.Thread] = {}
+        if ":" in host:
+            self.address_family = socket.AF_INET6
+        super().__init__((host, port), _Handler)
+        self.address: tuple[str, int] = self.socket.getsockname()[:2]
+        self.answer = answer
+        self.connections: dict[socket.socket, threading.Thread] = {}
+        self.stopping = False
         self._acceptor = threading.Thread(target=self._accept, name="sandbox", daemon=True)
         self._acceptor.start()
 
     def stop(self) -> None:
-        self._stopping = True
-        # Closing a socket does not wake a thread blocked in accept() on every system; a connection does.
+        """Stops listening, and closes the connections that clients keep open."""
+        self.stopping = True
+        # A connection wakes the acceptor at once, where `shutdown` would wait for its next poll.
         with suppress(OSError):
             socket.create_connection(self.address, timeout=1).close()
-        self._acceptor.join(1)
-        self._listener.close()
-        connections = self._connections.copy()
+        self._acceptor.join()
+        self.server_close()
+        connections = self.connections.copy()
         for connection in connections:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
@@ -43,67 +50,61 @@ class Server:
             if thread is not threading.current_thread():
                 thread.join(1)
 
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """Prints nothing, as a client that hangs up is no news and a traceback could quote a memory."""
+
     def _accept(self) -> None:
-        while not self._stopping:
-            with suppress(OSError):
-                connection, _ = self._listener.accept()
-                thread = threading.Thread(target=self._talk, args=[connection], name="sandbox", daemon=True)
-                self._connections[connection] = thread
-                thread.start()
+        while not self.stopping:
+            self.handle_request()
 
-    def _talk(self, connection: socket.socket) -> None:
-        with suppress(OSError), connection, connection.makefile("rb") as stream:
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            while not self._stopping and self._exchange(connection, stream):
-                pass
-        del self._connections[connection]
 
-    def _exchange(self, connection: socket.socket, stream: BufferedReader) -> bool:
-        """Answers one request, and says whether the connection stays open."""
-        if not (line := stream.readline(_LINE_BYTES)):
-            return False
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    server: Server
+
+    def handle(self) -> None:
+        self.server.connections[self.connection] = threading.current_thread()
         try:
-            method, target, protocol = line.decode("ascii").split()
-            headers = _read_headers(stream)
-            if headers.get("expect") == "100-continue":
-                connection.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
-            path, _, query = target.partition("?")
-            request = Request(method, path, parse_query(query), headers, _read_body(stream, headers))
+            if not self.server.stopping:
+                super().handle()
+        finally:
+            del self.server.connections[self.connection]
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Logs nothing, as a URL can hold a path."""
+
+    def respond(self) -> None:
+        try:
+            request = self._read_request()
         except ValueError:
-            connection.sendall(_encode(Reply(400, b"", {"connection": "close"})))
-            return False
-        if reply := self._answer(request):
-            connection.sendall(_encode(reply))
-        closing = (
-            headers.get("connection", "").lower() == "close" or protocol != "HTTP/1.1" or method == "HEAD"
-        )
-        return reply is not None and not closing
+            self._send(Reply(400, b"", {"connection": "close"}))
+            return
+        reply = self.server.answer(request)
+        if reply is None:
+            self.close_connection = True
+        else:
+            self._send(reply)
 
+    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = respond
 
-def _read_headers(stream: BufferedReader) -> Headers:
-    headers = Headers()
-    for _ in range(_HEADER_COUNT):
-        if (line := stream.readline(_LINE_BYTES)) in (b"\r\n", b"\n"):
-            return headers
-        name, value = line.decode("latin-1").split(":", 1)
-        name, value = name.lower(), value.strip()
-        headers[name] = f"{headers[name]},{value}" if name in headers else value
-    raise ValueError("Too many headers.")
+    def _read_request(self) -> Request:
+        headers = Headers.of(self.headers.items())
+        size = int(headers.get("content-length", 0))
+        if "transfer-encoding" in headers or not 0 <= size <= _BODY_BYTES:
+            raise ValueError("A body needs a content-length within the limit.")
+        body = self.rfile.read(size)
+        if len(body) < size:
+            raise ValueError("The body was cut short.")
+        path, _, query = self.path.partition("?")
+        return Request(self.command, path, parse_query(query), headers, body)
 
-
-def _read_body(stream: BufferedReader, headers: Headers) -> bytes:
-    size = int(headers.get("content-length", 0))
-    if "transfer-encoding" in headers or not 0 <= size <= _BODY_BYTES:
-        raise ValueError("A body needs a content-length within the limit.")
-    if len(body := stream.read(size)) < size:
-        raise ValueError("The body was cut short.")
-    return body
-
-
-def _encode(reply: Reply) -> bytes:
-    lines = [
-        f"HTTP/1.1 {reply.status} {responses.get(reply.status, 'Error')}",
-        f"content-length: {len(reply.body)}",
-        *(f"{name}: {value}" for name, value in reply.headers.items()),
-    ]
-    return "\r\n".join([*lines, "", ""]).encode("latin-1") + reply.body
+    def _send(self, reply: Reply) -> None:
+        # `send_response` would add a second date, from the machine's clock.
+        self.send_response_only(reply.status)
+        self.send_header("content-length", str(len(reply.body)))
+        for name, value in reply.headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(reply.body)

@@ -45,6 +45,12 @@ def test_a_bad_body_is_a_400(http, body):
     assert http("POST", STORES, data=body).status_code == 400
 
 
+def test_a_body_without_a_length_is_refused_and_the_next_call_is_served(http):
+    headers = {"transfer-encoding": "chunked"}
+    assert http("POST", STORES, headers=headers).status_code == 400
+    assert http("GET", STORES).ok
+
+
 def test_a_required_key_or_workspace_shuts_out_the_rest(box, http):
     box.quirks.required_key, box.quirks.required_workspace = KEY, "wrkspc_1"
     assert http("GET", STORES, headers={"authorization": "Bearer other"}).status_code == 401
