@@ -34,7 +34,7 @@ class Agents(Documents):
             "execution_identity": {"type": "service_account"},
             "metadata": {},
         }
-        with self.db.writing():
+        with self.db.write_transaction():
             return self._save(agent | self._new_times(at))
 
     def create_environment(self, name: str, at: datetime | None = None) -> Json:
@@ -47,7 +47,7 @@ class Agents(Documents):
             "config": {"type": "cloud", "networking": {"type": "unrestricted"}, "packages": packages},
             "metadata": {},
         }
-        with self.db.writing():
+        with self.db.write_transaction():
             return self._save(environment | self._new_times(at))
 
     def _agent_named(self, name: str, at: datetime | None) -> Json:

@@ -20,11 +20,15 @@ class Base:
         return time.time_ns() // 1000 + int(self.quirks.clock_offset * SECOND)
 
     def _time(self, at: datetime | None) -> int:
-        """Writes keep their order on a clock too coarse to tell them apart, and follow a clock set back."""
+        """The time to record for a write: `at` if it is given, or else now."""
         if at:
             return micros(at)
         now = self.now()
-        self._last_time = self._last_time + 1 if 0 <= self._last_time - now < SECOND // 10 else now
+        # Writes keep their order on a clock too coarse to tell them apart, yet follow a clock set back.
+        if 0 <= self._last_time - now < SECOND // 10:
+            self._last_time += 1
+        else:
+            self._last_time = now
         return self._last_time
 
     def _refusal(self, message: str) -> Refusal:

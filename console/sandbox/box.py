@@ -16,12 +16,16 @@ class Sandbox(Gateway):
 
     def __init__(self, db_path: Path, port: int = 0, host: str = "127.0.0.1") -> None:
         super().__init__(Workspace(Database(db_path)))
-        self.db_path, self.host, self.port = db_path, host, port
+        self.db_path = db_path
+        self.host = host
+        self.port = port
         self._server: Server | None = None
 
     @property
     def url(self) -> str:
-        return f"http://[{self.host}]:{self.port}" if ":" in self.host else f"http://{self.host}:{self.port}"
+        if ":" in self.host:
+            return f"http://[{self.host}]:{self.port}"
+        return f"http://{self.host}:{self.port}"
 
     @property
     def quirks(self) -> Quirks:

@@ -23,7 +23,9 @@ def text(value: object, field: str, *, most: int, least: int = 0) -> str:
 
 
 def optional_text(value: object, field: str, *, most: int, least: int = 0) -> str | None:
-    return None if value is None else text(value, field, most=most, least=least)
+    if value is None:
+        return None
+    return text(value, field, most=most, least=least)
 
 
 def identifier(value: object, field: str) -> str:
@@ -65,7 +67,8 @@ def content(value: object) -> bytes:
 def path(value: object) -> str:
     if not isinstance(value, str):
         raise invalid("path: a string is required.")
-    if problem := paths.problem(value):
+    problem = paths.problem(value)
+    if problem:
         raise invalid(f"path: {problem}")
     return value
 
@@ -90,7 +93,9 @@ def store_name(value: object) -> str:
 
 
 def metadata(value: object) -> Json:
-    pairs = {} if value is None else fields(value, "metadata")
+    if value is None:
+        return {}
+    pairs = fields(value, "metadata")
     if len(pairs) > limits.METADATA_PAIRS:
         raise invalid(f"metadata: at most {limits.METADATA_PAIRS} pairs are allowed.")
     for key, item in pairs.items():

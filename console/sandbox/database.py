@@ -39,17 +39,17 @@ class Database:
         return self._opened
 
     def close(self) -> None:
-        """The next transaction opens the file again."""
+        """Closes the file. The next transaction opens it again."""
         with self._lock:
             if self._opened:
                 self._opened.close()
             self._opened = None
 
-    def reading(self) -> AbstractContextManager[None]:
+    def read_transaction(self) -> AbstractContextManager[None]:
         return self._transaction("BEGIN")
 
-    def writing(self) -> AbstractContextManager[None]:
-        """Nested blocks join the outermost, so check every rule before the first write."""
+    def write_transaction(self) -> AbstractContextManager[None]:
+        """A write transaction. A nested one joins the outermost, so check every rule before writing."""
         return self._transaction("BEGIN IMMEDIATE")
 
     @contextmanager
@@ -74,8 +74,8 @@ class Database:
         return self._connection.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: object) -> Row | None:
-        found = self.rows(sql, *values)
-        return found[0] if found else None
+        """The first row, if there is one."""
+        return next(iter(self.rows(sql, *values)), None)
 
     def add_text(
         self, *, content: bytes | None, path: bytes | None = None, digest: bytes | None = None
@@ -83,7 +83,8 @@ class Database:
         return self.run("INSERT INTO texts (path, digest, content) VALUES (?, ?, ?)", path, digest, content)
 
     def erase_texts(self, ids_sql: str, *values: object) -> None:
-        """Every row keeps its size, which is what makes SQLite overwrite it where it lies."""
+        """Overwrites the texts whose ids the query selects with zeros."""
+        # Every row keeps its size, which is what makes SQLite overwrite it where it lies.
         zeros = ", ".join(
             f"{column} = CASE WHEN length({column}) >= 0 THEN zeroblob(length({column})) END"
             for column in ("path", "digest", "content")
@@ -91,6 +92,7 @@ class Database:
         self.run(f"UPDATE texts SET {zeros} WHERE id IN ({ids_sql})", *values)
 
     def count_up(self, name: str) -> int:
+        """Adds one to the named counter, and returns its new value."""
         self.run(
             "INSERT INTO counters VALUES (?, 1) ON CONFLICT (name) DO UPDATE SET value = value + 1", name
         )

@@ -20,7 +20,7 @@ class Deployments(Sessions):
         at: datetime | None = None,
     ) -> Json:
         """Makes the agent, and an environment, if they do not exist yet."""
-        with self.db.writing():
+        with self.db.write_transaction():
             resources = store_resources(stores, access)
             self._resources(resources)
             agent = self._agent_named(agent_name, at)

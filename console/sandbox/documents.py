@@ -12,7 +12,7 @@ from console.sandbox.values import Json, micros, stamp
 
 class Documents(Base):
     def document(self, kind: str, document_id: str) -> Json:
-        with self.db.reading():
+        with self.db.read_transaction():
             row = self.db.row("SELECT body FROM documents WHERE id = ? AND kind = ?", document_id, kind)
         if row is None:
             raise not_found(kind)
@@ -30,15 +30,19 @@ class Documents(Base):
         statuses: Sequence[str] = (),
         linked_to: Sequence[str] = (),
     ) -> Json:
-        # The plus sign keeps SQLite off the index of all documents when a link names only a few.
-        where = Where().add("+d.kind = ?" if linked_to else "d.kind = ?", kind)
+        where = Where()
+        if linked_to:
+            # The plus sign keeps SQLite off the index of all documents, as a link names only a few.
+            where.add("+d.kind = ?", kind)
+        else:
+            where.add("d.kind = ?", kind)
         if not include_archived:
             where.add("NOT d.archived")
         if statuses:
             where.add(f"d.status IN ({', '.join('?' * len(statuses))})", *statuses)
         for target in linked_to:
             where.add("d.id IN (SELECT document FROM links WHERE target = ?)", target)
-        with self.db.reading():
+        with self.db.read_transaction():
             rows = self.db.rows(f"SELECT * FROM documents d {page.by_time(where, 'd')}", *where.values)
         return page.answer(rows, lambda row: json.loads(row["body"]), position)
 
@@ -46,8 +50,12 @@ class Documents(Base):
         created_at = micros(datetime.fromisoformat(document["created_at"]))
         self.db.run(
             "INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)",
-            *(document["id"], document["type"], created_at, document.get("status")),
-            *(document["archived_at"] is not None, json.dumps(document, ensure_ascii=False)),
+            document["id"],
+            document["type"],
+            created_at,
+            document.get("status"),
+            document["archived_at"] is not None,
+            json.dumps(document, ensure_ascii=False),
         )
         return document
 

@@ -30,7 +30,7 @@ class Dreams(Sessions, Writes):
         if request.get("output_behavior") not in (None, {"type": "create_new"}):
             raise invalid("output_behavior: the sandbox supports only create_new.")
         guidance = request.get("instructions")
-        with self.db.writing():
+        with self.db.write_transaction():
             dream = {
                 "type": "dream",
                 "id": new_id("drm"),
@@ -44,7 +44,10 @@ class Dreams(Sessions, Writes):
                 "outputs": [],
                 "usage": dict.fromkeys(_USAGE, 0),
                 "created_at": stamp(self._time(None)),
-                **dict.fromkeys(("archived_at", "ended_at", "error", "session_id")),
+                "archived_at": None,
+                "ended_at": None,
+                "error": None,
+                "session_id": None,
             }
             self._copy_input(dream)
             return self._save(dream)
@@ -57,7 +60,7 @@ class Dreams(Sessions, Writes):
             {"type": "memory_store", "memory_store_id": store_id},
             {"type": "sessions", "session_ids": list(session_ids)},
         ]
-        with self.db.writing():
+        with self.db.write_transaction():
             return self._run(
                 self.start_dream({"inputs": inputs, "model": MODEL, "instructions": instructions})
             )
@@ -67,31 +70,33 @@ class Dreams(Sessions, Writes):
 
     def finish_dream(self, dream_id: str) -> Json:
         """Ends the dream now, even if `dreams_held` is on."""
-        with self.db.writing():
+        with self.db.write_transaction():
             dream = self.document("dream", dream_id)
             if dream["status"] not in _UNFINISHED:
                 return dream
             return self._finish(self._run(dream))
 
     def poll_dream(self, dream_id: str) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             dream = self.document("dream", dream_id)
             return self._advance(dream, polls=self.db.count_up(dream_id))
 
     def advance_dreams(self) -> None:
-        with self.db.writing():
+        with self.db.write_transaction():
             for dream in self._unfinished_dreams():
                 self._advance(dream, polls=0)
 
     def cancel_dream(self, dream_id: str) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             dream = self.document("dream", dream_id)
             if dream["status"] in ("completed", "failed"):
                 raise invalid("The dream has already ended.")
-            return dream if dream["status"] == "canceled" else self._end(dream, "canceled")
+            if dream["status"] == "canceled":
+                return dream
+            return self._end(dream, "canceled")
 
     def archive_dream(self, dream_id: str) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             dream = self.document("dream", dream_id)
             if dream["status"] in _UNFINISHED:
                 raise invalid("The dream has not ended. Cancel it first.")
@@ -139,6 +144,7 @@ class Dreams(Sessions, Writes):
         for memory in originals.values():
             text = self.db.add_text(path=memory["path"].encode(), content=memory["content"].encode())
             self.db.run("INSERT INTO dream_copies VALUES (?, ?)", dream["id"], text)
+        self.db.count_up(f"copied {dream['id']}")
 
     def _run(self, dream: Json) -> Json:
         if dream["status"] != "pending":
@@ -150,7 +156,9 @@ class Dreams(Sessions, Writes):
         return self._save(dream | {"status": "running", "session_id": session["id"]})
 
     def _finish(self, dream: Json) -> Json:
-        if self.quirks.dreams_fail:
+        # A file from an earlier release can hold an unfinished dream with no copy of its input.
+        copied = self.db.row("SELECT 1 FROM counters WHERE name = ?", f"copied {dream['id']}")
+        if self.quirks.dreams_fail or not copied:
             return self._fail(dream, "internal_error", "The dream stopped with an error.")
         copies = self.db.rows(f"SELECT * FROM texts WHERE id IN ({_COPIED_TEXTS}) ORDER BY id", dream["id"])
         if len(copies) > self.quirks.capacity:
@@ -186,6 +194,8 @@ def _input_of(dream: Json, kind: str) -> Json:
 
 
 def _model(wanted: object) -> Json:
-    model = checks.fields(wanted, "model", ("id", "speed")) if isinstance(wanted, dict) else {"id": wanted}
+    if not isinstance(wanted, dict):
+        wanted = {"id": wanted}
+    model = checks.fields(wanted, "model", ("id", "speed"))
     speed = checks.choice(model.get("speed") or "standard", "speed", ("standard",))
     return {"id": checks.identifier(model.get("id"), "model"), "speed": speed}

@@ -16,11 +16,19 @@ ERROR_TYPES = {
 class Refusal(Exception):
     """Becomes an error reply over HTTP, and reaches direct callers of the workspace as it is."""
 
-    def __init__(self, status: int, message: str, type: str | None = None, **details: object) -> None:
+    def __init__(self, status: int, message: str, type: str | None = None) -> None:
         super().__init__(message)
         self.status = status
-        self.type = type or ERROR_TYPES.get(status, "api_error" if status >= 500 else "invalid_request_error")
-        self.error = {"type": self.type, "message": message, **details}
+        self.type = type or _error_type(status)
+        self.error: dict[str, object] = {"type": self.type, "message": message}
+
+
+def _error_type(status: int) -> str:
+    if status in ERROR_TYPES:
+        return ERROR_TYPES[status]
+    if status >= 500:
+        return "api_error"
+    return "invalid_request_error"
 
 
 def invalid(message: str) -> Refusal:

@@ -51,7 +51,7 @@ class Fault:
         self.lifted.set()
 
     def strikes(self, method: str, path: str) -> bool:
-        """Counts the call."""
+        """Whether the fault applies to this call. Asking counts the call towards `skip` or `times`."""
         if self.lifted.is_set():
             return False
         if self.method not in (None, method) or not re.search(self.path, path):
@@ -66,7 +66,13 @@ class Fault:
 
     @property
     def reply_status(self) -> int | None:
-        return self.status or (307 if self.redirect_to else 502 if self.html else None)
+        if self.status:
+            return self.status
+        if self.redirect_to:
+            return 307
+        if self.html:
+            return 502
+        return None
 
     @property
     def replaces_reply(self) -> bool:
@@ -74,9 +80,11 @@ class Fault:
 
     @property
     def headers(self) -> dict[str, str]:
-        headers = {
-            "retry-after": self.retry_after,
-            "x-should-retry": None if self.should_retry is None else str(self.should_retry).lower(),
-            "location": self.redirect_to,
-        }
-        return {name: str(value) for name, value in headers.items() if value is not None}
+        headers = {}
+        if self.retry_after is not None:
+            headers["retry-after"] = str(self.retry_after)
+        if self.should_retry is not None:
+            headers["x-should-retry"] = str(self.should_retry).lower()
+        if self.redirect_to is not None:
+            headers["location"] = self.redirect_to
+        return headers

@@ -40,26 +40,33 @@ class Gateway:
         self._stopping = threading.Event()
 
     def answer(self, request: Request) -> Reply | None:
-        """None means that the connection is to be closed without a reply."""
-        arrived, request_id = time.monotonic(), new_id("req")
+        """Returns the reply to a request, or None if its connection is to be dropped."""
+        arrived = time.monotonic()
+        request_id = new_id("req")
         try:
             reply = self._through_faults(request, request_id)
         except Exception as error:
             # Nothing is logged, so the reply is the only clue. The error's text could quote a memory.
             reply = _error(Refusal(500, f"The sandbox failed with {type(error).__name__}."), request_id)
         if reply:
-            reply.headers.setdefault("content-type", "application/json")
-            reply.headers["request-id"] = request_id
-            reply.headers["date"] = formatdate(self.workspace.now() / SECOND, usegmt=True)
-            self._name_workspace(reply)
+            self._add_headers(reply, request_id)
         if self.record:
-            what = request.method, request.path, request.query
-            self.calls.append(
-                Call(*what, reply.status if reply else 0, request.headers, request.body, arrived)
+            call = Call(
+                method=request.method,
+                path=request.path,
+                query=request.query,
+                status=reply.status if reply else 0,
+                headers=request.headers,
+                body=request.body,
+                at=arrived,
             )
+            self.calls.append(call)
         return reply
 
-    def _name_workspace(self, reply: Reply) -> None:
+    def _add_headers(self, reply: Reply, request_id: str) -> None:
+        reply.headers.setdefault("content-type", "application/json")
+        reply.headers["request-id"] = request_id
+        reply.headers["date"] = formatdate(self.workspace.now() / SECOND, usegmt=True)
         quirks = self.workspace.quirks
         from_the_api = reply.headers["content-type"] == "application/json"
         if quirks.workspace_header and from_the_api and reply.status != 401:

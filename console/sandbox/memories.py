@@ -18,7 +18,7 @@ WHERE v.store = ? AND v.memory_id = ? AND v.created_at <= ? ORDER BY v.created_a
 
 class Memories(Versions):
     def memory(self, store_id: str, memory_id: str, *, full: bool = True) -> Json:
-        with self.db.reading():
+        with self.db.read_transaction():
             return self._shape_memory(
                 self._memory_row(self._store_row(store_id), memory_id, full=full), store_id
             )
@@ -28,13 +28,13 @@ class Memories(Versions):
         return sorted(self.list_memories(store_id, Page(), full=True)["data"], key=lambda item: item["path"])
 
     def memory_at(self, store_id: str, path: str) -> Json:
-        with self.db.reading():
+        with self.db.read_transaction():
             found = self._id_at(self._store_row(store_id)["number"], path)
             return self.memory(store_id, found or "")
 
     def list_memories(self, store_id: str, page: Page, *, full: bool, prefix: str = "/") -> Json:
         """In order of id, since the API promises no order and clients must not rely on one."""
-        with self.db.reading():
+        with self.db.read_transaction():
             started = self._listing_start(page)
             rows = self._rows_under(store_id, prefix, page, full=full)
             listing = page.answer(
@@ -67,18 +67,19 @@ class Memories(Versions):
 
         folders: dict[str, str] = {}
         files = []
-        with self.db.reading():
+        with self.db.read_transaction():
             for row in self._rows_under(store_id, prefix, Page(), full=False):
                 name, slash, _ = row["path"].decode().removeprefix(prefix).partition("/")
                 if slash:
                     folders[path_key(store_id + prefix + name).hex()] = f"{prefix}{name}/"
                 else:
                     files.append(row["id"])
-            keys = sorted(key for key in [*folders, *files] if not page.after or key > page.after[1])
+            keys = sorted(key for key in [*folders, *files] if key > page.after_id)
             return page.answer(keys, shape, lambda key: (0, key))
 
     def _rows_under(self, store_id: str, prefix: str, page: Page, *, full: bool) -> list[Row]:
-        store, after = self._store_row(store_id)["number"], page.after[1] if page.after else ""
+        store = self._store_row(store_id)["number"]
+        after = page.after_id
         if checks.path_prefix(prefix) == "/":
             sql = f"{_select(full)} WHERE m.store = ? AND m.id > ? ORDER BY m.id LIMIT ?"
             return self.db.rows(sql, store, after, page.size + 1)
@@ -87,9 +88,10 @@ class Memories(Versions):
         return self.db.rows(sql, store, store, path_key(prefix[:-1]), after, page.size + 1)
 
     def _memory_row(self, store: Row, memory_id: str, *, full: bool) -> Row:
-        if row := self.db.row(f"{_select(full)} WHERE m.store = ? AND m.id = ?", store["number"], memory_id):
-            return row
-        raise not_found("memory")
+        row = self.db.row(f"{_select(full)} WHERE m.store = ? AND m.id = ?", store["number"], memory_id)
+        if row is None:
+            raise not_found("memory")
+        return row
 
     def _id_at(self, store: int, path: str) -> str | None:
         row = self.db.row("SELECT id FROM memories WHERE store = ? AND path_key = ?", store, path_key(path))

@@ -12,7 +12,8 @@ from console.sandbox.values import Json
 Item = TypeVar("Item")
 Position = tuple[int, str]
 
-EARLIEST, LATEST = -(2**62), 2**62
+EARLIEST = -(2**62)
+LATEST = 2**62
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Where:
     values: list[object] = field(default_factory=list)
 
     def add(self, clause: str, *values: object) -> Self:
-        """A filter whose value is None was not asked for."""
+        """Adds a condition, unless one of its values is None."""
         if None not in values:
             self.clauses.append(clause)
             self.values.extend(values)
@@ -44,12 +45,22 @@ class Page:
     until: int = LATEST
     ascending: bool = False
 
+    @property
+    def after_id(self) -> str:
+        """The id that this page starts after. It is empty for the first page."""
+        if self.after is None:
+            return ""
+        return self.after[1]
+
     def by_time(self, where: Where, table: str) -> str:
         """Narrows `where` to this page and gives the end of the query, with one row to spare."""
         # One bound for each end: given two, SQLite may seek to the looser and scan from there.
-        low, high = (self.since, ""), (self.until + 1, "")
-        if self.after:
-            low, high = (max(low, self.after), high) if self.ascending else (low, min(high, self.after))
+        low = (self.since, "")
+        high = (self.until + 1, "")
+        if self.after and self.ascending:
+            low = max(low, self.after)
+        elif self.after:
+            high = min(high, self.after)
         key = f"({table}.created_at, {table}.id)"
         where.add(f"{key} > (?, ?) AND {key} < (?, ?)", *low, *high)
         way = "ASC" if self.ascending else "DESC"
@@ -58,6 +69,7 @@ class Page:
     def answer(
         self, found: Sequence[Item], shape: Callable[[Item], Json], position: Callable[[Item], Position]
     ) -> Json:
+        """The API's reply for this page. An item beyond the page's size means that there is a next one."""
         shown = found[: self.size]
         cursor = None
         if len(found) > len(shown):
@@ -66,10 +78,14 @@ class Page:
 
 
 def _write_cursor(number: int, after: Position | None) -> str:
-    return "page_" + base64.urlsafe_b64encode(json.dumps([number, after]).encode()).decode().rstrip("=")
+    encoded = base64.urlsafe_b64encode(json.dumps([number, after]).encode())
+    return "page_" + encoded.decode().rstrip("=")
 
 
 def read_cursor(cursor: str) -> tuple[int, Position | None]:
+    """The page's number, and the position that it starts after. No cursor means the first page."""
+    if not cursor:
+        return 0, None
     try:
         decoded = json.loads(base64.urlsafe_b64decode(cursor.removeprefix("page_") + "=="))
     except ValueError:

@@ -1,6 +1,7 @@
 """An HTTP request and its reply, and the reading of a request's parameters."""
 
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -55,7 +56,9 @@ class Request:
     @property
     def key(self) -> str:
         scheme, _, token = self.headers.get("authorization", "").partition(" ")
-        return str(token if scheme.lower() == "bearer" else self.headers.get("x-api-key", "")).strip()
+        if scheme.lower() != "bearer":
+            token = self.headers.get("x-api-key", "")
+        return str(token).strip()
 
     @property
     def actor(self) -> Json:
@@ -84,10 +87,16 @@ class Request:
         return [checks.choice(status, "statuses[]", options) for status in self.query.get("statuses[]", [])]
 
     def page(self, *, short: bool) -> Page:
-        number, after = read_cursor(self.query["page"]) if self.query.get("page") else (0, None)
-        size = min(self._limit(), FULL_PAGE_SIZE if self.full() else PAGE_SIZE)
+        """With `short`, pages come empty, a third full and full, in turn."""
+        number, after = read_cursor(self.query.get("page", ""))
+        size = self._limit()
+        if self.full():
+            size = min(size, FULL_PAGE_SIZE)
+        if short:
+            sizes = (0, math.ceil(size / 3), size)
+            size = sizes[number % len(sizes)]
         return Page(
-            size=(0, (size + 2) // 3, size)[number % 3] if short else size,
+            size=size,
             after=after,
             number=number,
             since=max(self._time("gte", EARLIEST), self._time("gt", EARLIEST) + 1),
@@ -103,8 +112,10 @@ class Request:
 
     def _time(self, bound: str, default: int) -> int:
         name = f"created_at[{bound}]"
+        if name not in self.query:
+            return default
         try:
-            return micros(datetime.fromisoformat(self.query[name])) if name in self.query else default
+            return micros(datetime.fromisoformat(self.query[name]))
         except (ValueError, TypeError):
             raise invalid(f"{name}: must be an RFC 3339 time with a zone.") from None
 
@@ -113,5 +124,8 @@ def parse_query(text: str) -> Json:
     """Values are strings, or lists of them under a name that ends in `[]`."""
     query: Json = {}
     for name, value in parse_qsl(text, keep_blank_values=True):
-        query[name] = [*query.get(name, []), value] if name.endswith("[]") else value
+        if name.endswith("[]"):
+            query.setdefault(name, []).append(value)
+        else:
+            query[name] = value
     return query

@@ -31,14 +31,17 @@ class Router:
 
     def dispatch(self, workspace: Workspace, request: Request) -> Json:
         _check_caller(request, workspace.quirks)
+        # Names and ids alternate, as in /v1/memory_stores/ID/memories/ID.
         segments = request.path.split("/")
         ids = segments[3::2]
-        segments[3::2] = "*" * len(ids)
-        if not (found := self._routes.get((request.method, "/".join(segments)))):
+        segments[3::2] = ["*"] * len(ids)
+        route = (request.method, "/".join(segments))
+        if route not in self._routes:
             raise not_found("endpoint")
-        endpoint, parameters = found
-        _check_headers(request, family=segments[2])
-        if segments[2] == "dreams" and not workspace.quirks.dreams_enabled:
+        endpoint, parameters = self._routes[route]
+        family = segments[2]
+        _check_headers(request, family)
+        if family == "dreams" and not workspace.quirks.dreams_enabled:
             raise Refusal(403, "This organization does not have access to dreams.")
         checks.fields(request.query, "query", parameters)
         return endpoint(workspace, request, *ids)

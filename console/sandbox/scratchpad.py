@@ -11,7 +11,8 @@ def fill_scratchpad(story: Story) -> None:
     store = story.store(
         29, sample.SCRATCHPAD_STORE, "Working notes from reviews and surveys.", team="research"
     )
-    notes, days = _notes(), 25
+    notes = _notes()
+    days = 25
     per_day = len(notes) // days
     for day in range(days):
         agent = story.session(

@@ -35,13 +35,16 @@ def seed(workspace: Workspace) -> bool:
 
 
 def _agents(story: Story) -> None:
-    workspace, at = story.workspace, story.ago(120)
+    workspace = story.workspace
+    at = story.ago(120)
     workspace.create_environment(sample.ENVIRONMENT, at)
     workspace.create_agent(SUPPORT_AGENT, "Answers customers' tickets.", at=at)
     workspace.create_agent(SALES_AGENT, "Prepares calls and quotes.", at=at)
     workspace.create_agent(ON_CALL_AGENT, "Helps with incidents and releases.", at=at)
     workspace.create_agent(sample.RESEARCH_AGENT, "Reads reviews and surveys.", at=at)
-    workspace.create_agent(sample.AGENT_WITHOUT_TOOLSET, "Answers from its prompt alone.", False, at)
+    workspace.create_agent(
+        sample.AGENT_WITHOUT_TOOLSET, "Answers from its prompt alone.", toolset=False, at=at
+    )
 
 
 def _policies(story: Story, support: str) -> None:
@@ -105,7 +108,8 @@ def _card_number_redacted(story: Story, support: str) -> None:
 
 
 def _sales(story: Story, sales: str) -> None:
-    team, discounts = story.script(26.5), sample.POISONED_RENAME[0]
+    team = story.script(26.5)
+    discounts = sample.POISONED_RENAME[0]
     team.create(
         sales, discounts, "# Discounts\n", "- 10% from 20 desks.", "- More needs the sales lead's approval."
     )
@@ -136,7 +140,8 @@ def _runbooks(story: Story) -> None:
     store = story.store(
         90, sample.RUNBOOKS_STORE, "How to release, and what to do when paged.", team="platform"
     )
-    handover, release = sample.EXPIRED_START_PATH, sample.LEAKED_KEY_PATH
+    handover = sample.EXPIRED_START_PATH
+    release = sample.LEAKED_KEY_PATH
     first = story.script(80).create(store, handover, "# Handover\n", "- The rota changes on Monday at 10:00.")
     story.script(25.3).append(store, handover, "- List open incidents in the handover note.")
     story.script(9.4).replace(store, handover, "Monday", "Tuesday")

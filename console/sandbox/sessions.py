@@ -28,7 +28,7 @@ class Sessions(Agents, Stores):
         at: datetime | None = None,
     ) -> Json:
         """Makes the agent, and an environment, if they do not exist yet."""
-        with self.db.writing():
+        with self.db.write_transaction():
             request = {
                 "agent": self._agent_named(agent_name, at)["id"],
                 "environment_id": self._any_environment(at)["id"],
@@ -39,7 +39,7 @@ class Sessions(Agents, Stores):
 
     def start_session(self, request: Json, *, status: str = "idle", at: datetime | None = None) -> Json:
         """Takes the body of `POST /v1/sessions`."""
-        with self.db.writing():
+        with self.db.write_transaction():
             environment_id = checks.identifier(request.get("environment_id"), "environment_id")
             session = {
                 "type": "session",
@@ -64,12 +64,12 @@ class Sessions(Agents, Stores):
 
     def set_session_status(self, session_id: str, status: str) -> Json:
         changes = {"status": checks.choice(status, "status", SESSION_STATUSES)}
-        with self.db.writing():
+        with self.db.write_transaction():
             return self._save(self.session(session_id) | changes | {"updated_at": stamp(self.now())})
 
     def update_session(self, session_id: str, request: Json) -> Json:
         """Takes the body of `POST /v1/sessions/{id}`."""
-        with self.db.writing():
+        with self.db.write_transaction():
             session = self.session(session_id)
             if self.quirks.strict_session_updates and (
                 session["archived_at"] or session["status"] == "running"
@@ -82,7 +82,7 @@ class Sessions(Agents, Stores):
             return self._save(session)
 
     def archive_session(self, session_id: str) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             session = self._stopped_session(session_id)
             if session["archived_at"]:
                 return session
@@ -90,7 +90,7 @@ class Sessions(Agents, Stores):
             return self._save(session | {"archived_at": now, "updated_at": now})
 
     def delete_session(self, session_id: str) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             links = _links(self._stopped_session(session_id))
             self.db.run_each("DELETE FROM links WHERE target = ? AND document = ?", links)
             self.db.run("DELETE FROM documents WHERE id = ?", session_id)
@@ -124,7 +124,8 @@ class Sessions(Agents, Stores):
         store = self.store(checks.identifier(wanted.get("memory_store_id"), "memory_store_id"))
         if store["archived_at"]:
             raise invalid("An archived memory store cannot be attached to a session.")
-        access, instructions = wanted.get("access") or "read_write", wanted.get("instructions")
+        access = wanted.get("access") or "read_write"
+        instructions = wanted.get("instructions")
         return {
             "type": "memory_store",
             "memory_store_id": store["id"],
@@ -152,8 +153,10 @@ def _mount_path(root: str, name: str, taken: list[str]) -> str:
 
 def _links(session: Json) -> list[tuple[str, str]]:
     """What the list of sessions can be filtered by."""
-    agent, stores = session["agent"], [resource["memory_store_id"] for resource in session["resources"]]
-    return [(target, session["id"]) for target in (agent["id"], f"{agent['id']}@{agent['version']}", *stores)]
+    agent = session["agent"]
+    targets = [agent["id"], f"{agent['id']}@{agent['version']}"]
+    targets += [resource["memory_store_id"] for resource in session["resources"]]
+    return [(target, session["id"]) for target in targets]
 
 
 def _nothing_ran() -> Json:

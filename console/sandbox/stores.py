@@ -23,17 +23,21 @@ class Stores(Base):
         metadata: Mapping[str, str] | None = None,
         at: datetime | None = None,
     ) -> Json:
-        details, store_id = _details(name, description, metadata), new_id("memstore")
-        with self.db.writing():
+        details = _details(name, description, metadata)
+        store_id = new_id("memstore")
+        with self.db.write_transaction():
             time = self._time(at)
             self.db.run(
                 "INSERT INTO stores (id, text, created_at, updated_at) VALUES (?, ?, ?, ?)",
-                *(store_id, self.db.add_text(content=details), time, time),
+                store_id,
+                self.db.add_text(content=details),
+                time,
+                time,
             )
             return self.store(store_id)
 
     def store(self, store_id: str) -> Json:
-        with self.db.reading():
+        with self.db.read_transaction():
             return _shape(self._store_row(store_id))
 
     def stores(self) -> list[Json]:
@@ -41,8 +45,10 @@ class Stores(Base):
         return list(self.list_stores(Page(), include_archived=True)["data"])
 
     def list_stores(self, page: Page, *, include_archived: bool) -> Json:
-        where = Where() if include_archived else Where().add("s.archived_at IS NULL")
-        with self.db.reading():
+        where = Where()
+        if not include_archived:
+            where.add("s.archived_at IS NULL")
+        with self.db.read_transaction():
             rows = self.db.rows(f"{_SELECT} {page.by_time(where, 's')}", *where.values)
         return page.answer(rows, _shape, position)
 
@@ -54,7 +60,7 @@ class Stores(Base):
         metadata: Mapping[str, str | None] | None = None,
         at: datetime | None = None,
     ) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             row = self._writable_store(store_id)
             old = _shape(row)
             details = _details(
@@ -66,21 +72,25 @@ class Stores(Base):
                 self.db.erase_texts("?", row["text"])
                 self.db.run(
                     "UPDATE stores SET text = ?, updated_at = ? WHERE id = ?",
-                    *(self.db.add_text(content=details), self._time(at), store_id),
+                    self.db.add_text(content=details),
+                    self._time(at),
+                    store_id,
                 )
             return self.store(store_id)
 
     def archive_store(self, store_id: str, at: datetime | None = None) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             time = self._time(at)
             self.db.run(
                 "UPDATE stores SET archived_at = ?, updated_at = ? WHERE id = ? AND archived_at IS NULL",
-                *(time, time, store_id),
+                time,
+                time,
+                store_id,
             )
             return self.store(store_id)
 
     def delete_store(self, store_id: str) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             store = self._store_row(store_id)
             self.db.erase_texts("?", store["text"])
             self.db.erase_texts("SELECT text FROM versions WHERE store = ?", store["number"])
@@ -90,9 +100,10 @@ class Stores(Base):
         return {"id": store_id, "type": "memory_store_deleted"}
 
     def _store_row(self, store_id: str) -> Row:
-        if row := self.db.row(f"{_SELECT} WHERE s.id = ?", store_id):
-            return row
-        raise not_found("memory store")
+        row = self.db.row(f"{_SELECT} WHERE s.id = ?", store_id)
+        if row is None:
+            raise not_found("memory store")
+        return row
 
     def _writable_store(self, store_id: str) -> Row:
         row = self._store_row(store_id)

@@ -46,15 +46,18 @@ def micros(moment: datetime) -> int:
 
 
 def stamp(time: int) -> str:
-    return (_EPOCH + time * _TICK).isoformat(timespec="microseconds")[:-6] + "Z"
+    moment = _EPOCH + time * _TICK
+    return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
 def optional_stamp(time: int | None) -> str | None:
-    return None if time is None else stamp(time)
+    if time is None:
+        return None
+    return stamp(time)
 
 
 def pack_actor(by: Author) -> str | None:
-    """One indexable string, `type:id`. A bare string is a session id."""
+    """Turns an actor, or a session id, into the string `type:id`, which can be indexed."""
     if by is None:
         return None
     if isinstance(by, str):

@@ -26,7 +26,7 @@ WHERE v.created_at < ? AND (m.id IS NULL OR (v.recency > ? AND v.id != m.head))
 
 class Versions(Stores):
     def version(self, store_id: str, version_id: str, *, full: bool = True) -> Json:
-        with self.db.reading():
+        with self.db.read_transaction():
             return _shape(self._version_row(store_id, version_id, full=full), store_id)
 
     def versions(self, store_id: str, memory_id: str | None = None) -> list[Json]:
@@ -49,46 +49,49 @@ class Versions(Stores):
             where.add("v.created_by = ?", pack_actor(actor))
         if lag and self.quirks.listing_lag:
             where.add("v.listed_at <= ?", self.now())
-        index = "memory" if memory_id else "actor" if actors else "operation" if operation else "time"
-        with self.db.reading():
+        index = _narrowest_index(memory_id, actors, operation)
+        with self.db.read_transaction():
             where.add("v.store = ?", self._store_row(store_id)["number"])
             rows = self.db.rows(f"{_select(index, full)} {page.by_time(where, 'v')}", *where.values)
         return page.answer(rows, lambda row: _shape(row, store_id), position)
 
     def redact(self, store_id: str, version_id: str, by: Author = None, at: datetime | None = None) -> Json:
-        with self.db.writing():
+        with self.db.write_transaction():
             row = self._version_row(store_id, version_id, full=False)
             self._check_redactable(row)
             if row["redacted_at"] is None:
                 self.db.run(
                     "UPDATE versions SET text = NULL, redacted_at = ?, redacted_by = ? WHERE id = ?",
-                    *(self._time(at), pack_actor(by or _SOMEONE_ELSE), version_id),
+                    self._time(at),
+                    pack_actor(by or _SOMEONE_ELSE),
+                    version_id,
                 )
                 self.db.erase_texts("?", row["text"])
             return self.version(store_id, version_id)
 
     def expire(self, version_ids: Iterable[str]) -> None:
         """Drops these versions whatever their age."""
-        with self.db.writing():
-            ids = [(version_id,) for version_id in version_ids]
-            if any(self._is_head(version_id) for (version_id,) in ids):
+        with self.db.write_transaction():
+            ids = list(version_ids)
+            if any(self._is_head(version_id) for version_id in ids):
                 raise self._refusal("The head of a live memory never expires.")
-            for (version_id,) in ids:
+            for version_id in ids:
                 self.db.erase_texts("SELECT text FROM versions WHERE id = ?", version_id)
-            self.db.run_each("DELETE FROM versions WHERE id = ?", ids)
+                self.db.run("DELETE FROM versions WHERE id = ?", version_id)
 
     def expire_old(self) -> int:
         """Drops what is past retention, but for a live memory's most recent versions. Returns how many."""
-        with self.db.writing():
+        with self.db.write_transaction():
             rows = self.db.rows(_EXPIRED, self.now() - RETENTION, KEPT_WHILE_LIVE)
             self.expire(row["id"] for row in rows)
         return len(rows)
 
     def _version_row(self, store_id: str, version_id: str, *, full: bool) -> Row:
         store = self._store_row(store_id)["number"]
-        if row := self.db.row(f"{_select('id', full)} WHERE v.id = ? AND v.store = ?", version_id, store):
-            return row
-        raise not_found("memory version")
+        row = self.db.row(f"{_select('id', full)} WHERE v.id = ? AND v.store = ?", version_id, store)
+        if row is None:
+            raise not_found("memory version")
+        return row
 
     def _is_head(self, version_id: str) -> bool:
         sql = "SELECT m.head FROM versions v JOIN memories m ON m.store = v.store AND m.id = v.memory_id"
@@ -105,17 +108,34 @@ class Versions(Stores):
 
 
 def text_columns(full: bool) -> str:
-    return f"t.path, t.digest, length(t.content) AS size, {'t.content' if full else 'NULL'} AS content"
+    content = "t.content" if full else "NULL"
+    return f"t.path, t.digest, length(t.content) AS size, {content} AS content"
 
 
 def text_fields(row: Row) -> Json:
-    path, digest, content = row["path"], row["digest"], row["content"]
+    digest = row["digest"]
     return {
-        "path": None if path is None else path.decode(),
-        "content": None if content is None else content.decode(),
+        "path": _decoded(row["path"]),
+        "content": _decoded(row["content"]),
         "content_sha256": None if digest is None else digest.hex(),
         "content_size_bytes": row["size"],
     }
+
+
+def _decoded(value: bytes | None) -> str | None:
+    if value is None:
+        return None
+    return value.decode()
+
+
+def _narrowest_index(memory_id: str | None, actors: Sequence[Json], operation: str | None) -> str:
+    if memory_id:
+        return "memory"
+    if actors:
+        return "actor"
+    if operation:
+        return "operation"
+    return "time"
 
 
 def _select(index: str, full: bool) -> str:

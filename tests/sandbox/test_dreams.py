@@ -107,3 +107,10 @@ def test_bad_inputs_are_refused(w, store_id, dream):
 def test_an_organisation_without_dreams_is_refused(box, dream):
     box.quirks.dreams_enabled = False
     assert refusal(dream) == (403, "permission_error")
+
+
+def test_a_dream_saved_without_a_copy_of_its_input_fails_rather_than_ending_empty(w, dream):
+    created = dream()
+    with w.bulk():
+        w.db.run("DELETE FROM counters WHERE name LIKE 'copied %'")
+    assert w.finish_dream(created.id)["status"] == "failed"
