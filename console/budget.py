@@ -57,7 +57,7 @@ class Limiter:
     def _take(self, name: str) -> None:
         interval, depth = _shape(name)
         allowance = depth * (1 if name == "idle" else self._priority.value)
-        patience = settings.PAGE_PATIENCE.longest_wait if self._priority is Priority.PAGE else float("inf")
+        patience = settings.PAGE_RETRIES.longest_wait if self._priority is Priority.PAGE else float("inf")
         deadline = time.time() + patience
         while not _spend(name, interval, allowance):
             turn = Bucket.objects.get_or_create(name=name)[0].full_at - allowance
@@ -106,11 +106,11 @@ def recent_calls(name: str) -> int:
 _connection = cache(Connection)
 
 
-def api(priority: Priority = Priority.PAGE) -> Reader:
+def get_client(priority: Priority = Priority.PAGE) -> Reader:
     """The API, paced for this kind of caller."""
     key = settings.CONSOLE_API_KEY or "sandbox"
     connection = _connection(settings.CONSOLE_API_URL, key, settings.CONSOLE_WORKSPACE_ID)
-    patience = settings.PAGE_PATIENCE if priority is Priority.PAGE else settings.WORKER_PATIENCE
+    patience = settings.PAGE_RETRIES if priority is Priority.PAGE else settings.WORKER_RETRIES
     return Reader(Transport(connection, Limiter(priority), patience))
 
 

@@ -11,7 +11,7 @@ from django.http.request import split_domain_port
 
 from console import environment
 from console.api.limits import STORE_CAPACITY
-from console.api.transport import Patience
+from console.api.transport import RetryPolicy
 from console.environment import oidc
 
 django_stubs_ext.monkeypatch()
@@ -37,8 +37,8 @@ CONSOLE_TRUSTED_PROXY = env.text("CONSOLE_TRUSTED_PROXY")
 CONSOLE_IDLE_MINUTES = env.count("CONSOLE_IDLE_MINUTES", 60)
 CONSOLE_OIDC = oidc.provider(env)
 
-PAGE_PATIENCE = Patience(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10)
-WORKER_PATIENCE = Patience(attempts=5, first_backoff=0.5, longest_wait=120, timeout=30)
+PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10)
+WORKER_RETRIES = RetryPolicy(attempts=5, first_backoff=0.5, longest_wait=120, timeout=30)
 LEASE_SECONDS = 15.0
 # How long to wait for a version that was just written to show up in a listing.
 LISTING_WAIT_SECONDS = 30.0
@@ -77,7 +77,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "console.views.middleware.no_store",
+    "console.web.middleware.no_store",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -85,8 +85,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "console.views.middleware.keep_signed_in",
-    "console.views.middleware.Gate",
+    "console.web.middleware.keep_signed_in",
+    "console.web.middleware.Gate",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -99,7 +99,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
-                "console.views.context.page",
+                "console.web.context.page",
             ],
             "builtins": ["template_partials.templatetags.partials", "console.templatetags.console"],
         },
@@ -118,7 +118,7 @@ def _sqlite(name: str) -> dict[str, Any]:
 
 DATABASES = {"default": env.database("DATABASE_URL") or _sqlite("")}
 if DATABASES["default"]["ENGINE"].endswith("postgresql"):
-    DATABASES["default"]["ENGINE"] = "console.postgres"
+    DATABASES["default"]["ENGINE"] = "console.db.postgres"
 else:
     for _alias in ("ledger", "searches"):
         DATABASES[_alias] = {**DATABASES["default"], "NAME": f"{DATABASES['default']['NAME']}.{_alias}"}
@@ -132,7 +132,7 @@ else:
         }
 for _database in DATABASES.values():
     _database.update(CONN_MAX_AGE=None, CONN_HEALTH_CHECKS=True)
-DATABASE_ROUTERS = ["console.models.ledger.Router"]
+DATABASE_ROUTERS = ["console.db.routing.Router"]
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 
 AUTH_USER_MODEL = "console.User"
@@ -178,7 +178,7 @@ FILE_UPLOAD_MAX_MEMORY_SIZE = REQUEST_BYTES
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
-CSRF_FAILURE_VIEW = "console.views.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "console.web.errors.csrf_failure"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],

@@ -12,9 +12,10 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections, connections
 from django.utils import timezone
 
-from console import budget, leases
+from console import budget
 from console.api.errors import ApiError
 from console.budget import Priority
+from console.db import leases
 from console.mirror import purge, reviews, scanning, schedule, scrub, sessions, store_list, sync
 from console.models import Erasure, Plan, SavedSearch, Store, Workspace
 from console.plans import executor
@@ -76,7 +77,7 @@ def _syncing(due: Callable[[Workspace], object]) -> Callable[[Callable[[], objec
 
 @_syncing(lambda workspace: workspace.list_due_at <= timezone.now())
 def list_stores() -> None:
-    store_list.refresh(budget.api(Priority.IDLE if Workspace.get().listed_at else Priority.TASK))
+    store_list.refresh(budget.get_client(Priority.IDLE if Workspace.get().listed_at else Priority.TASK))
 
 
 @_syncing(lambda workspace: not workspace.all_vanished and any(schedule.first_syncs()))
@@ -98,7 +99,7 @@ def reconciles() -> None:
 def read_sessions() -> None:
     # Sessions only put names to authors, so a key that may not read them stops nothing.
     with suppress(ApiError):
-        sessions.catch_up(budget.api(Priority.IDLE))
+        sessions.catch_up(budget.get_client(Priority.IDLE))
     Workspace.objects.update(sessions_due_at=timezone.now() + _SESSIONS_EVERY)
 
 

@@ -21,7 +21,7 @@ os.environ.update(
 
 _here = os.getcwd()  # noqa: PTH109
 os.chdir(_folder)
-from console.api.transport import Patience  # noqa: E402
+from console.api.transport import RetryPolicy  # noqa: E402
 from console.settings import *  # noqa: E402, F403
 
 os.chdir(_here)
@@ -32,6 +32,6 @@ for _database in DATABASES.values():  # noqa: F405
 
 INSTALLED_APPS.append("tests.flushing.Flushing")  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-PAGE_PATIENCE = Patience(attempts=3, first_backoff=0.001, longest_wait=1, timeout=10)
-WORKER_PATIENCE = Patience(attempts=3, first_backoff=0.001, longest_wait=2, timeout=10)
+PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.001, longest_wait=1, timeout=10)
+WORKER_RETRIES = RetryPolicy(attempts=3, first_backoff=0.001, longest_wait=2, timeout=10)
 LISTING_WAIT_SECONDS = 2.0

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from console import accounts, audit
+from console import actors, audit_log
 from console.accounts import links
 from console.models import Invitation, Role, User
 
@@ -18,11 +18,11 @@ class NotDone(Exception):
 def _as_admin(by: User) -> Iterator[None]:
     """Admins take turns, so that two who remove each other at once do not both succeed."""
     with transaction.atomic():
-        admins = accounts.admins().select_for_update().order_by("pk")
+        admins = actors.admins().select_for_update().order_by("pk")
         if (by.pk, by.login_epoch) not in list(admins.values_list("pk", "login_epoch")):
             raise NotDone("Another admin has just changed your account.")
         yield
-        if not accounts.admins().exists():
+        if not actors.admins().exists():
             raise NotDone("This is the last admin. Make someone else an admin first.")
 
 
@@ -35,7 +35,7 @@ def invite(role: Role, *, note: str, by: User) -> str:
     """The link's path."""
     with _as_admin(by):
         link, path = links.create(role, issuer=by, note=note)
-    audit.record(by.actor, "invite", target=link.public_id, detail=role.label)
+    audit_log.record(by.actor, "invite", target=link.public_id, detail=role.label)
     return path
 
 
@@ -43,7 +43,7 @@ def revoke(link: Invitation, *, by: User) -> None:
     target = link.public_id
     with _as_admin(by):
         link.delete()
-    audit.record(by.actor, "revoke_link", target=target)
+    audit_log.record(by.actor, "revoke_link", target=target)
 
 
 def set_role(user: User, role: Role, *, by: User) -> None:
@@ -51,7 +51,7 @@ def set_role(user: User, role: Role, *, by: User) -> None:
         User.objects.filter(pk=user.pk).update(role=role, follows_groups=False)
         if role < Role.ADMIN:
             Invitation.objects.filter(issuer=user).delete()
-    audit.record(by.actor, "set_role", target=user.actor, detail=role.label)
+    audit_log.record(by.actor, "set_role", target=user.actor, detail=role.label)
 
 
 def follow_groups(user: User, *, by: User) -> None:
@@ -63,7 +63,7 @@ def follow_groups(user: User, *, by: User) -> None:
         user.role, user.follows_groups = Role.NONE, True
         _end_logins(user)
         user.save(update_fields=["role", "follows_groups", "login_epoch"])
-    audit.record(by.actor, "follow_groups", target=user.actor)
+    audit_log.record(by.actor, "follow_groups", target=user.actor)
 
 
 def set_active(user: User, active: bool, *, by: User) -> None:
@@ -73,7 +73,7 @@ def set_active(user: User, active: bool, *, by: User) -> None:
         if not active:
             _end_logins(user)
         user.save(update_fields=["is_active", "login_epoch"])
-    audit.record(by.actor, "reactivate" if active else "deactivate", target=user.actor)
+    audit_log.record(by.actor, "reactivate" if active else "deactivate", target=user.actor)
 
 
 def reset_password(user: User, *, by: User) -> str:
@@ -88,5 +88,5 @@ def reset_password(user: User, *, by: User) -> str:
         _end_logins(user)
         user.save(update_fields=["password", "login_epoch"])
         _, path = links.create(user.role, user=user, issuer=by)
-    audit.record(by.actor, "reset_password", target=user.actor)
+    audit_log.record(by.actor, "reset_password", target=user.actor)
     return path

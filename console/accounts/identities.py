@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from console import audit
+from console import audit_log
 from console.models import Invitation, Role, User
 from console.models.people import fits_in_name
 
@@ -25,7 +25,7 @@ def user_for(claims: Mapping[str, Any]) -> User:
             if changed and role < Role.ADMIN:
                 Invitation.objects.filter(issuer=user).delete()
         if changed:
-            audit.record(user.actor, "role_from_groups", detail=role.label)
+            audit_log.record(user.actor, "role_from_groups", detail=role.label)
     return user
 
 
@@ -35,7 +35,7 @@ def _create(identity: str, claims: Mapping[str, Any]) -> User:
     fields = {"username": _free_name(claims), "password": draft.password, "follows_groups": True}
     user, created = User.objects.get_or_create(sso_identity=identity, defaults=fields)
     if created:
-        audit.record(user.actor, "join", detail="single sign-on")
+        audit_log.record(user.actor, "join", detail="single sign-on")
     return user
 
 

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from console import accounts, audit
+from console import actors, audit_log
 from console.models import Invitation, Role, User
 
 LIFETIME = timedelta(days=3)
@@ -27,7 +27,7 @@ def create(role: int, **fields: Any) -> tuple[Invitation, str]:
 def for_first_admin() -> str | None:
     """The path of a link that creates an admin, if there is none. It replaces any earlier one."""
     Invitation.objects.filter(first_admin=True).delete()
-    return None if accounts.admins().exists() else create(Role.ADMIN, first_admin=True)[1]
+    return None if actors.admins().exists() else create(Role.ADMIN, first_admin=True)[1]
 
 
 def unused() -> QuerySet[Invitation]:
@@ -36,7 +36,7 @@ def unused() -> QuerySet[Invitation]:
 
 def find(token: str) -> Invitation | None:
     found = unused().filter(digest=_digest(token)).first()
-    return None if found and found.first_admin and accounts.admins().exists() else found
+    return None if found and found.first_admin and actors.admins().exists() else found
 
 
 def withdraw(user: User) -> None:
@@ -55,9 +55,9 @@ def use(link: Invitation, user: User) -> bool:
             user.role = link.role
             user.save()
     if link.user:
-        audit.record(user.actor, "change_password", target=link.public_id)
+        audit_log.record(user.actor, "change_password", target=link.public_id)
     else:
-        audit.record(user.actor, "join", target=link.public_id, detail=Role(user.role).label)
+        audit_log.record(user.actor, "join", target=link.public_id, detail=Role(user.role).label)
     return True
 
 

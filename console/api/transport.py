@@ -38,7 +38,7 @@ class Limiter(Protocol):
 
 
 @dataclass(frozen=True)
-class Patience:
+class RetryPolicy:
     attempts: int
     first_backoff: float
     longest_wait: float
@@ -87,10 +87,10 @@ class Connection:
 
 
 class Transport:
-    def __init__(self, connection: Connection, limiter: Limiter, patience: Patience) -> None:
+    def __init__(self, connection: Connection, limiter: Limiter, retries: RetryPolicy) -> None:
         self._connection = connection
         self._limiter = limiter
-        self.patience = patience
+        self.retries = retries
         self._latest = threading.local()
 
     @property
@@ -123,13 +123,13 @@ class Transport:
                     self._limiter.pause(wait, write=write)
                 if wait is None:
                     wait = self.backoff(attempt)
-                patient = attempt < self.patience.attempts and wait <= self.patience.longest_wait
+                patient = attempt < self.retries.attempts and wait <= self.retries.longest_wait
                 if not (patient and _may_repeat(error, response, write=write)):
                     raise
             time.sleep(wait)
 
     def backoff(self, attempt: int) -> float:
-        return self.patience.first_backoff * 2.0 ** (attempt - 1) * random.uniform(0.75, 1)
+        return self.retries.first_backoff * 2.0 ** (attempt - 1) * random.uniform(0.75, 1)
 
     def _send(self, method: str, path: str, query: Json | None, body: Json | None) -> requests.Response:
         self._latest.request_id = ""
@@ -140,7 +140,7 @@ class Transport:
                 params=query,
                 json=body,
                 headers={"anthropic-beta": _BETAS.get(path.partition("/")[0], limits.AGENTS_BETA)},
-                timeout=(_CONNECT_SECONDS, self.patience.timeout),
+                timeout=(_CONNECT_SECONDS, self.retries.timeout),
                 allow_redirects=False,
             )
         except requests.RequestException as error:

@@ -7,7 +7,7 @@ from django.db import connections
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 
-from console.postgres import samples
+from console.db.postgres import samples
 
 
 @receiver(post_migrate)

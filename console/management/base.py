@@ -12,9 +12,10 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, OperationalError
 
-from console import accounts, budget
+from console import actors, budget
 from console.api.errors import ApiError
-from console.management import release, schema
+from console.db import schema
+from console.management import release
 from console.mirror import scrub, sync
 from console.models import Store, Workspace
 from console.plans.draft import Invalid
@@ -113,7 +114,7 @@ class ApiCommand(ConsoleCommand):
                 "--sandbox was given but CONSOLE_API_KEY is set. Unset the key to use the sample workspace."
             )
         prepare_database()
-        self.actor = accounts.system_actor()
+        self.actor = actors.system_actor()
         with built_in_sandbox():
             self.say(f"Using {budget.host()}.")
             try:

@@ -12,11 +12,11 @@ from django.core import checks
 from django.db import Error, connection, connections
 from django.utils import timezone
 
-from console import accounts, budget
+from console import actors, budget
 from console.api import errors
 from console.api.client import Reader
 from console.api.transport import Connection, Transport
-from console.management import schema
+from console.db import schema
 from console.models import Store, Workspace
 
 _CLOCK_SECONDS = 60
@@ -120,7 +120,7 @@ def _contents() -> Iterator[Result]:
         yield _note("Its tables are missing or from an earlier release. `serve` brings them up to date.")
     elif workspace := Workspace.objects.first():
         yield from _copy(workspace)
-        if not accounts.admins().exists():
+        if not actors.admins().exists():
             yield _note("There is no admin. Open the link that `serve` prints, or run `add_user`.")
 
 
@@ -153,7 +153,7 @@ def api() -> Iterator[Result]:
         yield _note("It was not tried. Mend the settings first.")
     else:
         link = Connection(settings.CONSOLE_API_URL, settings.CONSOLE_API_KEY, settings.CONSOLE_WORKSPACE_ID)
-        yield from _calls(Reader(Transport(link, _Unpaced(), replace(settings.PAGE_PATIENCE, attempts=1))))
+        yield from _calls(Reader(Transport(link, _Unpaced(), replace(settings.PAGE_RETRIES, attempts=1))))
 
 
 def _calls(reader: Reader) -> Iterator[Result]:

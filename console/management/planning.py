@@ -4,11 +4,11 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Sequence
 
-from console.crew import batches
 from console.management.base import ApiCommand
 from console.models import Memory, Step
 from console.plans import executor
 from console.plans.draft import Draft
+from console.thread_pool import batches
 
 # A worker may take the plan first, and then the command waits for it.
 _WAIT = 24 * 3600

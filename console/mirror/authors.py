@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from console import accounts
+from console import actors
 from console.models import Session, Version
 
 _KINDS = {
@@ -33,7 +33,7 @@ class Authors:
 
     def __init__(self, versions: Iterable[Version]) -> None:
         found = list(versions)
-        self._people = accounts.names(a for v in found for a in (_console_actor(v), v.redacted_by))
+        self._people = actors.names(a for v in found for a in (_console_actor(v), v.redacted_by))
         self._sessions = Session.objects.in_bulk(
             {v.actor_id for v in found if v.actor_type == "session_actor"}
         )

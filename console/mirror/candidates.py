@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
 
-from console.crew import parallel
 from console.mirror import authors, prefilter
 from console.models import ContentForm, Memory, PathForm, Store, Version
 from console.text.matching import Matcher, for_search
+from console.thread_pool import parallel
 
 # Up to this many texts, a term is rare: one pass over the search forms finds them all. Beyond it,
 # matches are dense enough that walking back from the newest version soon fills a page.

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 
 from console.api import records
-from console.mirror import files, purge, texts
-from console.mirror.writing import upsert, writing
+from console.db import files
+from console.db.transactions import upsert, write_transaction
+from console.mirror import purge, texts
 from console.models import Memory, Store, Tombstone, Version
 from console.text.matching import search_form
 
@@ -29,7 +30,7 @@ class _Known(NamedTuple):
 def stores(found: Sequence[records.Store], *, asked_at: datetime) -> None:
     """`asked_at` is when the request left. A row written since then knows better."""
     ids = [store.id for store in found]
-    with writing():
+    with write_transaction():
         known = Store.objects.in_bulk(ids)
         buried = set(Tombstone.objects.filter(store_id__in=ids).values_list("store_id", flat=True))
         new = []
@@ -78,7 +79,7 @@ def heads(store_id: str, found: Sequence[records.Memory]) -> None:
 
 def deletion(store_id: str, memory_id: str, *, by: str = "") -> None:
     """The API says that the memory is gone. Its `deleted` version may not be listed yet."""
-    with writing():
+    with write_transaction():
         memory = Memory.objects.filter(id=memory_id)
         memory.filter(deleted_at=None).update(deleted_at=timezone.now(), unsure=False)
         if by:
@@ -110,7 +111,7 @@ def _is_news(record: records.Version, known: _Known | None) -> bool:
 
 
 def _keep(store_id: str, found: Sequence[records.Version], *, listed: bool) -> None:
-    with writing():
+    with write_transaction():
         if not Store.objects.filter(id=store_id).exists():
             return
         known = _known(found)

@@ -13,9 +13,9 @@ from typing import TypeVar
 
 from console.api import records
 from console.api.client import Reader
-from console.crew import Crew
-from console.mirror.writing import writing
+from console.db.transactions import write_transaction
 from console.models import Store, Window
+from console.thread_pool import Crew
 
 T = TypeVar("T")
 
@@ -90,7 +90,7 @@ class Listing:
             if times:
                 self._advance(window, times)
         if window.pk:
-            with writing():
+            with write_transaction():
                 window.delete()
 
     def _advance(self, window: Window, times: list[datetime]) -> None:
@@ -103,7 +103,7 @@ class Listing:
             window.since = cut
         try:
             if window.pk:
-                with writing():
+                with write_transaction():
                     Window.objects.filter(pk=window.pk).update(since=window.since, until=window.until)
                     if rest:
                         rest.save()

@@ -13,17 +13,18 @@ from console.api import records
 from console.api.client import Reader
 from console.api.errors import NotFound
 from console.api.limits import PAGE_SIZE
-from console.crew import parallel
-from console.mirror import files, ingest, purge
-from console.mirror.writing import writing
+from console.db import files
+from console.db.transactions import write_transaction
+from console.mirror import ingest, purge
 from console.models import Memory, Store, Tombstone, Version
+from console.thread_pool import parallel
 
 
 def store(store_id: str, api: Reader | None = None) -> Store | None:
     """The store as the API has it now. A store that the API lacks is left for the store list to purge."""
     asked_at = timezone.now()
     try:
-        record = (api or budget.api()).store(store_id)
+        record = (api or budget.get_client()).store(store_id)
     except NotFound:
         return None
     ingest.stores([record], asked_at=asked_at)
@@ -32,7 +33,7 @@ def store(store_id: str, api: Reader | None = None) -> Store | None:
 
 def head(store_id: str, memory_id: str, api: Reader | None = None) -> records.Memory | None:
     """The memory as the API has it now, or None if it is deleted."""
-    api = api or budget.api()
+    api = api or budget.get_client()
     try:
         record = api.memory(store_id, memory_id)
     except NotFound:
@@ -52,7 +53,7 @@ def checked(versions: Iterable[Version], api: Reader | None = None) -> dict[str,
     version comes back without text, and an expired one not at all, unless the trash keeps it.
     """
     wanted = {version.id: version for version in versions}
-    reader = api or budget.api()
+    reader = api or budget.get_client()
     parallel(lambda version: check(reader, version), [v for v in wanted.values() if not v.redacted_at])
     return Version.objects.select_related("text").in_bulk(list(wanted))
 
@@ -74,7 +75,7 @@ def history(store_id: str, memory_id: str, api: Reader | None = None, *, whole: 
 
     It stops at the first page with a known version, which is usually one call, unless `whole`.
     """
-    api = api or budget.api()
+    api = api or budget.get_client()
     whole = whole or not Store.objects.filter(id=store_id, history_synced=True).exists()
     listed: set[str] = set()
     for page in api.versions(store_id, memory_id=memory_id):
@@ -96,7 +97,7 @@ def for_page(store_id: str, memory_id: str, shown: Sequence[Version] = ()) -> No
 
     The listing's first page covers recent versions, and older ones are asked for alongside it.
     """
-    api = budget.api()
+    api = budget.get_client()
     newest = Version.objects.filter(memory_id=memory_id).order_by("-created_at").values_list("id", flat=True)
     recent = set(newest[:PAGE_SIZE]) if shown else set()
     older = [version for version in shown if version.id not in recent]
@@ -142,6 +143,6 @@ def revive(store_id: str, api: Reader) -> None:
         api.store(store_id)
     except NotFound:
         return
-    with writing():
+    with write_transaction():
         Tombstone.objects.filter(store_id=store_id).delete()
     store(store_id, api)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
-from console.crew import batches
 from console.mirror import candidates, prefilter
 from console.mirror.candidates import Row
 from console.models import ContentForm, PathForm, Store, Version
 from console.text.matching import Matcher
+from console.thread_pool import batches
 
 NEAR_MISSES_KEPT = 200
 

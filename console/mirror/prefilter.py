@@ -6,9 +6,9 @@ from functools import reduce
 
 from django.db.models import Q
 
-from console.crew import batches
 from console.models import Text
 from console.text.matching import Matcher, search_form
+from console.thread_pool import batches
 
 # Any part of a key is a key too, and databases limit a pattern's length.
 _KEY_CHARS = 60

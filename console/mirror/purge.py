@@ -6,12 +6,12 @@ from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
 from console.api import records
-from console.crew import batches
+from console.db.files import checkpoint
+from console.db.transactions import write_transaction
 from console.mirror import texts
-from console.mirror.files import checkpoint
-from console.mirror.writing import writing
 from console.models import Attachment, Match, Memory, Store, Tombstone, Version, Window, Workspace
 from console.text.matching import search_form
+from console.thread_pool import batches
 
 _BLANK = dict.fromkeys(("path", "path_text", "sha", "size", "text", "kept_until"))
 
@@ -28,7 +28,7 @@ def owe_scrub() -> None:
 def redacted(found: Sequence[records.Version]) -> None:
     if not found:
         return
-    with writing():
+    with write_transaction():
         held = _held_by(Version.objects.filter(id__in=[record.id for record in found]))
         for record in found:
             Version.objects.filter(id=record.id).update(
@@ -47,7 +47,7 @@ def redacted(found: Sequence[records.Version]) -> None:
 def expired(version_ids: Iterable[str], *, spare_trash: bool = True) -> None:
     """Forgets versions that the API no longer has."""
     for batch in batches(version_ids):
-        with writing():
+        with write_transaction():
             rows = Version.objects.filter(id__in=batch)
             if spare_trash:
                 rows.filter(kept_until__gt=timezone.now()).update(expired=True)
@@ -69,7 +69,7 @@ def empty_trash() -> None:
     due = Version.objects.filter(kept_until__lte=timezone.now())
     if due.exists():
         expired(list(due.filter(expired=True).values_list("id", flat=True)))
-        with writing():
+        with write_transaction():
             due.update(kept_until=None)
 
 
@@ -78,7 +78,7 @@ def store(store_id: str) -> None:
     Tombstone.objects.get_or_create(store_id=store_id)
     rows = Version.objects.filter(store_id=store_id)
     while True:
-        with writing():
+        with write_transaction():
             batch = Version.objects.filter(id__in=list(rows.values_list("id", flat=True)[:2000]))
             held = _held_by(batch)
             batch.delete()

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 from django.db.models import Count
 
-from console import audit
-from console.mirror import history
-from console.mirror.writing import writing
+from console import audit_log
+from console.db.transactions import write_transaction
+from console.mirror import timelines
 from console.models import LookBack, Memory, Review, Store, Version, Workspace
 
 # Stands for a deletion, whose own version may not be listed yet. Nothing can follow it.
@@ -25,11 +25,11 @@ def state_of(memory: Memory) -> str:
 
 def accept(shown: Mapping[str, str], *, by: str) -> int:
     """Marks each memory as reviewed up to the state that was shown, and says how many moved."""
-    with writing():
+    with write_transaction():
         moved = [m for m in Memory.objects.filter(id__in=list(shown)) if _advance(m, shown[m.id])]
     for memory in moved:
         version_id = "" if shown[memory.id] == DELETION else shown[memory.id]
-        audit.record(
+        audit_log.record(
             by,
             "review",
             outcome="accepted",
@@ -59,12 +59,12 @@ def _advance(memory: Memory, state: str) -> bool:
 
 def reopen(memory: Memory, state: str, *, by: str) -> bool:
     """Takes back the acceptance of that state, unless a later one has followed."""
-    with writing():
+    with write_transaction():
         review = Review.objects.filter(memory=memory, version_id=state).first()
         if review is None or review.earlier_through is None:
             return False
         Review(memory=memory, version_id=review.earlier_version_id, through=review.earlier_through).save()
-    audit.record(by, "review", outcome="reopened", store_id=memory.store_id, memory_id=memory.id)
+    audit_log.record(by, "review", outcome="reopened", store_id=memory.store_id, memory_id=memory.id)
     return True
 
 
@@ -80,7 +80,7 @@ def position(memory: Memory) -> Review:
 
 
 def _as_of(memory: Memory, moment: datetime) -> Review:
-    versions = history.ordered(memory).filter(created_at__lte=moment)
+    versions = timelines.ordered(memory).filter(created_at__lte=moment)
     if memory.expired_until:
         # An older version must not stand in for one that expired.
         versions = versions.filter(created_at__gt=memory.expired_until)
@@ -105,7 +105,7 @@ def look_back() -> None:
     quiet = per_store.filter(changed__lte=LOOK_BACK_MOST_PER_STORE).values("store_id")
     recent = Memory.objects.filter(id__in=written.filter(store_id__in=quiet).values("memory_id"))
     chosen = list(recent.order_by("-updated_at").values_list("id", flat=True)[:LOOK_BACK_MOST])
-    with writing():
+    with write_transaction():
         if LookBack.objects.get_or_create(pk=1)[1]:
             unreviewed = Memory.objects.filter(id__in=chosen, review=None)
             Review.objects.bulk_create([_as_of(memory, since) for memory in unreviewed])

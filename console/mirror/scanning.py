@@ -7,11 +7,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from console import audit
-from console.mirror.writing import upsert, writing
+from console import audit_log
+from console.db.transactions import upsert, write_transaction
 from console.models import Finding, Scan, Text, Verdict
 from console.models.fields import to_bytes
-from console.models.review import KIND_ORDER
+from console.models.findings import KIND_ORDER
 from console.text.detectors import RULES_VERSION, canonical, detect
 
 # A batch ends at either limit, which bounds its memory and how long it holds the write lock.
@@ -81,7 +81,7 @@ def batch() -> int:
 
 def _keep(found: dict[int, list[Row]], after: int) -> None:
     last = max(found)
-    with writing():
+    with write_transaction():
         if scanned_to() != after:
             return
         unpurged = Text.objects.filter(id__gt=after, id__lte=last).values_list("id", flat=True)
@@ -108,13 +108,13 @@ def gentle_batch() -> bool:
 
 def decide(value_digest: str, state: Verdict.State | None, *, by: str) -> None:
     """A state of None takes the verdict back."""
-    with writing():
+    with write_transaction():
         if state:
             fields = {"state": state, "actor": by, "at": timezone.now()}
             Verdict.objects.update_or_create(digest=value_digest, defaults=fields)
         else:
             Verdict.objects.filter(digest=value_digest).delete()
-    audit.record(by, "finding", outcome=state or "reopened", target=value_digest)
+    audit_log.record(by, "finding", outcome=state or "reopened", target=value_digest)
 
 
 def drop_spent_flags() -> None:
@@ -122,5 +122,5 @@ def drop_spent_flags() -> None:
     holders = Finding.objects.filter(digest=OuterRef("digest"))
     spent = Verdict.objects.filter(~Exists(holders), state=Verdict.State.FLAGGED)
     if spent.exists():
-        with writing():
+        with write_transaction():
             spent.delete()

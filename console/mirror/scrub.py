@@ -1,7 +1,7 @@
 """Finishes purges: one rewrite of the database's files covers all that came before it."""
 
-from console import leases
-from console.mirror import files, search
+from console.db import files, leases
+from console.mirror import search
 from console.models import SavedSearch, Workspace
 
 _WAIT_SECONDS = 600

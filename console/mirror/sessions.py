@@ -11,10 +11,10 @@ from console.api import records
 from console.api.client import Reader
 from console.api.errors import ApiError, NotFound
 from console.api.limits import RETENTION_DAYS
-from console.crew import parallel
+from console.db.transactions import write_transaction
 from console.mirror.store_sync import OVERLAP
-from console.mirror.writing import writing
 from console.models import Attachment, Session, Tombstone, Version, Workspace
+from console.thread_pool import parallel
 
 ACTIVE = ("running", "rescheduling")
 _BY_ID_AT_ONCE = 50
@@ -29,7 +29,7 @@ def keep(found: Sequence[records.Session]) -> None:
     if not news:
         return
     ids = [record.id for record in news]
-    with writing():
+    with write_transaction():
         erased = set(Session.objects.filter(id__in=ids, erased=True).values_list("id", flat=True))
         stores = {attached.store_id for record in news for attached in record.attachments}
         buried = set(Tombstone.objects.filter(store_id__in=stores).values_list("store_id", flat=True))
@@ -69,14 +69,14 @@ def _values(session: Session) -> list[object]:
 def fetch(session_id: str, api: Reader | None = None) -> Session:
     """The session as the API has it now. One that the API lacks comes back marked `gone`."""
     try:
-        keep([(api or budget.api()).session(session_id)])
+        keep([(api or budget.get_client()).session(session_id)])
     except NotFound:
         known = Session.objects.filter(id=session_id).first()
         # A mistyped id leaves no row.
         if known is None and not writes(session_id).exists():
             return Session(id=session_id, gone=True)
         if not (known and known.gone):
-            with writing():
+            with write_transaction():
                 Session.objects.update_or_create(id=session_id, defaults={"gone": True, "status": ""})
     return Session.objects.get(id=session_id)
 
@@ -92,7 +92,7 @@ def look_up(session_id: str, api: Reader | None = None) -> tuple[Session, ApiErr
 def refresh(store_id: str | None = None, api: Reader | None = None, *, most: int | None = None) -> bool:
     """Reads the newest sessions, of one store or of all. False if it stopped after `most` of them."""
     count = 0
-    for page in (api or budget.api()).sessions(store_id=store_id):
+    for page in (api or budget.get_client()).sessions(store_id=store_id):
         keep(page.items)
         count += len(page.items)
         if page.more and most is not None and count >= most:
@@ -151,7 +151,9 @@ def attached_to(
     store_id: str, api: Reader | None = None, *, statuses: Sequence[str] = (), since: datetime | None = None
 ) -> list[records.Session]:
     """Every session that has the store attached, from the API."""
-    return _keep_pages((api or budget.api()).sessions(store_id=store_id, statuses=statuses, since=since))
+    return _keep_pages(
+        (api or budget.get_client()).sessions(store_id=store_id, statuses=statuses, since=since)
+    )
 
 
 def active(api: Reader) -> list[records.Session]:

@@ -8,9 +8,9 @@ from console import budget
 from console.api.client import Reader
 from console.api.errors import ApiError
 from console.api.limits import PAGE_SIZE
-from console.crew import parallel
 from console.mirror import ingest, live, purge
 from console.models import Store, Tombstone, Workspace
+from console.thread_pool import parallel
 
 ALL_VANISHED = (
     "Every known store has vanished at once. The key may belong to another workspace, "

@@ -7,15 +7,16 @@ from typing import Any
 from django.db.models import Max, Min
 from django.utils import timezone
 
-from console import budget, leases
+from console import budget
 from console.api import limits, records
 from console.api.client import Reader
 from console.budget import Priority
-from console.crew import Crew, parallel
+from console.db import leases
+from console.db.transactions import write_transaction
 from console.mirror import ingest, live, purge
 from console.mirror.listing import Listing, Stopped, read_ahead
-from console.mirror.writing import writing
 from console.models import Memory, Store, Version, Window
+from console.thread_pool import Crew, parallel
 
 OVERLAP = timedelta(minutes=2)
 _WAIT_FOR_OTHER_SYNC = 24 * 3600
@@ -28,7 +29,7 @@ class StoreSync:
 
     def __init__(self, store: Store, crew: Crew, priority: Priority) -> None:
         self._store, self._crew = store, crew
-        self._api = budget.api(priority)
+        self._api = budget.get_client(priority)
         self._versions = Version.objects.filter(store_id=store.id)
         self._memories = Memory.objects.filter(store_id=store.id, deleted_at=None)
         self._began = timezone.now()
@@ -96,13 +97,13 @@ class StoreSync:
 
         def begin(page: VersionPage) -> None:
             if self._store.cursor is None:
-                with writing():
+                with write_transaction():
                     if page.more:
                         whole.save()
                     self._save(cursor=page.server_time)
 
         windows = list(Window.objects.filter(store_id=self._store.id)) if self._store.cursor else [whole]
-        self._list(windows, full=True, on_page=begin, api=budget.api(Priority.HISTORY))
+        self._list(windows, full=True, on_page=begin, api=budget.get_client(Priority.HISTORY))
 
     def _list(
         self,
@@ -137,7 +138,7 @@ class StoreSync:
             parallel(lambda memory_id: live.head(self._store.id, memory_id, self._api), absent)
 
     def _stamp_versions(self, page: VersionPage) -> None:
-        with writing():
+        with write_transaction():
             Version.objects.filter(id__in=[v.id for v in page.items]).update(seen_at=timezone.now())
 
     def _forget_absent_versions(self) -> None:
@@ -162,7 +163,7 @@ class StoreSync:
         parallel(lambda memory_id: live.head(self._store.id, memory_id, self._api), unsure)
 
     def _save(self, **fields: Any) -> None:
-        with writing():
+        with write_transaction():
             Store.objects.filter(id=self._store.id).update(**fields)
         for name, value in fields.items():
             setattr(self._store, name, value)

@@ -8,11 +8,11 @@ from django.utils import timezone
 from console import budget
 from console.api.errors import ApiError, BadKey, NotFound, SpendCap, Unreachable
 from console.budget import Priority
-from console.crew import Crew
+from console.db.transactions import write_transaction
 from console.mirror import live, store_list
 from console.mirror.store_sync import StoreSync
-from console.mirror.writing import writing
 from console.models import Store, Tombstone, Workspace
+from console.thread_pool import Crew
 
 Progress = Callable[[int, int], None]
 
@@ -48,7 +48,7 @@ def run(
 ) -> Outcome:
     """Catches up these stores, or all of them. `full` reconciles, and `heads` lists the heads as well."""
     start()
-    api = budget.api(priority)
+    api = budget.get_client(priority)
     outcome = Outcome()
     if store_ids:
         todo = []
@@ -111,7 +111,7 @@ def stores(
 
 def _note_failure(store_id: str, error: ApiError) -> str:
     reason = GONE if isinstance(error, NotFound) else str(error)
-    with writing():
+    with write_transaction():
         Store.objects.filter(id=store_id).update(error=reason, tried_at=timezone.now())
         if reason == GONE:
             Workspace.objects.update(list_due_at=timezone.now())
@@ -120,6 +120,6 @@ def _note_failure(store_id: str, error: ApiError) -> str:
 
 def _drop_deleted(outcome: Outcome, priority: Priority) -> None:
     known = set(Store.objects.filter(id__in=list(outcome.failed)).values_list("id", flat=True))
-    if known and not store_list.refresh(budget.api(priority)):
+    if known and not store_list.refresh(budget.get_client(priority)):
         for store_id in known - set(Store.objects.values_list("id", flat=True)):
             del outcome.failed[store_id]

@@ -3,11 +3,11 @@
 import hashlib
 from collections.abc import Iterable
 
-from console.crew import batches
-from console.mirror.writing import upsert
+from console.db.transactions import upsert
 from console.models import ContentForm, PathForm, Text, Version
 from console.models.fields import to_bytes
 from console.text.matching import search_form
+from console.thread_pool import batches
 
 
 def sha256(content: str) -> str:

@@ -1,5 +1,7 @@
-from console.models.erasures import Erasure, Match
-from console.models.ledger import Attention, AuditEvent, Bucket, Lease
+from console.models.audit import AuditEvent
+from console.models.erasure import Erasure, Match
+from console.models.findings import Finding, Scan, Verdict
+from console.models.locks import Attention, Bucket, Lease
 from console.models.mirror import (
     Attachment,
     ContentForm,
@@ -15,8 +17,8 @@ from console.models.mirror import (
 )
 from console.models.people import Invitation, Role, User
 from console.models.plans import Plan, Step
-from console.models.review import Finding, LookBack, Review, Scan, Verdict
-from console.models.searches import SavedSearch
+from console.models.review import LookBack, Review
+from console.models.search import SavedSearch
 
 __all__ = [
     "Attachment",

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from console import leases
 from console.api.errors import ApiError
-from console.mirror.writing import writing
+from console.db import leases
+from console.db.transactions import write_transaction
 from console.models import Plan, Step
 from console.models.plans import OPEN_STEPS
 from console.plans.actions.base import CONFLICT, PATH_TAKEN, REFUSED, Halt, Skip
 from console.plans.erasure.replanning import Replanner
-from console.plans.stepping import Run
+from console.plans.step_runner import Run
 
 _ROUNDS = 12
 _CANCELLED = Skip("cancelled", "The plan was cancelled.")
@@ -72,7 +72,7 @@ def _erase(run: Run, marker: Step) -> Halt | None:
                 return _CANCELLED
             if not (steps := replanner.next_steps()):
                 return None
-            with writing():
+            with write_transaction():
                 Step.objects.bulk_create(steps)
             stopper = _in_order(run, steps)
             if stopper and stopper.code not in (CONFLICT, PATH_TAKEN, "head"):

@@ -10,18 +10,19 @@ from functools import cached_property
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from console import audit, budget, leases
+from console import audit_log, budget
 from console.budget import Priority
-from console.crew import batches, parallel
+from console.db import leases
+from console.db.transactions import write_transaction
 from console.mirror import purge
-from console.mirror.writing import writing
 from console.models import Plan, Role, Step
 from console.models.plans import OPEN_STEPS
 from console.plans import actions
 from console.plans.actions.base import Halt
 from console.plans.chains import run_chain
 from console.plans.draft import Draft, Invalid
-from console.plans.stepping import WIPED, Run, refusal
+from console.plans.step_runner import WIPED, Run, refusal
+from console.thread_pool import batches, parallel
 
 # A plan with more steps than this goes to the worker.
 SMALL = 12
@@ -71,12 +72,12 @@ def propose(draft: Draft, *, by: str) -> Plan:
         kind=draft.kind, actor=by, store_id=draft.store_id, reference=draft.reference, facts=draft.facts
     )
     _check(by, _role({step.action for step in draft.steps}), plan)
-    with writing():
+    with write_transaction():
         plan.save()
     for batch in batches(draft.steps):
         for step in batch:
             step.plan = plan
-        with writing():
+        with write_transaction():
             Step.objects.bulk_create(batch)
     return plan
 
@@ -102,7 +103,7 @@ def _opening_write_fails(plan: Plan, lease: leases.Held) -> bool:
     first = plan.steps.earliest("id")
     if plan.kind != "redact" or first.action == Step.Action.REDACT:
         return False
-    run_chain(Run(plan, budget.api(), lease), [first.id], wait=_WAIT_FOR_MEMORY[Priority.PAGE])
+    run_chain(Run(plan, budget.get_client(), lease), [first.id], wait=_WAIT_FOR_MEMORY[Priority.PAGE])
     return not plan.steps.filter(id=first.id, state=Step.State.DONE).exists()
 
 
@@ -117,7 +118,7 @@ def _role(kinds: Iterable[str]) -> Role:
 def release(plan: Plan, *, by: str) -> bool:
     """Marks a previewed plan as due. False if it was no longer waiting."""
     _check(by, role_needed(plan), plan)
-    with writing():
+    with write_transaction():
         waiting = Plan.objects.filter(id=plan.id, state=Plan.State.DRAFT)
         released = waiting.update(state=Plan.State.APPROVED, actor=by)
     plan.refresh_from_db()
@@ -137,7 +138,7 @@ def run(plan: Plan, *, wait: float = 0, progress: Callable[[int, int], None] | N
 
 def cancel(plan: Plan) -> None:
     """Steps that are under way finish, and the rest are skipped."""
-    with writing():
+    with write_transaction():
         Plan.objects.filter(id=plan.id).exclude(state=Plan.State.ENDED).update(cancelled=True)
         plan.refresh_from_db()
         if plan.state == Plan.State.DRAFT:
@@ -154,14 +155,16 @@ def expire_drafts() -> None:
 
 def _check(actor: str, needed: Role, plan: Plan) -> None:
     if reason := refusal(actor, needed):
-        audit.record(actor, plan.kind, outcome="refused", store_id=plan.store_id, reference=plan.reference)
+        audit_log.record(
+            actor, plan.kind, outcome="refused", store_id=plan.store_id, reference=plan.reference
+        )
         raise Invalid(reason)
 
 
 def _execute(
     plan: Plan, lease: leases.Held, priority: Priority, progress: Callable[[int, int], None] | None = None
 ) -> Result:
-    attempt = Run(plan, budget.api(priority), lease)
+    attempt = Run(plan, budget.get_client(priority), lease)
     stages = _chains(plan)
     total, done = sum(map(len, stages)), list[int]()
 
@@ -199,7 +202,7 @@ def _chains(plan: Plan) -> list[list[list[int]]]:
 
 
 def _close(plan: Plan) -> None:
-    with writing():
+    with write_transaction():
         never_run = plan.steps.filter(Q(state=Step.State.HELD) | Q(code="cancelled"))
         never_run.exclude(content=None, path=None, payload={}).update(content=None, path=None, payload=WIPED)
         plan.state, plan.ended_at = Plan.State.ENDED, timezone.now()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from console.mirror import history, occurrences
+from console.mirror import occurrences, timelines
 from console.models import Memory, Step, Version
 from console.plans import memories
 from console.plans.draft import Draft, Invalid, valid_reference
@@ -66,7 +66,7 @@ def plan(
     if pieces and for_pieces(pieces).matches(reference):
         raise Invalid("The reference holds the text to be removed, and references are kept for good.")
     ticked = {*version_ids, *([cleaning.head.id] if cleaning else ())}
-    targets = [version_id for version_id in reversed(history.ids(memory)) if version_id in ticked]
+    targets = [version_id for version_id in reversed(timelines.ids(memory)) if version_id in ticked]
     if not targets:
         raise Invalid("Tick at least one version to redact.")
     if cleaning is None and not memory.deleted_at and memory.head_id in ticked:

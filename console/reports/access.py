@@ -7,14 +7,13 @@ from console import budget
 from console.api.errors import Unavailable
 from console.api.limits import PAGE_SIZE
 from console.budget import Priority
-from console.crew import parallel
-from console.mirror import history, live, sync, tree
+from console.mirror import live, sync, timelines, tree
 from console.models import Erasure, Match, Memory, Store, Version
 from console.models.fields import to_bytes
-from console.reports import archive
-from console.text import spreadsheet
+from console.text import archive, spreadsheet
 from console.text.diff import split_lines
 from console.text.matching import Matcher
+from console.thread_pool import parallel
 
 _COLUMNS = ("store", "path", "written", "author", "status", "line", "text", "file", "memory_id", "version_id")
 _README = """Reference {reference}. {coverage}
@@ -64,7 +63,7 @@ def _check_live(memories: list[tuple[str, str]]) -> None:
     whole = [key for key, count in per_store.items() if count > 2 * sizes[key] / PAGE_SIZE + 3]
     if whole and not sync.run(whole, full=True).complete:
         raise Unavailable
-    api = budget.api(Priority.TASK)
+    api = budget.get_client(Priority.TASK)
     parallel(
         lambda ids: live.history(*ids, api, whole=True), [ids for ids in memories if ids[0] not in whole]
     )
@@ -73,8 +72,8 @@ def _check_live(memories: list[tuple[str, str]]) -> None:
 def _rows(
     memory: Memory, matcher: Matcher, files: list[archive.Entry] | None
 ) -> Iterator[tuple[object, ...]]:
-    versions = list(history.ordered(memory).filter(redacted_at=None).select_related("text"))
-    for entry in history.entries(versions):
+    versions = list(timelines.ordered(memory).filter(redacted_at=None).select_related("text"))
+    for entry in timelines.entries(versions):
         version, content, file = entry.version, entry.version.content or "", ""
         if files is not None and version.sha:
             file = f"memories/{memory.id}/{version.created_at:%Y-%m-%d-%H%M%S}-{version.id}.txt"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from console import accounts, audit
+from console import actors, audit_log
 from console.models import AuditEvent, Erasure, Finding, Memory, Plan, Session, Store
 
 # By the kind under which the page's filter lists them.
@@ -78,8 +78,8 @@ def verb(action: str) -> str:
     return _VERBS.get(action) or _as_words(action)
 
 
-def people(actors: Iterable[str]) -> dict[str, str]:
-    return accounts.names(actors) | {audit.ANONYMOUS: "Someone not signed in"}
+def people(wanted: Iterable[str]) -> dict[str, str]:
+    return actors.names(wanted) | {audit_log.ANONYMOUS: "Someone not signed in"}
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def describe(rows: list[AuditEvent]) -> list[Entry]:
 
 
 def _targets(ids: set[str]) -> dict[str, Named]:
-    users = accounts.names(key for key in ids if key.startswith("user:"))
+    users = actors.names(key for key in ids if key.startswith("user:"))
     found = {key: Named(name) for key, name in users.items()}
     for case in Erasure.objects.filter(id__in=ids).only("id"):
         found[case.id] = Named("open the case", case.get_absolute_url())

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from django.db.models import Count, QuerySet
 
-from console.crew import batches
 from console.mirror import texts, tree
 from console.models import Memory, Text
 from console.text.similar import Likeness, follow_leaders
+from console.thread_pool import batches
 
 # An empty memory is a marker: all that it says is in its path.
 _EMPTY = [texts.sha256(text) for text in ("", "\n", "\r\n")]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import Sum
 
-from console.crew import batches
 from console.mirror.sessions import ACTIVE
 from console.models import Erasure, Match, Session, Store, Version
+from console.thread_pool import batches
 
 Choice = Match.Choice
 

@@ -8,17 +8,17 @@ from datetime import datetime
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
-from console import audit, budget
+from console import audit_log, budget
 from console.api.records import Json
 from console.budget import Priority
-from console.crew import batches, parallel
+from console.db.transactions import write_transaction
 from console.mirror import live, sync, tree
 from console.mirror.authors import Authors
-from console.mirror.writing import writing
 from console.models import Memory, Store, Version
 from console.models.fields import to_bytes
-from console.reports import archive
 from console.reports.export_format import FORMAT, HISTORY, KIND, MANIFEST, FileNames
+from console.text import archive
+from console.thread_pool import batches, parallel
 
 _BATCH = 200
 
@@ -31,14 +31,14 @@ class Failed(Exception):
 def audited(store_id: str, *, by: str) -> Iterator[None]:
     """The export counts as done only if the block ends, so deliver the file inside it."""
     began = timezone.now()
-    audit.record(by, "export", outcome="started", store_id=store_id)
+    audit_log.record(by, "export", outcome="started", store_id=store_id)
     try:
         yield
     except BaseException:
-        audit.record(by, "export", outcome="failed", store_id=store_id)
+        audit_log.record(by, "export", outcome="failed", store_id=store_id)
         raise
-    audit.record(by, "export", store_id=store_id)
-    with writing():
+    audit_log.record(by, "export", store_id=store_id)
+    with write_transaction():
         Store.objects.filter(id=store_id).update(exported_at=began)
 
 
@@ -52,7 +52,7 @@ class Export:
         self.store_id, self.history = store_id, history
         self.memories: list[Json] = []
         self.versions = 0
-        self._api = budget.api(Priority.TASK)
+        self._api = budget.get_client(Priority.TASK)
         self._written: set[str] = set()
 
     def chunks(self) -> Iterator[bytes]:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Trim
 
-from console.crew import batches
 from console.mirror import live, scanning
 from console.models import Finding, Text, Verdict, Version
-from console.models.review import KIND_ORDER
+from console.models.findings import KIND_ORDER
 from console.text.detectors import detect, mask
+from console.thread_pool import batches
 
 # How a finding reaches the versions that hold it, and the column that they hold it in.
 _LINKS = {"text__versions": "text_id", "text__path_versions": "path_text_id"}

@@ -6,10 +6,10 @@ from functools import cached_property
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Least
 
-from console.mirror import authors, history, reviews
+from console.mirror import authors, reviews, timelines
 from console.mirror.authors import Author
 from console.models import Memory, Review, Version, Workspace
-from console.models.review import KIND_ORDER
+from console.models.findings import KIND_ORDER
 from console.reports import findings
 
 _NO_FINDING = len(KIND_ORDER)
@@ -89,7 +89,7 @@ class Item:
         """The latest few."""
         writers = self.writes.values("actor_id", "written_by").annotate(at=Max("created_at")).order_by("-at")
         latest = self.writes.filter(created_at__in=[row["at"] for row in writers[:_AUTHORS_NAMED]])
-        entries = history.entries(list(latest.select_related("memory").order_by("created_at")))
+        entries = timelines.entries(list(latest.select_related("memory").order_by("created_at")))
         return list(dict.fromkeys(entry.author for entry in entries))
 
     @cached_property

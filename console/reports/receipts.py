@@ -7,13 +7,13 @@ from typing import Any, TypedDict
 from django.conf import settings
 from django.utils import timezone
 
-from console import accounts, budget
+from console import actors, budget
 from console.api.client import Reader
 from console.api.errors import ApiError
-from console.crew import parallel
 from console.mirror import sessions
 from console.mirror.sync import Outcome
 from console.models import AuditEvent, Erasure, Match, Step, Version
+from console.thread_pool import parallel
 
 FORMAT = 1
 PURGE_UNFINISHED = "The console's own files could not be rewritten yet, so they may still hold traces."
@@ -62,7 +62,7 @@ def build(
         "id": erasure.id,
         "reference": erasure.reference,
         **_result(as_of, outcome, remaining),
-        "by": accounts.name(erasure.actor),
+        "by": actors.name(erasure.actor),
         "opened_at": _time(erasure.created_at),
         "sample_data": settings.CONSOLE_SANDBOX,
         "notice": "SAMPLE DATA" if settings.CONSOLE_SANDBOX else "",
@@ -95,7 +95,7 @@ def check(erasure: Erasure, as_of: datetime, outcome: Outcome, remaining: list[R
     """A later look, with terms typed anew."""
     for item in remaining:
         item["reason"] = "A listed term is here."
-    by = accounts.name(erasure.facts["checker"])
+    by = actors.name(erasure.facts["checker"])
     return {**_result(as_of, outcome, remaining), "by": by, "terms": len(erasure.terms)}
 
 
@@ -136,7 +136,7 @@ def _exports(erasure: Erasure) -> list[Json]:
     since = _first_seen(erasure)
     exports = [event for event in events if event.store_id in since and event.at >= since[event.store_id]]
     return [
-        {"at": _time(e.at), "kind": e.action, "store_id": e.store_id, "by": accounts.name(e.actor)}
+        {"at": _time(e.at), "kind": e.action, "store_id": e.store_id, "by": actors.name(e.actor)}
         for e in exports
     ]
 

@@ -1,7 +1,7 @@
 from django.urls import include, path, register_converter
 from django.urls.converters import StringConverter
 
-from console.views import errors
+from console.web import errors
 
 
 class Id(StringConverter):

@@ -17,7 +17,7 @@ from console.views import (
     stores,
     sync,
 )
-from console.views.access import requires
+from console.web.access import requires
 
 _memory = [
     path("", memory.memory, name="memory"),

@@ -14,11 +14,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.module_loading import import_string
 
-from console import accounts, audit
+from console import actors, audit_log
 from console.accounts import links, throttle
-from console.mirror.writing import writing
+from console.db.transactions import write_transaction
 from console.models import Role, User
-from console.views.access import Request, requires
+from console.web.access import Request, requires
 
 
 def sign_in(request: HttpRequest, user: User, *, how: str) -> None:
@@ -26,7 +26,7 @@ def sign_in(request: HttpRequest, user: User, *, how: str) -> None:
     # Django would carry an earlier login's clock over to this one.
     request.session.flush()
     auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
-    audit.record(user.actor, "sign_in", detail=how)
+    audit_log.record(user.actor, "sign_in", detail=how)
 
 
 class _Login(auth_views.LoginView):
@@ -35,7 +35,7 @@ class _Login(auth_views.LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         provider = settings.CONSOLE_OIDC and settings.CONSOLE_OIDC.name
         return super().get_context_data(**kwargs) | {
-            "no_admin": not accounts.admins().exists(),
+            "no_admin": not actors.admins().exists(),
             "provider": provider,
         }
 
@@ -49,7 +49,9 @@ class _Login(auth_views.LoginView):
             user = User.objects.filter(username=form.cleaned_data["username"]).first()
             outcome = "locked" if failures >= settings.AXES_FAILURE_LIMIT else "failed"
             target = user.actor if user else ""
-            audit.record(audit.ANONYMOUS, "sign_in", outcome=outcome, target=target, detail="password")
+            audit_log.record(
+                audit_log.ANONYMOUS, "sign_in", outcome=outcome, target=target, detail="password"
+            )
         return super().form_invalid(form)
 
 
@@ -73,7 +75,7 @@ def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
 @requires(None, "POST")
 def logout(request: HttpRequest) -> HttpResponse:
     if isinstance(request.user, User):
-        audit.record(request.user.actor, "sign_out")
+        audit_log.record(request.user.actor, "sign_out")
     auth.logout(request)
     return redirect("login")
 
@@ -116,13 +118,13 @@ def password(request: Request) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
     user = form.save(commit=False)
-    with writing():
+    with write_transaction():
         # An admin's reset in the meantime stands.
         changed = User.objects.filter(pk=user.pk, login_epoch=user.login_epoch).update(password=user.password)
     if changed:
         auth.update_session_auth_hash(request, user)
         throttle.forgive(request.user)
-        audit.record(request.user.actor, "change_password")
+        audit_log.record(request.user.actor, "change_password")
         messages.success(request, "Your password is changed, and your other logins have ended.")
     return redirect("password")
 
@@ -144,7 +146,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         user = form.save(commit=False)
         try:
-            with writing():
+            with write_transaction():
                 used = links.use(link, user)
         except IntegrityError:
             form.add_error("username", "Someone has just taken that name.")

@@ -11,16 +11,16 @@ from console.api import limits
 from console.api.client import items
 from console.api.errors import ApiError, NotFound
 from console.api.records import Attachment, Page, session_request
-from console.crew import parallel
 from console.models import Role, Session, Store
 from console.plans import agents
 from console.reports import snippets
 from console.text.endings import from_editor
-from console.views import inputs
-from console.views.access import Request, requires
-from console.views.changes import attempt
-from console.views.errors import Problem
+from console.thread_pool import parallel
 from console.views.stores import picker
+from console.web import inputs
+from console.web.access import Request, requires
+from console.web.changes import attempt
+from console.web.errors import Problem
 
 
 @requires(Role.EDITOR, "GET POST")
@@ -56,7 +56,7 @@ def new(request: Request) -> HttpResponse:
 
 
 def _choices() -> dict[str, list[Any]]:
-    api = budget.api()
+    api = budget.get_client()
     listings: dict[str, Callable[[], Iterable[Page[Any]]]] = {
         "agents": api.agents,
         "environments": api.environments,
@@ -89,7 +89,7 @@ def attached(request: Request, session_id: str) -> HttpResponse:
     if erased := Session.objects.filter(id=session_id, erased=True).first():
         return redirect(erased)
     try:
-        session = budget.api().session(session_id)
+        session = budget.get_client().session(session_id)
     except NotFound:
         raise Http404 from None
     sent = session_request(session.agent.id, session.environment_id, session.title, session.attachments)

@@ -11,13 +11,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
-from console import audit
+from console import audit_log
 from console.models import AuditEvent, Role, User
 from console.plans.draft import Invalid
-from console.reports import audit_entries, audit_log
+from console.reports import audit_entries, audit_queries
 from console.text import spreadsheet
-from console.views import inputs, stores
-from console.views.access import Request, requires
+from console.views import stores
+from console.web import inputs
+from console.web.access import Request, requires
 
 _PAGE = 50
 _KINDS = {f"all-{slugify(kind)}": list(verbs) for kind, verbs in audit_entries.KINDS.items()}
@@ -30,11 +31,11 @@ def _row(request: Request, name: str) -> AuditEvent | None:
     return get_object_or_404(AuditEvent, pk=inputs.whole_number(request.GET, name)) if given else None
 
 
-def _filter(request: Request) -> audit_log.Filter:
+def _filter(request: Request) -> audit_queries.Filter:
     person, action = inputs.key(request.GET, "person"), inputs.key(request.GET, "action")
     same_person = _row(request, "person") if person.isdecimal() else None
     same_reference = _row(request, "reference")
-    return audit_log.Filter(
+    return audit_queries.Filter(
         same_person.actor if same_person else person,
         _KINDS.get(action, [action] if action else []),
         inputs.key(request.GET, "store"),
@@ -48,7 +49,7 @@ def log(request: Request) -> HttpResponse:
     if request.method == "POST":
         return _to_permalink(request)
     wanted = _filter(request)
-    rows = audit_log.newest(wanted, before=_row(request, "before"), limit=_PAGE + 1)
+    rows = audit_queries.newest(wanted, before=_row(request, "before"), limit=_PAGE + 1)
     context: dict[str, object] = {
         "entries": audit_entries.describe(rows[:_PAGE]),
         "older": rows[_PAGE - 1].id if len(rows) > _PAGE else None,
@@ -85,7 +86,7 @@ def _page(request: Request, actor: str, reference: str, context: dict[str, objec
 def _people(chosen: str) -> list[tuple[str, str, bool]]:
     """Each option's value and label, and whether it is chosen."""
     users = {user.actor: user.username for user in User.objects.only("username")}
-    first_rows = audit_log.distinct("actor", prefix="system")
+    first_rows = audit_queries.distinct("actor", prefix="system")
     found = [
         (str(first_rows.get(actor, actor)), name, chosen in (actor, str(first_rows.get(actor))))
         for actor, name in (users | audit_entries.people(first_rows)).items()
@@ -98,7 +99,7 @@ def _kinds() -> dict[str, dict[str, str]]:
         kind: {value: f"All {kind.lower()}", **verbs}
         for value, (kind, verbs) in zip(_KINDS, audit_entries.KINDS.items(), strict=True)
     }
-    rest = audit_log.distinct("action").keys() - set(itertools.chain(*_KINDS.values()))
+    rest = audit_queries.distinct("action").keys() - set(itertools.chain(*_KINDS.values()))
     return kinds | (
         {"Other": {action: audit_entries.verb(action) for action in sorted(rest)}} if rest else {}
     )
@@ -109,8 +110,8 @@ def export(request: Request) -> StreamingHttpResponse:
     wanted, kind = _filter(request), inputs.key(request.GET, "format")
     if kind not in _TYPES:
         raise Invalid("The format must be csv or jsonl.")
-    audit.record(request.user.actor, "export_audit", detail=kind)
-    records = audit_log.records(wanted)
+    audit_log.record(request.user.actor, "export_audit", detail=kind)
+    records = audit_queries.records(wanted)
     lines = _csv(records) if kind == "csv" else (f"{json.dumps(record)}\n".encode() for record in records)
     chunks = iter(lambda: b"".join(itertools.islice(lines, 500)), b"")
     name = f"audit-{timezone.now():%Y-%m-%d}.{kind}"
@@ -119,6 +120,6 @@ def export(request: Request) -> StreamingHttpResponse:
 
 
 def _csv(records: Iterator[dict[str, object]]) -> Iterator[bytes]:
-    columns = (*audit_log.COLUMNS[:2], "person", *audit_log.COLUMNS[2:])
+    columns = (*audit_queries.COLUMNS[:2], "person", *audit_queries.COLUMNS[2:])
     rows = ([record[column] or "" for column in columns] for record in records)
     return spreadsheet.lines(itertools.chain([columns], rows))

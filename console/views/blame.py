@@ -9,16 +9,16 @@ from django.utils.safestring import mark_safe
 
 from console.api.errors import ApiError
 from console.api.limits import PAGE_SIZE
-from console.crew import batches
-from console.mirror import history
+from console.mirror import blame, timelines
 from console.models import Role, Version
-from console.reports import blame
 from console.text.markup import source_html
-from console.views import highlights, memory_frame
-from console.views.access import Request, requires, viewed
-from console.views.errors import Problem
+from console.thread_pool import batches
+from console.views import highlights
 from console.views.highlights import Highlights
-from console.views.memory_frame import Frame
+from console.web import memory_frame
+from console.web.access import Request, requires, viewed
+from console.web.errors import Problem
+from console.web.memory_frame import Frame
 
 
 def recent_ids(memory_id: str) -> list[str]:
@@ -44,7 +44,7 @@ def _gutter(frame: Frame, version: Version) -> list[str]:
     template = get_template("review/gutter.html")
     labels = {
         numbers[entry.version.id] - 1: template.render({"entry": entry, "number": numbers[entry.version.id]})
-        for entry in history.entries(named)
+        for entry in timelines.entries(named)
     }
     unknown = template.render({})
     return [

@@ -7,9 +7,9 @@ from console.mirror import coverage, live
 from console.models import Memory, Role, Store
 from console.plans.draft import Invalid
 from console.reports import comparison
-from console.views import inputs, memory_frame
-from console.views.access import Request, open_store, requires, viewed
 from console.views.stores import picker
+from console.web import inputs, memory_frame
+from console.web.access import Request, open_store, requires, viewed
 
 
 @requires(Role.VIEWER, "GET POST")

@@ -13,18 +13,18 @@ from console.api import limits
 from console.api.client import items
 from console.api.errors import ApiError, Forbidden, NotFound, Refused
 from console.api.records import Dream
-from console.crew import parallel
 from console.mirror import live, sessions, sync
 from console.models import Role, Session, Store
 from console.plans import agents
 from console.plans.actions.agents import NO_DREAMS
 from console.plans.draft import Draft, Invalid
 from console.text.endings import from_editor
-from console.views import errors, inputs
-from console.views.access import Request, open_store, requires
-from console.views.changes import attempt
-from console.views.errors import Problem
+from console.thread_pool import parallel
 from console.views.stores import picker
+from console.web import errors, inputs
+from console.web.access import Request, open_store, requires
+from console.web.changes import attempt
+from console.web.errors import Problem
 
 DEFAULT_MODEL = "claude-sonnet-5-5"
 _PAGE = 50
@@ -32,7 +32,7 @@ _PAGE = 50
 
 def _newest(count: int) -> list[Dream]:
     try:
-        return list(islice(items(budget.api().dreams()), count))
+        return list(islice(items(budget.get_client().dreams()), count))
     # The API does not say which of these it answers for a preview that the organisation lacks.
     except (Forbidden, NotFound, Refused):
         raise Invalid(NO_DREAMS) from None
@@ -89,7 +89,7 @@ def _plan(request: Request, store: Store, ticked: list[str]) -> Draft:
 
 def _candidates(store_id: str) -> dict[str, list[Session]]:
     """The newest sessions with the store and without it. One more call shows whether dreams are allowed."""
-    api = budget.api()
+    api = budget.get_client()
     jobs: list[Callable[[], list[Any]]] = [
         lambda: list(islice(items(api.sessions(store_id=store_id)), limits.DREAM_SESSIONS)),
         lambda: list(islice(items(api.sessions()), _PAGE)),
@@ -137,7 +137,7 @@ def _poll(request: Request, dream_id: str) -> HttpResponse:
 
 def _read(dream_id: str) -> Dream:
     try:
-        return budget.api().dream(dream_id)
+        return budget.get_client().dream(dream_id)
     except NotFound:
         raise Http404 from None
     except Forbidden:

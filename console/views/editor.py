@@ -9,18 +9,18 @@ from django.shortcuts import redirect, render
 
 from console.api.errors import ApiError
 from console.api.limits import CONTENT_BYTES
-from console.mirror import history, live, tree
+from console.mirror import live, timelines, tree
 from console.models import Role, Version
 from console.models.fields import to_bytes
 from console.plans import memories
 from console.plans.actions.base import CONFLICT
 from console.text.endings import from_editor, to_editor
 from console.text.merge import merge
-from console.views import inputs, memory_frame
-from console.views.access import Request, open_store, requires, viewed
-from console.views.changes import attempt
-from console.views.errors import Problem
-from console.views.memory_frame import Frame
+from console.web import inputs, memory_frame
+from console.web.access import Request, open_store, requires, viewed
+from console.web.changes import attempt
+from console.web.errors import Problem
+from console.web.memory_frame import Frame
 
 
 def fields(request: Request, original: str, path: str) -> dict[str, Any]:
@@ -112,7 +112,7 @@ def _conflict(request: Request, frame: Frame, context: dict[str, Any]) -> HttpRe
         # The form's path may be one that was redacted along with that version.
         context["editor"]["path"] = head.path if head else ""
     if head and head.content is not None:
-        context |= {"theirs": history.entries([head])[0]}
+        context |= {"theirs": timelines.entries([head])[0]}
         if base and base.content is not None and not frame.stale:
             merged = merge(base.content, draft, head.content)
             context["their_diff"] = memory_frame.diff(base.content, head.content)

@@ -6,7 +6,8 @@ from console.models import Erasure, Match, Memory, Store, Version
 from console.plans.erasure import cleaning, matches
 from console.plans.erasure.replanning import matcher_for
 from console.reports import erasure_summary
-from console.views import memory_frame, search
+from console.views import search
+from console.web import memory_frame
 
 Choice = Match.Choice
 

@@ -7,9 +7,9 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from console import audit
+from console import audit_log
+from console.db.transactions import write_transaction
 from console.mirror import live
-from console.mirror.writing import writing
 from console.models import Erasure, Match, Memory, Role, Store, Version
 from console.plans.draft import Invalid
 from console.plans.erasure import cases
@@ -17,10 +17,11 @@ from console.plans.erasure.replanning import matcher_for
 from console.reports import access, erasure_summary
 from console.text.markup import Mark
 from console.text.matching import near_misses
-from console.views import editor, inputs, memory_frame, search
-from console.views.access import Request, requires, viewed
+from console.views import editor, search
 from console.views.erasure_cards import cards_for
-from console.views.errors import Problem
+from console.web import inputs, memory_frame
+from console.web.access import Request, requires, viewed
+from console.web.errors import Problem
 
 Choice = Match.Choice
 
@@ -54,7 +55,7 @@ def submit(request: Request, case: Erasure) -> HttpResponse | None:
     by, do, post = request.user.actor, request.POST.get("do", ""), request.POST
     if inputs.whole_number(post, "round") != case.facts["previews"]:
         return None
-    with writing():
+    with write_transaction():
         waiting = list(case.matches.filter(approved=False))
         posted = {match.id: choice for match in waiting if (choice := post.get(f"choice-{match.id}"))}
         shown = set(post.getlist("shown"))
@@ -88,7 +89,7 @@ def _digest(others: Iterable[Match]) -> str:
 def _download(case: Erasure, by: str) -> HttpResponse:
     body = access.download(case, matcher_for(case))
     for store_id in set(case.matches.exclude(choice=Choice.OTHER).values_list("store_id", flat=True)) or {""}:
-        audit.record(by, "download", store_id=store_id, target=case.id, reference=case.reference)
+        audit_log.record(by, "download", store_id=store_id, target=case.id, reference=case.reference)
     headers = {"Content-Disposition": f'attachment; filename="access-request-{case.id}.zip"'}
     return HttpResponse(body, content_type="application/zip", headers=headers)
 

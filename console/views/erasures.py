@@ -4,13 +4,14 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from console import accounts
+from console import actors
 from console.models import Erasure, Role, Store
 from console.plans.draft import Invalid
 from console.plans.erasure import cases, progress
-from console.views import erasure_preview, inputs, stores
-from console.views.access import Request, requires, viewed
-from console.views.errors import Problem
+from console.views import erasure_preview, stores
+from console.web import inputs
+from console.web.access import Request, requires, viewed
+from console.web.errors import Problem
 
 State = Erasure.State
 
@@ -21,7 +22,7 @@ def erasures(request: Request) -> HttpResponse:
     found = Erasure.objects.order_by("-created_at")
     page = inputs.paged(request, found.filter(state__in=ended))
     unfinished = list(found.exclude(state__in=ended))
-    names = accounts.names(case.actor for case in [*unfinished, *page.items])
+    names = actors.names(case.actor for case in [*unfinished, *page.items])
     return render(request, "erasures/list.html", {"unfinished": unfinished, "page": page, "names": names})
 
 
@@ -61,7 +62,7 @@ def erasure(request: Request, erasure_id: str) -> HttpResponse:
         if case.state not in progress.DUE:
             return HttpResponseClientRefresh()
         return render(request, "erasures/working.html#progress", {"case": case})
-    context: dict[str, object] = {"case": case, "problem": problem, "by": accounts.name(case.actor)}
+    context: dict[str, object] = {"case": case, "problem": problem, "by": actors.name(case.actor)}
     if case.state == State.PREVIEW:
         viewed(request, target=case.id, reference=case.reference)
         return render(request, "erasures/preview.html", context | erasure_preview.context(request, case))

@@ -10,8 +10,8 @@ from django.utils.http import content_disposition_header
 from console.models import Role, Store
 from console.reports.export import Export, Failed, audited
 from console.reports.retention import expiring_this_week
-from console.views.access import Request, open_store, requires
-from console.views.errors import Problem
+from console.web.access import Request, open_store, requires
+from console.web.errors import Problem
 
 
 @requires(Role.VIEWER)

@@ -9,19 +9,20 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from console import accounts, audit
+from console import actors, audit_log
 from console.api.errors import ApiError
 from console.mirror import coverage, scanning
 from console.models import Memory, Role, Verdict, Version
-from console.models.review import KIND_ORDER
+from console.models.findings import KIND_ORDER
 from console.plans.draft import Invalid
 from console.reports import findings
 from console.reports.findings import Sighting
 from console.text.detectors import KINDS, decode_hidden
-from console.views import context as page_context
-from console.views import errors, inputs, stores
-from console.views.access import Request, requires
-from console.views.errors import Problem
+from console.views import stores
+from console.web import context as page_context
+from console.web import errors, inputs
+from console.web.access import Request, requires
+from console.web.errors import Problem
 
 State = Verdict.State
 
@@ -87,7 +88,7 @@ def value(request: Request, digest: str) -> HttpResponse:
     if group:
         page = inputs.paged(request, _memories(digest), _PAGE)
         context |= {"group": group, "page": page, "places": _places(digest, page.items)}
-        context["decided_by"] = group.verdict and accounts.name(group.verdict.actor)
+        context["decided_by"] = group.verdict and actors.name(group.verdict.actor)
     return render(request, "findings/value.html", context | {"unscanned": scanning.waiting().count()})
 
 
@@ -103,7 +104,7 @@ def _shown(request: Request, digest: str, *, reveal: bool) -> dict[str, str]:
 
 def _audit_reveal(request: Request, sighting: Sighting) -> None:
     version = sighting.version
-    audit.record(
+    audit_log.record(
         request.user.actor,
         "reveal",
         target=sighting.finding.digest,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from console.mirror import history
+from console.mirror import blame, timelines
 from console.mirror.authors import Author
 from console.models import Finding, Version
-from console.reports import blame, findings
+from console.reports import findings
 from console.text.detectors import decode_hidden, mask
 from console.text.markup import Mark
 from console.text.tokens import offsets, split_lines
@@ -76,5 +76,5 @@ def _alert(version: Version, order: Sequence[str], line: int, found: list[Findin
     ]
     worst = min(found, key=lambda finding: finding.rank)
     source = blame.introducer(version.memory, order, content[worst.start : worst.end])
-    author = history.entries([source])[0].author if source else None
+    author = timelines.entries([source])[0].author if source else None
     return Alert(line, " and ".join(says), decode_hidden(hidden), "secret" in kinds, worst.digest, author)

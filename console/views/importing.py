@@ -17,9 +17,9 @@ from console.plans.importing import entries, planner
 from console.plans.importing.upload import Upload
 from console.plans.memories import check_writable
 from console.reports.export_format import CLUTTER, MANIFEST
-from console.views import inputs
-from console.views.access import Request, open_store, requires, viewed
-from console.views.errors import Problem
+from console.web import inputs
+from console.web.access import Request, open_store, requires, viewed
+from console.web.errors import Problem
 
 _LIMITS = {
     "files": entries.MAX_FILES,

@@ -7,15 +7,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 
-from console.mirror import history
+from console.mirror import timelines
 from console.models import Memory, Role, Version
 from console.plans.draft import Invalid
 from console.reports import inbox
 from console.text import markdown
 from console.text.markup import source_html
-from console.views import blame, highlights, inputs, memory_frame
-from console.views.access import Request, requires, viewed
-from console.views.memory_frame import Frame
+from console.views import blame, highlights
+from console.web import inputs, memory_frame
+from console.web.access import Request, requires, viewed
+from console.web.memory_frame import Frame
 
 _MARKDOWN = (".md", ".markdown", ".mdx")
 _TEXT_TABS = ("preview", "source", "blame")
@@ -46,14 +47,14 @@ def memory(request: Request, store_id: str, memory_id: str) -> HttpResponse:
     viewed(request, store_id=store_id, memory_id=memory_id, version_id=frame.memory.head_id or "")
     context = frame.context()
     if frame.head is None:
-        holders = history.ordered(frame.memory).filter(sha__isnull=False)
+        holders = timelines.ordered(frame.memory).filter(sha__isnull=False)
         last = holders.last()
         context |= {
             "holders": holders.count(),
             "last": last,
             "undelete": last and last.id == frame.memory.head_id,
         }
-        context["any_left"] = last or history.ordered(frame.memory).filter(redacted_at=None).last()
+        context["any_left"] = last or timelines.ordered(frame.memory).filter(redacted_at=None).last()
         return render(request, "memories/deleted.html", context)
     default = "preview" if frame.memory.name.lower().endswith(_MARKDOWN) else "source"
     tab = tab if (tab := request.GET.get("tab")) in _TEXT_TABS else default
@@ -65,7 +66,7 @@ def memory(request: Request, store_id: str, memory_id: str) -> HttpResponse:
 def version(request: Request, store_id: str, memory_id: str, version_id: str) -> HttpResponse:
     """One version: its changes since another (by default the one before it), its source or its preview."""
     frame = memory_frame.load(store_id, memory_id, ask=not Version.objects.filter(id=version_id).exists())
-    against_id = inputs.key(request.GET, "against") or history.before(frame.version(version_id))
+    against_id = inputs.key(request.GET, "against") or timelines.before(frame.version(version_id))
     frame = _load(request, store_id, memory_id, version_id, against_id)
     shown = frame.version(version_id)
     against = frame.version(against_id) if against_id in frame.order else None
@@ -73,7 +74,7 @@ def version(request: Request, store_id: str, memory_id: str, version_id: str) ->
     viewed(request, store_id=store_id, memory_id=memory_id, version_id=version_id)
     context = frame.context(around=version_id) | {
         "version": shown,
-        "entry": history.entries([shown])[0],
+        "entry": timelines.entries([shown])[0],
         "number": (number := frame.number(version_id)),
         "against": against,
         "heading": f"Version {frame.number(against_id)} → {number}" if against else "First version",
@@ -97,7 +98,7 @@ def version(request: Request, store_id: str, memory_id: str, version_id: str) ->
 @requires(Role.VIEWER)
 def compare(request: Request, store_id: str, memory_id: str) -> HttpResponse:
     """Turns two version numbers, which shift as history expires, into a permalink."""
-    order = history.ids(get_object_or_404(Memory, id=memory_id, store_id=store_id))
+    order = timelines.ids(get_object_or_404(Memory, id=memory_id, store_id=store_id))
     old, new = (inputs.whole_number(request.GET, name) for name in ("from", "to"))
     if not (0 < old <= len(order) and 0 < new <= len(order)):
         raise Invalid(f"Choose two versions between 1 and {len(order):,}.")
@@ -109,7 +110,7 @@ def compare(request: Request, store_id: str, memory_id: str) -> HttpResponse:
 @requires(Role.VIEWER)
 def timeline(request: Request, store_id: str, memory_id: str) -> HttpResponse:
     found = get_object_or_404(Memory.objects.select_related("store"), id=memory_id, store_id=store_id)
-    order = history.ids(found)
+    order = timelines.ids(found)
     context = memory_frame.timeline(found, order, min(len(order), inputs.whole_number(request.GET, "end")))
     return render(
         request, "memories/timeline.html#entries", context | {"memory": found, "store": found.store}

@@ -13,10 +13,10 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from console import audit
+from console import audit_log
 from console.accounts import identities
-from console.views.access import public_link
 from console.views.accounts import sign_in
+from console.web.access import public_link
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ def _failed(request: HttpRequest, message: str) -> HttpResponse:
 
 
 def _record_failure(target: str = "") -> None:
-    audit.record(audit.ANONYMOUS, "sign_in", outcome="failed", target=target, detail="single sign-on")
+    audit_log.record(audit_log.ANONYMOUS, "sign_in", outcome="failed", target=target, detail="single sign-on")
 
 
 def _finish(request: HttpRequest, answer: dict[str, Any], then: str | None) -> HttpResponse:

@@ -5,15 +5,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from console import accounts
+from console import actors
 from console.mirror import live
 from console.models import Memory, Plan, Role, Session, Step, Store, Version
 from console.plans import executor, sources
 from console.plans.draft import Invalid
 from console.plans.executor import Result
 from console.plans.retry import retry
-from console.views import errors, inputs, memory_frame
-from console.views.access import Request, requires, viewed
+from console.web import errors, inputs, memory_frame
+from console.web.access import Request, requires, viewed
 
 _PROBLEMS_FIRST = Case(
     When(state__in=[Step.State.FAILED, Step.State.HELD], then=0), When(state="skipped", then=1), default=2
@@ -41,7 +41,7 @@ def plan(request: Request, plan_id: str) -> HttpResponse:
         "plan": found,
         "result": result,
         "page": page,
-        "by": accounts.name(found.actor),
+        "by": actors.name(found.actor),
         "todo": [(Step.Action(action).label, count) for action, count in todo.order_by("action")],
         "store": Store.objects.filter(id=found.store_id).first(),
         "session": Session.objects.filter(id=found.facts.get("session_id")).first(),

@@ -3,7 +3,7 @@
 from django.db import Error, connections
 from django.http import HttpRequest, HttpResponse
 
-from console.views.access import requires
+from console.web.access import requires
 
 
 @requires(None)

@@ -14,9 +14,10 @@ from console.plans import executor
 from console.plans.draft import Draft, Invalid
 from console.plans.pruning import planners, undoing
 from console.plans.pruning.choosing import EXACT, MAX_DAYS, NEAR, Criteria
-from console.views import inputs, search
-from console.views.access import Request, open_store, requires
-from console.views.errors import Problem
+from console.views import search
+from console.web import inputs
+from console.web.access import Request, open_store, requires
+from console.web.errors import Problem
 
 _SUGGESTED_FOLDERS = 200
 

@@ -13,7 +13,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
 
-from console.mirror import history
+from console.mirror import timelines
 from console.models import Role, Version
 from console.plans import redaction
 from console.plans.draft import Invalid
@@ -21,11 +21,12 @@ from console.plans.redaction import OWN_DELETION, Cleaning
 from console.text.endings import to_editor
 from console.text.markup import Mark, source_html
 from console.text.matching import for_pieces
-from console.views import editor, inputs, memory_frame
-from console.views.access import Request, requires, viewed
-from console.views.changes import attempt
-from console.views.errors import Problem
-from console.views.memory_frame import Frame
+from console.views import editor
+from console.web import inputs, memory_frame
+from console.web.access import Request, requires, viewed
+from console.web.changes import attempt
+from console.web.errors import Problem
+from console.web.memory_frame import Frame
 
 _UNTICKED_SHOWN = 100
 _MOST_PIECES = 200
@@ -186,7 +187,7 @@ class _Flow:
         unredacted = set(memory.versions.filter(redacted_at=None).values_list("id", flat=True))
         others = [key for key in order if key in unredacted and key not in ticked][-_UNTICKED_SHOWN:]
         shown = memory.versions.in_bulk(list((ticked | set(others)) & unredacted))
-        entries = {entry.version.id: entry for entry in history.entries(list(shown.values()))}
+        entries = {entry.version.id: entry for entry in timelines.entries(list(shown.values()))}
         rows = [
             {
                 "entry": entries[key],

@@ -5,15 +5,15 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from console.budget import Priority
-from console.mirror import history
+from console.mirror import timelines
 from console.models import Role
 from console.plans import executor
 from console.plans.draft import Invalid
 from console.plans.reversal import restore, undo
 from console.plans.reversal.drafting import Drafter
-from console.views import inputs
-from console.views.access import Request, open_store, requires, viewed
-from console.views.errors import Problem
+from console.web import inputs
+from console.web.access import Request, open_store, requires, viewed
+from console.web.errors import Problem
 
 
 @requires(Role.EDITOR, "POST")
@@ -39,7 +39,7 @@ def restore_store(request: Request, store_id: str) -> HttpResponse:
         "now": timezone.now(),
         "page": page,
         "entries": [
-            (e, (e.version.created_at - restore.TICK).isoformat()) for e in history.entries(page.items)
+            (e, (e.version.created_at - restore.TICK).isoformat()) for e in timelines.entries(page.items)
         ],
     }
     return render(request, "stores/restore.html", context)

@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from console.mirror import tree
 from console.models import Role
 from console.plans import memories
-from console.views import inputs, memory_frame
-from console.views.access import Request, requires, viewed
-from console.views.changes import attempt
+from console.web import inputs, memory_frame
+from console.web.access import Request, requires, viewed
+from console.web.changes import attempt
 
 
 @requires(Role.EDITOR, "GET POST")

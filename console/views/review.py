@@ -14,11 +14,12 @@ from console.plans.draft import Invalid
 from console.plans.executor import Result
 from console.reports import inbox
 from console.reports.inbox import Item
-from console.views import context as page_context
-from console.views import highlights, inputs, memory_frame, stores
-from console.views.access import Request, requires, viewed
-from console.views.changes import attempt
-from console.views.errors import Problem
+from console.views import highlights, stores
+from console.web import context as page_context
+from console.web import inputs, memory_frame
+from console.web.access import Request, requires, viewed
+from console.web.changes import attempt
+from console.web.errors import Problem
 
 _PAGE = 25
 

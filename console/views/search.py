@@ -12,16 +12,17 @@ from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 from django_htmx.http import HttpResponseClientRedirect, replace_url
 
-from console import audit
-from console.mirror import authors, coverage, history, live, search
+from console import audit_log
+from console.mirror import authors, coverage, live, search, timelines
 from console.mirror.candidates import Position, Query
 from console.models import Erasure, Memory, Plan, Role, SavedSearch, Session, Store, Version
 from console.plans.draft import Invalid
 from console.text.markup import Mark, inline_html, snippets_html
 from console.text.matching import Matcher, TermError
-from console.views import inputs, stores
-from console.views.access import Request, requires, viewed
-from console.views.errors import Problem
+from console.views import stores
+from console.web import inputs
+from console.web.access import Request, requires, viewed
+from console.web.errors import Problem
 
 _OPTIONS = ("history", "whole_words", "store", "author", "since", "until")
 _STORES_SHOWN = 10
@@ -64,7 +65,7 @@ def form(request: Request) -> HttpResponse:
     saved = saved or SavedSearch(user_id=request.user.pk)
     saved.query, saved.options, saved.created_at = text, options, timezone.now()
     saved.save()
-    audit.record(request.user.actor, "search", store_id=options["store"][:100])
+    audit_log.record(request.user.actor, "search", store_id=options["store"][:100])
     if not request.htmx:
         return redirect(saved)
     return replace_url(_page(request, text, options, _results(saved, query, None)), saved.get_absolute_url())
@@ -137,7 +138,7 @@ def _results(saved: SavedSearch, query: Query, after: Position | None) -> dict[s
     found, matcher = search.page(query, after), query.matcher
     ids = [row.id for hit in found.hits for row in (hit.latest, hit.first)]
     versions = Version.objects.filter(id__in=ids).select_related("memory", "store", "text")
-    entries = {entry.version.id: entry for entry in history.entries(list(versions))}
+    entries = {entry.version.id: entry for entry in timelines.entries(list(versions))}
     hits = [
         {
             "latest": (latest := entries[hit.latest.id]),

@@ -7,12 +7,12 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from console.api.errors import ApiError
-from console.crew import parallel
-from console.mirror import coverage, history, schedule, sessions, trails
+from console.mirror import coverage, histories, schedule, sessions, timelines
 from console.models import Attachment, Role, Session, Store, Version, Workspace
-from console.views import inputs, memory_frame
-from console.views.access import Request, open_store, requires, viewed
-from console.views.errors import Problem
+from console.thread_pool import parallel
+from console.web import inputs, memory_frame
+from console.web.access import Request, open_store, requires, viewed
+from console.web.errors import Problem
 
 _STATUSES = ("running", "idle", "rescheduling", "terminated")
 _PAGE = 50
@@ -86,7 +86,7 @@ def session(request: Request, session_id: str) -> HttpResponse:
         "attachments": attachments,
         "stores": stores,
         "page": page,
-        "entries": history.entries(page.items),
+        "entries": timelines.entries(page.items),
         "total": total,
         "can_write": sessions.can_write(found),
         "coverage": coverage.of([attached.store_id for attached in attachments]),
@@ -110,7 +110,7 @@ def write(request: Request, session_id: str, version_id: str) -> HttpResponse:
     context: dict[str, Any] = {
         "version": new,
         "problem": frame.stale,
-        "heading": history.Entry(new, history.entries([new])[0].author, None, previous=previous).verb,
+        "heading": timelines.Entry(new, timelines.entries([new])[0].author, None, previous=previous).verb,
     }
     before = previous.content if previous else None
     if frame.may_show(new) and not new.redacted_at and (new.sha or before is not None):
@@ -125,10 +125,10 @@ def write(request: Request, session_id: str, version_id: str) -> HttpResponse:
 
 def _pair(version: Version) -> tuple[str, str] | None:
     """The ids of the version and, if it is certain, of the one before. None if the version has expired."""
-    for trail in trails.of([version.memory_id]):
-        for index, point in enumerate(trail.points):
+    for history in histories.of([version.memory_id]):
+        for index, point in enumerate(history.points):
             if point.id == version.id:
-                return point.id, "" if trail.doubt(index - 1) else trail.points[index - 1].id
+                return point.id, "" if history.doubt(index - 1) else history.points[index - 1].id
     return None
 
 

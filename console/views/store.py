@@ -3,10 +3,10 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from console.mirror import authors, history, tree
+from console.mirror import authors, timelines, tree
 from console.models import Memory, Role, Store, Version
-from console.views import inputs
-from console.views.access import Request, open_store, requires, viewed
+from console.web import inputs
+from console.web.access import Request, open_store, requires, viewed
 
 _TREE_PAGE = 100
 
@@ -27,7 +27,7 @@ def activity(request: Request, store_id: str) -> HttpResponse:
     context = {
         "store": store,
         "page": page,
-        "entries": history.entries(page.items),
+        "entries": timelines.entries(page.items),
         "authors": authors.choices(store_id),
     }
     return render(request, "stores/activity.html", context)

@@ -14,8 +14,8 @@ from console.models import Role, Store
 from console.plans import stores
 from console.plans.draft import Draft, Invalid
 from console.text.endings import from_editor, to_editor
-from console.views.access import Request, open_store, requires
-from console.views.changes import attempt
+from console.web.access import Request, open_store, requires
+from console.web.changes import attempt
 
 _BLANK_ROWS = 2
 

@@ -9,8 +9,8 @@ from console.mirror import coverage, tree
 from console.models import Role, Store
 from console.reports import duplicates, growth, upkeep
 from console.text import similar
-from console.views import inputs, memory_frame
-from console.views.access import Request, open_store, requires, viewed
+from console.web import inputs, memory_frame
+from console.web.access import Request, open_store, requires, viewed
 
 _SHOWN = 5
 _GROUPS_A_PAGE = 20

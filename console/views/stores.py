@@ -10,8 +10,8 @@ from django.shortcuts import redirect, render
 
 from console.mirror import coverage, prefilter
 from console.models import Role, Store, Workspace
-from console.views import inputs
-from console.views.access import Request, requires
+from console.web import inputs
+from console.web.access import Request, requires
 
 _SORTS: dict[str, tuple[str, Any]] = {
     "written": ("Last write", F("last_write_at").desc(nulls_last=True)),

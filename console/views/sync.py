@@ -6,14 +6,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from console import audit, budget
+from console import audit_log, budget
 from console.api.errors import ApiError
 from console.mirror import coverage, store_list, sync
 from console.models import Role, Store, Workspace
 from console.reports import sync_status
-from console.views import errors, inputs
-from console.views.access import Request, requires
-from console.views.errors import Problem
+from console.web import errors, inputs
+from console.web.access import Request, requires
+from console.web.errors import Problem
 
 
 @requires(Role.VIEWER)
@@ -27,12 +27,12 @@ def start(request: Request) -> HttpResponse:
         if request.user.role < Role.ADMIN:
             return errors.needs_role(request, Role.ADMIN)
         sync.start()
-        audit.record(request.user.actor, "start_sync")
+        audit_log.record(request.user.actor, "start_sync")
     if Workspace.get().started_at:
         return redirect("stores")
     context: dict[str, object] = {"host": budget.host(), "place": sync_status.place_of_copy()}
     try:
-        context["stores"] = store_list.count(budget.api())
+        context["stores"] = store_list.count(budget.get_client())
     except ApiError as error:
         context["problem"] = Problem.of(error)
     return render(request, "sync/start.html", context)
@@ -44,8 +44,8 @@ def status(request: Request) -> HttpResponse:
         if request.POST.get("do") == "forget":
             if request.user.role < Role.ADMIN:
                 return errors.needs_role(request, Role.ADMIN)
-            audit.record(request.user.actor, "forget_stores")
-            store_list.refresh(budget.api(budget.Priority.TASK), accept_vanished=True)
+            audit_log.record(request.user.actor, "forget_stores")
+            store_list.refresh(budget.get_client(budget.Priority.TASK), accept_vanished=True)
         Workspace.objects.update(list_due_at=timezone.now())
         return redirect("sync")
     under_way = sync_status.readings()

@@ -8,12 +8,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from console.accounts import administration, links
 from console.accounts.administration import NotDone
-from console.mirror.writing import writing
+from console.db.transactions import write_transaction
 from console.models import Role, User
-from console.reports import audit_log
-from console.views import inputs
-from console.views.access import Request, public_link, requires
-from console.views.errors import Problem
+from console.reports import audit_queries
+from console.web import inputs
+from console.web.access import Request, public_link, requires
+from console.web.errors import Problem
 
 _ROLES = {
     Role.NONE: "Can sign in, and sees nothing.",
@@ -47,7 +47,7 @@ def users(request: Request) -> HttpResponse:
     try:
         if request.POST.get("do") == "invite":
             role, note = _posted_role(request), inputs.key(request.POST, "note").strip()[:100]
-            with writing():
+            with write_transaction():
                 path = administration.invite(role, note=note, by=request.user)
             return _show_once(request, path, role=role)
         if "revoke" in request.POST:
@@ -60,7 +60,7 @@ def users(request: Request) -> HttpResponse:
         "page": page,
         "typed": typed,
         "problem": problem,
-        "signed_in": audit_log.last_sign_ins(user.actor for user in page.items),
+        "signed_in": audit_queries.last_sign_ins(user.actor for user in page.items),
         "waiting": User.objects.filter(role=Role.NONE, is_active=True, follows_groups=True).count(),
         "invitations": links.unused()
         .exclude(issuer=None)
@@ -75,7 +75,7 @@ def _revoke(request: Request) -> HttpResponse:
     link = links.unused().filter(pk=inputs.key(request.POST, "revoke")).first()
     if link is None:
         raise NotDone("That link has been used or has expired.")
-    with writing():
+    with write_transaction():
         administration.revoke(link, by=request.user)
     messages.success(request, "The link no longer works.")
     return redirect("users")
@@ -86,7 +86,7 @@ def user(request: Request, user_id: int) -> HttpResponse:
     person, problem = get_object_or_404(User, pk=user_id), None
     if request.method == "POST":
         try:
-            with writing():
+            with write_transaction():
                 return _change(request, person)
         except NotDone as error:
             problem = _not_done(error)
@@ -96,7 +96,7 @@ def user(request: Request, user_id: int) -> HttpResponse:
         "problem": problem,
         "roles": _ROLES.items(),
         "has_groups": person.sso_identity and settings.CONSOLE_OIDC,
-        "signed_in": audit_log.last_sign_ins([person.actor]).get(person.actor),
+        "signed_in": audit_queries.last_sign_ins([person.actor]).get(person.actor),
     }
     return render(request, "users/user.html", context)
 

@@ -16,7 +16,7 @@ from tests.support import writes
 
 @pytest.fixture
 def api(sandbox):
-    return Writer(budget.api().transport)
+    return Writer(budget.get_client().transport)
 
 
 def test_each_endpoint_gets_its_own_beta_header(api, sandbox, store):
@@ -90,7 +90,7 @@ def test_retry_after_is_honoured_by_every_caller(api, sandbox, store):
     sandbox.faults.append(Fault(status=429, retry_after=50))
     for _ in range(2):
         with pytest.raises(errors.RateLimited):
-            budget.api().store(store)
+            budget.get_client().store(store)
     assert len(sandbox.calls) == 3
 
 

@@ -65,7 +65,7 @@ def sample(sandbox):
     """The sample workspace, mirrored. Name it before `page`, so that it is there when the worker starts."""
     sandbox.seed()
     synced()
-    sessions.catch_up(budget.api())
+    sessions.catch_up(budget.get_client())
     return sandbox.workspace
 
 

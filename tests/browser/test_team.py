@@ -5,9 +5,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from console import audit
+from console import audit_log
 from console.models import Role, User
-from console.views import middleware
+from console.web import middleware
 from tests import processes
 from tests.browser.looks import check_looks, settle
 from tests.support import PASSWORD, submit, synced, url_of
@@ -63,10 +63,12 @@ def test_a_compliance_officer_filters_the_log_and_exports_it(page, editor, works
     synced()
     submit(editor, editor.get(url_of(memory, "edit/")), content="new")
     editor.get(url_of(long))
-    audit.record(audit.ANONYMOUS, "sign_in", outcome="locked", target=editor.user.actor, detail="password")
-    audit.record("system:root", "export", outcome="started", store_id="memstore_01Gone")
-    audit.record(f"system:{LONG}", "erasure", outcome="incomplete", reference=LONG[:100])
-    audit.record("system:root", "redact", store_id=store, memory_id=memory["id"], reference="DSR-41")
+    audit_log.record(
+        audit_log.ANONYMOUS, "sign_in", outcome="locked", target=editor.user.actor, detail="password"
+    )
+    audit_log.record("system:root", "export", outcome="started", store_id="memstore_01Gone")
+    audit_log.record(f"system:{LONG}", "erasure", outcome="incomplete", reference=LONG[:100])
+    audit_log.record("system:root", "redact", store_id=store, memory_id=memory["id"], reference="DSR-41")
     page.reload()
     check_looks(page, "audit")
     page.get_by_label("Reference", exact=True).fill("DSR-41")

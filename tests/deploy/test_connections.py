@@ -3,9 +3,9 @@ import threading
 import pytest
 from django.db import DataError, connection, transaction
 
-from console.crew import Crew
+from console.db.postgres.base import CONNECTIONS
 from console.models import Plan, Store
-from console.postgres.base import CONNECTIONS
+from console.thread_pool import Crew
 from tests import postgres
 
 pytestmark = [postgres.only, pytest.mark.usefixtures("sandbox")]

@@ -20,7 +20,7 @@ def mirrored(workspace):
     session = workspace.create_session(title="run\0", stores=[store])["id"]
     write_versions(workspace, store, "/a.md", "one\0 ada@example.org", "two\0 ada@example.org", by=session)
     synced()
-    sessions.catch_up(budget.api())
+    sessions.catch_up(budget.get_client())
 
 
 def test_nul_from_the_api_is_kept_exactly(mirrored):

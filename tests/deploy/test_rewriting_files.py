@@ -7,10 +7,11 @@ from contextlib import closing
 import pytest
 from django.db import IntegrityError, connection, connections
 
-from console.mirror import files, purge, scrub
-from console.mirror.writing import writing
+from console.db import files
+from console.db.postgres import swap
+from console.db.transactions import write_transaction
+from console.mirror import purge, scrub
 from console.models import Memory, Plan, Step, Text, Version
-from console.postgres import swap
 from tests import postgres
 from tests.support import files_holding, synced, text_of, write_versions
 
@@ -85,7 +86,7 @@ def test_a_search_does_not_wait_for_the_mirrors_writer(viewer, purged):
         finally:
             connections.close_all()
 
-    with ThreadPoolExecutor() as thread, writing():
+    with ThreadPoolExecutor() as thread, write_transaction():
         assert "b.md" in text_of(thread.submit(search).result(timeout=60))
 
 

@@ -39,7 +39,7 @@ def each_call_in_turn(workspace):
     for number in count():
         for old in workspace.stores():
             workspace.delete_store(old["id"])
-        store_list.refresh(budget.api(), accept_vanished=True)
+        store_list.refresh(budget.get_client(), accept_vanished=True)
         store = workspace.create_store("Desk", NAME)["id"]
         memory, _ = write_versions(workspace, store, "/a.md", "hello", f"hello {NAME}")
         workspace.create_memory(store, "/ann-leroux.md", "likes tea")

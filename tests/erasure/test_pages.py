@@ -194,7 +194,7 @@ def test_the_consoles_own_copies_are_purged(compliance, workspace, store, tmp_pa
     abandoned = preview(compliance, NAME)
     assert "Complete" in text_of(finish(compliance, preview(compliance)))
     workspace.set_session_status(session, "running")
-    sessions.catch_up(budget.api())
+    sessions.catch_up(budget.get_client())
     assert files_holding(NAME) == []
     assert Session.objects.get().title == ""
     assert executor.approve(draft, by=SYSTEM).counts == {"skipped": 1}

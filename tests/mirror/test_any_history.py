@@ -31,7 +31,7 @@ def machine(sandbox):
             """A spread of nothing gives equal times, and a day gives versions that a catch-up misses."""
             for store in workspace.stores():
                 workspace.delete_store(store["id"])
-            store_list.refresh(budget.api(), accept_vanished=True)
+            store_list.refresh(budget.get_client(), accept_vanished=True)
             self.spread, self.clock = spread, timezone.now() - 60 * spread
             self.stores = [workspace.create_store(name, at=self.clock)["id"] for name in ("kept", "other")]
             for store in self.stores:

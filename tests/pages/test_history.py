@@ -14,7 +14,7 @@ def test_the_timeline_names_authors_redactions_and_expiry(viewer, workspace, sto
     workspace.expire(ids[:1])
     workspace.redact(store, ids[1])
     synced()
-    sessions.catch_up(budget.api())
+    sessions.catch_up(budget.get_client())
     page = text_of(viewer.get(url_of(memory)))
     assert all(words in page for words in ("Helpdesk agent · Ticket 1", "Redacted by", "history has expired"))
 

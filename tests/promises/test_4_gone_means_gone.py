@@ -50,7 +50,7 @@ def test_a_deleted_store_leaves_every_file(admin, workspace, tmp_path):
     workspace.create_store("Other")
     workspace.create_memory(store, f"/{SECRET}", SECRET)
     synced()
-    api = budget.api()
+    api = budget.get_client()
     stale_store, stale_versions = api.store(store), list(items(api.versions(store, full=True)))
     admin.post(f"/stores/{store}/delete/", {"name": SECRET})
     ingest.stores([stale_store], asked_at=stale_store.created_at)
@@ -61,7 +61,7 @@ def test_a_deleted_store_leaves_every_file(admin, workspace, tmp_path):
 def test_a_page_fetched_before_the_redaction_brings_nothing_back(compliance, workspace, store, tmp_path):
     memory = workspace.create_memory(store, f"/{SECRET}.md", SECRET)
     synced()
-    api = budget.api()
+    api = budget.get_client()
     versions, heads = list(items(api.versions(store, full=True))), list(items(api.memories(store, full=True)))
     redacted(compliance, memory, content="clean", path="/a.md")
     ingest.versions(store, versions)

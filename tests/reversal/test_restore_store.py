@@ -2,7 +2,7 @@ from datetime import timedelta, timezone
 
 import pytest
 
-from console.mirror import trails
+from console.mirror import histories
 from console.models import Memory
 from console.plans import executor, memories
 from console.plans.reversal import placing, restore
@@ -64,7 +64,7 @@ def test_an_older_version_never_stands_in_for_the_one_at_that_time(workspace, st
     other.put("/a", "now")
     synced()
     workspace.redact(store, wanted) if fate == "redacted" else workspace.expire([wanted])
-    reason = getattr(trails, fate.upper())
+    reason = getattr(histories, fate.upper())
     assert go_back(to, reason) == go_back(to, reason) == {"/a": "now"}
 
 

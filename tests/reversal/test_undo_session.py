@@ -1,6 +1,6 @@
 import pytest
 
-from console.mirror import trails
+from console.mirror import histories
 from console.plans.reversal import drafting, placing, unpicking
 from console.plans.reversal.undo import COPIED
 from console.sandbox import Fault
@@ -190,8 +190,8 @@ def test_text_redacted_elsewhere_is_found_by_the_preview_and_never_comes_back(
     synced()
     workspace.redact(store, before)
     preview = command("undo_session", session)
-    assert (preview.code, trails.REDACTED in preview.out) == (1, True)
-    assert undo(trails.REDACTED) == {"/a": "bad\n"}
+    assert (preview.code, histories.REDACTED in preview.out) == (1, True)
+    assert undo(histories.REDACTED) == {"/a": "bad\n"}
     assert files_holding("hunter2secret") == []
 
 
@@ -214,7 +214,7 @@ def test_an_older_version_never_stands_in_for_an_expired_one(workspace, agent, o
     agent.put("/a", "bad\n")
     synced()
     workspace.expire(ids[-1:])
-    assert undo(trails.EXPIRED) == undo(trails.EXPIRED) == {"/a": "bad\n"}
+    assert undo(histories.EXPIRED) == undo(histories.EXPIRED) == {"/a": "bad\n"}
 
 
 def test_a_memory_that_it_made_is_not_deleted_across_a_gap(workspace, agent, other, undo):
@@ -241,7 +241,7 @@ def test_equal_times_are_held_back_only_where_the_order_is_in_doubt(agent, other
     agent.put("/sure", "bad\n", at)
     for writer, text in ((other, "1\n"), (other, "2\n"), (other, "3\n"), (agent, "bad\n")):
         writer.put("/unsure", text, at)
-    assert undo(trails.UNORDERED) == {"/sure": "a\n", "/unsure": "bad\n"}
+    assert undo(histories.UNORDERED) == {"/sure": "a\n", "/unsure": "bad\n"}
 
 
 def test_a_write_after_the_preview_is_not_overwritten(sandbox, agent, other, undo):

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 import pytest
 from django.db import DatabaseError, connections
 
-from console import audit
+from console import audit_log
 from console.models import AuditEvent, User
-from console.reports import audit_log
+from console.reports import audit_queries
 from tests.support import submit, synced, text_of, url_of
 from tests.team.helpers import logged
 
@@ -44,7 +44,7 @@ def test_a_change_reads_as_one_line_with_names_that_the_log_does_not_hold(
     assert request_id.startswith("req_")
     assert not re.search("acme|Support|editor-person", str(list(AuditEvent.objects.values())))
 
-    audit.record("system:root", "view", store_id="memstore_gone", memory_id="mem_gone")
+    audit_log.record("system:root", "view", store_id="memstore_gone", memory_id="mem_gone")
     assert "Viewed mem_gone in memstore_gone (gone)" in text_of(compliance.get("/audit/"))
 
 
@@ -96,7 +96,7 @@ def test_a_mistyped_url_is_not_a_server_error(compliance, query):
 
 @pytest.mark.parametrize("action", ["", "all-changes"])
 def test_paging_and_export_lose_and_repeat_no_row_of_one_instant(compliance, monkeypatch, action):
-    monkeypatch.setattr(audit_log, "_EXPORT_BATCH", 7)
+    monkeypatch.setattr(audit_queries, "_EXPORT_BATCH", 7)
     steps = [{"action": ("update", "create")[n % 2], "step_id": n, "at": MONDAY} for n in range(1, 121)]
     starts = [add(**step, outcome="started") for step in steps]
     ends = [add(**step) for step in steps]

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from console.views import middleware
+from console.web import middleware
 from tests.forms import fields_of
 from tests.support import PASSWORD, contents, submit, synced, url_of
 from tests.team.helpers import is_signed_in, sign_in

@@ -5,7 +5,7 @@ import pytest
 from django.db import connections
 from django.test import Client
 
-from console import accounts
+from console import actors
 from console.accounts import administration
 from console.models import Role, User
 from tests.support import text_of
@@ -64,7 +64,7 @@ def test_the_last_admin_cannot_be_removed(admin, removal):
 def test_an_admin_can_step_down_once_there_is_another(admin, editor):
     change(admin, editor.user, role="admin")
     assert change(admin, admin.user, role="viewer").status_code == 200
-    assert list(accounts.admins()) == [editor.user]
+    assert list(actors.admins()) == [editor.user]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_two_admins_acting_at_once_leave_one(admin, editor, remove):
     ids = [admin.user.pk, editor.user.pk]
     with ThreadPoolExecutor(2) as pool:
         assert sorted(pool.map(act, ids, ids[::-1])) == ["done", "refused"]
-    assert [user.has_usable_password() for user in accounts.admins()].count(True) == 1
+    assert [user.has_usable_password() for user in actors.admins()].count(True) == 1
 
 
 def test_a_long_list_is_paged_and_can_be_searched(admin):

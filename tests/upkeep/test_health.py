@@ -89,7 +89,7 @@ def test_only_sessions_that_can_write_count_as_writers(viewer, workspace, store)
         workspace.create_session(stores=[store])
         workspace.create_session(stores=[other], access="read_only")
     synced()
-    sessions.catch_up(budget.api())
+    sessions.catch_up(budget.get_client())
     assert "10 sessions had write access" in health(viewer, store)
     listed = text_of(viewer.get("/stores/health/"))
     assert "Support desk 10 sessions with write access" in listed and "Handbook" not in listed

@@ -2,10 +2,10 @@ import threading
 
 import pytest
 
-from console.crew import parallel
 from console.models import AuditEvent, Plan, Step, Store
 from console.plans import executor
 from console.sandbox import Fault
+from console.thread_pool import parallel
 from tests.support import command, contents, synced, text_of, writes
 from tests.upkeep.helpers import apply, plan_of, preview, prose, write
 

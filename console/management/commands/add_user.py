@@ -6,9 +6,9 @@ from typing import Any
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
-from console import accounts, audit
+from console import actors, audit_log
+from console.db.transactions import write_transaction
 from console.management.base import ConsoleCommand, usage_error
-from console.mirror.writing import writing
 from console.models import Role, User
 
 
@@ -31,9 +31,9 @@ class Command(ConsoleCommand):
             validate_password(password, user)
         except ValidationError as error:
             usage_error(" ".join(error.messages))
-        with writing():
+        with write_transaction():
             user.save()
-        audit.record(accounts.system_actor(), "add_user", target=user.actor, detail=role)
+        audit_log.record(actors.system_actor(), "add_user", target=user.actor, detail=role)
         self.show(f"Added {user.username} as {role}.")
 
     def _password(self) -> str:

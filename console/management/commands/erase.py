@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
+from console.db.transactions import write_transaction
 from console.management.base import ApiCommand
-from console.mirror.writing import writing
 from console.models import Erasure, Match
 from console.plans.draft import Invalid
 from console.plans.erasure import cases, matches, progress
@@ -57,7 +57,7 @@ class Command(ApiCommand):
         if case.state != Erasure.State.PREVIEW:
             return
         flags = {name: options[name] for name in ("delete_named", "delete_archived")}
-        with writing():
+        with write_transaction():
             for match in list(case.matches.filter(approved=False)):
                 Match.objects.filter(id=match.id).update(choice=matches.unattended_choice(match, **flags))
         for number, count in erasure_summary.broad_terms(case):

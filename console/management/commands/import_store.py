@@ -3,12 +3,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from console.crew import batches
 from console.management.base import usage_error
 from console.management.planning import PlanCommand
 from console.models import Memory
 from console.plans.importing import entries, planner
 from console.plans.importing.upload import Upload
+from console.thread_pool import batches
 
 
 class Command(PlanCommand):

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from typing import Any
 
-from console import audit
+from console import audit_log
 from console.management.base import ApiCommand
 from console.mirror import scanning
 from console.reports import findings
@@ -24,7 +24,7 @@ class Command(ApiCommand):
     def run(self, **options: Any) -> None:
         outcome = self.catch_up(options["store"])
         scanning.finish(lambda done, total: self.progress("Scanning texts", done, total))
-        audit.record(self.actor, "scan")
+        audit_log.record(self.actor, "scan")
         counts: Counter[str] = Counter()
         for place in findings.every_place(options["store"]):
             counts[place["kind"]] += 1

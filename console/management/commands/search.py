@@ -2,13 +2,13 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from console import audit
-from console.crew import batches
+from console import audit_log
 from console.management.base import ApiCommand, usage_error
 from console.mirror import search
 from console.mirror.candidates import Query
 from console.models import Memory
 from console.text.matching import TermError
+from console.thread_pool import batches
 
 
 class Command(ApiCommand):
@@ -32,7 +32,7 @@ class Command(ApiCommand):
         except TermError as error:
             usage_error(f"{error} The words come on stdin.")
         outcome = self.catch_up(query.store_ids)
-        audit.record(self.actor, "search")
+        audit_log.record(self.actor, "search")
         for store in search.stores(query):
             self._print(options["json"], store.id, None, None, True, store.name)
         for rows in batches(search.every_version(query)):

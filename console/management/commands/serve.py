@@ -103,7 +103,7 @@ class Command(ConsoleCommand):
 
     def _announce_first_sync(self) -> None:
         try:
-            self.show(f"{budget.host()} has {store_list.count(budget.api()):,} stores.")
+            self.show(f"{budget.host()} has {store_list.count(budget.get_client()):,} stores.")
         except ApiError as error:
             self.show(f"The stores could not be counted. {error}")
         self.show(f"Their text will be copied to {sync_status.place_of_copy()} once an admin presses Start.")

@@ -24,6 +24,6 @@ class Command(ApiCommand):
         # Sessions only put names to authors.
         with suppress(ApiError):
             if sessions.unknown_authors():
-                sessions.catch_up(budget.api(budget.Priority.TASK))
+                sessions.catch_up(budget.get_client(budget.Priority.TASK))
         self.show(f"Stores up to date: {len(outcome.read):,} of {len(outcome.read) + len(outcome.failed):,}.")
         self.finish(complete=outcome.complete)

@@ -32,7 +32,7 @@ class Command(ReversingCommand):
         since = sessions.first_writes(session_id)
         try:
             for store_id in since:
-                sessions.refresh(store_id, budget.api(budget.Priority.TASK))
+                sessions.refresh(store_id, budget.get_client(budget.Priority.TASK))
         except ApiError as error:
             self.say(f"Warning: the list of sessions that may have read it is incomplete. {error}")
         for reader in sessions.possible_readers(session_id, since):

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from console.api import records
 from console.api.errors import ApiError, Changed, NotFound, PathTaken, Refused
+from console.db.transactions import write_transaction
 from console.mirror import ingest, live, texts
-from console.mirror.writing import writing
 from console.models import Memory, Plan, Step, Store, Version
 from console.plans import sources
 from console.plans.actions.base import ARCHIVED, CONFLICT, PATH_TAKEN, Action, Halt, Skip
@@ -48,7 +48,7 @@ class _MemoryAction(Action):
 
     def _keep_base(self) -> None:
         """Puts the head in the trash, as an old one can expire as soon as it is replaced."""
-        with writing():
+        with write_transaction():
             Version.objects.filter(id=self.step.base_id).update(kept_until=timezone.now() + TRASH_KEEPS)
 
     def _written(self, memory: records.Memory) -> None:
@@ -58,7 +58,7 @@ class _MemoryAction(Action):
     def _claim(self, memory_id: str, version_id: str) -> None:
         self.step.result_id, self.step.result_version_id = memory_id, version_id
         if version_id != self.step.base_id:
-            with writing():
+            with write_transaction():
                 Version.objects.filter(id=version_id, written_by="").update(written_by=self.plan.actor)
                 # A later stage for this memory was planned on the same head, and now follows this write.
                 later = self.plan.steps.filter(memory_id=memory_id, stage__gt=self.step.stage)

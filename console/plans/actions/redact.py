@@ -2,8 +2,9 @@
 
 from console.api import records
 from console.api.errors import ApiError, NotFound, Refused
-from console.mirror import files, ingest, live, purge
-from console.mirror.writing import writing
+from console.db import files
+from console.db.transactions import write_transaction
+from console.mirror import ingest, live, purge
 from console.models import Memory, Role, Version
 from console.plans.actions.base import REFUSED, Action, Halt
 
@@ -53,7 +54,7 @@ class Redact(Action):
     def _keep(self, version: records.Version) -> bool:
         ingest.versions(self.step.store_id, [version])
         if version.redacted_at:
-            with writing():
+            with write_transaction():
                 row = Version.objects.filter(id=version.id, redacted_by="")
                 row.update(redacted_by=self.plan.actor, reference=self.plan.reference)
         return version.redacted_at is not None

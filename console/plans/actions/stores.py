@@ -7,7 +7,8 @@ from django.utils import timezone
 from console.api import records
 from console.api.client import items
 from console.api.errors import ApiError, NotFound, Refused
-from console.mirror import files, ingest, live, purge
+from console.db import files
+from console.mirror import ingest, live, purge
 from console.models import Role, Store
 from console.plans.actions.base import ARCHIVED, Action, Halt
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from django.utils import timezone
 
-from console import audit
+from console import audit_log
+from console.db.transactions import write_transaction
 from console.mirror import purge
-from console.mirror.writing import writing
 from console.models import Erasure, Match, Plan, Role, Step
 from console.plans import executor
 from console.plans.draft import Draft, Invalid, valid_content, valid_reference
 from console.plans.erasure import matches
 from console.plans.erasure.replanning import matcher_for
-from console.plans.stepping import refusal
+from console.plans.step_runner import refusal
 from console.reports import erasure_summary
 from console.text.matching import TermError, for_erasure
 
@@ -39,20 +39,20 @@ def open_case(*, reference: str, terms: str, scope: Iterable[str], by: str) -> E
     erasure = Erasure(
         reference=reference, terms=valid_terms(terms, reference), scope=sorted(set(scope)), actor=by
     )
-    with writing():
+    with write_transaction():
         erasure.save()
     log(erasure, by, "opened")
     return erasure
 
 
 def log(erasure: Erasure, by: str, outcome: str) -> None:
-    audit.record(by, "erasure", outcome=outcome, target=erasure.id, reference=erasure.reference)
+    audit_log.record(by, "erasure", outcome=outcome, target=erasure.id, reference=erasure.reference)
 
 
 def move(erasure: Erasure, *, to: State, only_from: Iterable[State] = tuple(State)) -> bool:
     """Saves the case in a new state. False, with the case reloaded, if someone else moved it first."""
     fields = {name: getattr(erasure, name) for name in ("actor", "terms", "facts", "receipt")}
-    with writing():
+    with write_transaction():
         case = Erasure.objects.filter(id=erasure.id, state__in=list(only_from))
         moved = case.update(state=to, updated_at=timezone.now(), **fields)
     erasure.refresh_from_db()
@@ -69,7 +69,7 @@ def choose(match: Match, choice: str, *, by: str, content: str | None = None) ->
             raise Invalid("The text still holds a term. Remove every one, or let the console replace them.")
         match.content = content
     match.choice = choice
-    with writing():
+    with write_transaction():
         undecided = Match.objects.filter(id=match.id, approved=False, erasure__state=State.PREVIEW)
         undecided.update(choice=choice, content=match.content)
 
@@ -90,7 +90,7 @@ def choose_for_all(waiting: Iterable[Match], choice: str, *, by: str) -> None:
 
 def approve(erasure: Erasure, *, by: str, seen_round: int) -> None:
     """Does nothing if the preview that the person saw has been approved already."""
-    with writing():
+    with write_transaction():
         erasure.refresh_from_db()
         if erasure.state != State.PREVIEW or erasure.facts.get("previews") != seen_round:
             return
@@ -124,7 +124,7 @@ def start_round(erasure: Erasure, todo: Iterable[Match]) -> None:
         if match.choice != Choice.OTHER
         and (match.store_id not in doomed if match.memory_id else match.choice != Choice.LEAVE)
     ]
-    with writing():
+    with write_transaction():
         plan = executor.propose(Draft("erase", steps, reference=erasure.reference), by=erasure.actor)
         erasure.plans.add(plan)
         executor.release(plan, by=erasure.actor)
@@ -133,7 +133,7 @@ def start_round(erasure: Erasure, todo: Iterable[Match]) -> None:
 
 def stop(erasure: Erasure, *, by: str) -> None:
     """A case that has changed nothing is cancelled. Any other is verified and gets its receipt."""
-    with writing():
+    with write_transaction():
         erasure.refresh_from_db()
         if erasure.state in (State.FINISHED, State.CANCELLED, State.CHECKING):
             return

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from console.api.limits import CONTENT_BYTES
-from console.crew import batches
-from console.mirror.writing import writing
+from console.db.transactions import write_transaction
 from console.models import Attachment, Erasure, Match, SavedSearch, Session, Step
 from console.models.plans import OPEN_STEPS
 from console.plans.erasure import cases
 from console.plans.erasure.replanning import matcher_for
-from console.plans.stepping import WIPED
+from console.plans.step_runner import WIPED
 from console.text.matching import Matcher, erase, search_form
+from console.thread_pool import batches
 
 
 def purge(erasure: Erasure) -> list[str]:
@@ -39,7 +39,7 @@ def _sessions(matcher: Matcher) -> None:
         if matcher.matches(path)
     }
     for batch in batches(named):
-        with writing():
+        with write_transaction():
             Session.objects.filter(id__in=batch).update(title="", erased=True)
             Attachment.objects.filter(session_id__in=batch).update(mount_path="")
 
@@ -53,13 +53,13 @@ def _drafts(matcher: Matcher) -> None:
         holding = [
             s.id for s in steps if matcher.matches(s.content or "", s.path or "", *_strings(s.payload))
         ]
-        with writing():
+        with write_transaction():
             typed.filter(id__in=holding).update(
                 content=None, path=None, payload=WIPED, state=Step.State.SKIPPED, code="erased",
                 reason="An erasure withdrew this step, as its text held a term.",
             )  # fmt: skip
     for match in Match.objects.exclude(content=None):
-        with writing():
+        with write_transaction():
             Match.objects.filter(id=match.id).exclude(content=None).update(
                 content=erase(matcher, match.content, CONTENT_BYTES)
             )

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from django.utils import timezone
 
-from console.crew import batches
+from console.db.transactions import write_transaction
 from console.mirror.candidates import Row
 from console.mirror.occurrences import Occurrences
-from console.mirror.writing import writing
 from console.models import Erasure, Match, Memory, Store, Version
 from console.text.matching import Matcher
+from console.thread_pool import batches
 
 Choice = Match.Choice
 
@@ -51,7 +51,7 @@ def record(erasure: Erasure, matcher: Matcher, found: Occurrences) -> None:
             match.writers = sorted({*old.writers, *match.writers})
         match.choice = "" if needs_decision(match) else Choice.REPLACE
     replaced = [earlier[key].id for match in fresh if (key := (match.store_id, match.memory_id)) in earlier]
-    with writing():
+    with write_transaction():
         for batch in batches(replaced):
             Match.objects.filter(id__in=batch).delete()
         Match.objects.bulk_create(fresh, batch_size=200)

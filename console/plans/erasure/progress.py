@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from console import budget, leases
+from console import budget
 from console.api.errors import ApiError
 from console.budget import Priority
+from console.db import leases
+from console.db.transactions import write_transaction
 from console.mirror import occurrences, purge, scrub, sessions, sync
-from console.mirror.writing import writing
 from console.models import Erasure, Plan
 from console.plans import executor
 from console.plans.draft import Invalid
@@ -43,7 +44,7 @@ class _Stages:
 
     def __init__(self, erasure: Erasure, report: Report | None) -> None:
         self._erasure, self._report = erasure, report
-        self._api = budget.api(Priority.TASK)
+        self._api = budget.get_client(Priority.TASK)
         self._reported_at = 0.0
 
     def searching(self) -> None:
@@ -140,7 +141,7 @@ class _Stages:
 
     def _forget_terms(self) -> None:
         erasure = self._erasure
-        with writing():
+        with write_transaction():
             erasure.terms = []
             erasure.matches.update(content=None)
             cases.move(erasure, to=State(erasure.state))
@@ -160,7 +161,7 @@ class _Stages:
                 self._report(label, done, total)
             if time.monotonic() - self._reported_at > 0.5:
                 self._reported_at = time.monotonic()
-                with writing():
+                with write_transaction():
                     Erasure.objects.filter(id=self._erasure.id).update(progress=[label, done, total])
 
         self._reported_at = 0

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from console.crew import batches
 from console.mirror import coverage, search, tree
 from console.mirror.candidates import Query
 from console.models import Memory
 from console.plans.draft import Invalid
 from console.reports import duplicates
+from console.thread_pool import batches
 
 EXACT, NEAR = "exact", "near"
 MAX_DAYS = 36_500

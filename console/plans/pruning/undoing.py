@@ -6,12 +6,12 @@ from datetime import datetime
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from console.crew import batches
 from console.models import Memory, Plan, Step, Version
 from console.plans.actions.base import CONFLICT
 from console.plans.actions.memories import TRASH_KEEPS
 from console.plans.draft import Draft, Invalid
 from console.plans.pruning.planners import MOVE, PRUNE, Places, hold
+from console.thread_pool import batches
 
 UNDO = "undo_prune"
 _ERASED = "It has been redacted or erased since, so it cannot be brought back."

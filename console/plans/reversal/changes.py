@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from console.mirror.trails import Point, Trail
+from console.mirror.histories import History, Point
 from console.models import Memory, Step
 from console.plans import memories
 
@@ -41,21 +41,25 @@ def held(memory: Memory, reason: str) -> Change:
     return change
 
 
-def removal(trail: Trail) -> Change | None:
-    return Change(memories.step(Action.DELETE, trail.memory, base_id=trail.head.id)) if trail.head else None
+def removal(history: History) -> Change | None:
+    return (
+        Change(memories.step(Action.DELETE, history.memory, base_id=history.head.id))
+        if history.head
+        else None
+    )
 
 
-def rewrite(trail: Trail, *, source_ids: Sequence[str], sha: str, place: Point) -> Change | None:
+def rewrite(history: History, *, source_ids: Sequence[str], sha: str, place: Point) -> Change | None:
     """Gives the memory this text, and the path of `place`. None if it has both already."""
-    head, last = trail.head, trail.points[-1]
+    head, last = history.head, history.points[-1]
     if head is None and not last.path:
-        return held(trail.memory, "The path that this memory had when it was deleted has been redacted.")
+        return held(history.memory, "The path that this memory had when it was deleted has been redacted.")
     new_text, new_path = not head or head.sha != sha, not head or head.path != place.path
     if not (new_text or new_path):
         return None
     step = memories.step(
         Action.UPDATE if head else Action.CREATE,
-        trail.memory,
+        history.memory,
         base_id=head.id if head else "",
         source_ids=list(source_ids) if new_text else [],
         path_source_id=place.id if new_path else "",

@@ -99,7 +99,9 @@ class Drafter:
                 self.catch_up(set(stores.values()), full=True)
             return not self.unchecked
         try:
-            found = live.checked(Version.objects.filter(id__in=list(stores)), budget.api(self.priority))
+            found = live.checked(
+                Version.objects.filter(id__in=list(stores)), budget.get_client(self.priority)
+            )
         except ApiError as error:
             self.unread |= dict.fromkeys(stores.values(), str(error))
             return False

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from console.mirror import trails
-from console.mirror.trails import Trail
+from console.mirror import histories
+from console.mirror.histories import History
 from console.models import Store
 from console.plans.draft import Draft, Invalid
 from console.plans.memories import check_writable
@@ -40,7 +40,7 @@ def plan(store_id: str, to: datetime, drafter: Drafter) -> Draft:
         _check(store, to)
         since = store.memories.filter(Q(updated_at__gt=to) | Q(deleted_at__gt=to))
         ids = list(since.order_by("path", "id").values_list("id", flat=True))
-        steps = drafter.steps(lambda: [c for trail in trails.of(ids) if (c := _change(trail, to))])
+        steps = drafter.steps(lambda: [c for history in histories.of(ids) if (c := _change(history, to))])
     facts = {"to": to.isoformat(), "past_retention": past_retention(to), **drafter.facts}
     return Draft("restore_store", steps, store_id, facts=facts)
 
@@ -54,16 +54,16 @@ def _check(store: Store, to: datetime) -> None:
         raise Invalid(f"The store did not exist until {store.created_at:%Y-%m-%d %H:%M:%S} UTC.")
 
 
-def _change(trail: Trail, to: datetime) -> Change | None:
-    memory, points = trail.memory, trail.points
+def _change(history: History, to: datetime) -> Change | None:
+    memory, points = history.memory, history.points
     if memory.deleted_at and memory.deleted_at <= to:
         return None
     index = bisect_right(points, to, key=lambda point: point.created_at) - 1
     if index < 0:
-        return removal(trail) if points[0].operation == "created" else held(memory, START_EXPIRED)
+        return removal(history) if points[0].operation == "created" else held(memory, START_EXPIRED)
     if memory.deleted_at and not memory.deleted_by and points[-1].operation != "deleted":
         return held(memory, DELETION_UNDATED)
-    if doubt := trail.doubt(index):
+    if doubt := history.doubt(index):
         return held(memory, doubt)
     then = points[index]
-    return rewrite(trail, source_ids=[then.id], sha=then.sha or "", place=then)
+    return rewrite(history, source_ids=[then.id], sha=then.sha or "", place=then)

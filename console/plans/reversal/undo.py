@@ -6,21 +6,21 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Max
 
 from console import budget
-from console.crew import batches
-from console.mirror import sessions, trails
-from console.mirror.trails import Trail
+from console.mirror import histories, sessions
+from console.mirror.histories import History
 from console.models import Attachment, Memory, Session, Step, Version
 from console.plans.draft import Draft, Invalid
 from console.plans.reversal import unpicking
 from console.plans.reversal.changes import Action, Change, held
 from console.plans.reversal.drafting import Drafter, past_retention
+from console.thread_pool import batches
 
 KIND = "undo_session"
 COPIED = "This memory was created from a deleted one that the session wrote to, so it needs a look."
 
 
 def plan(session_id: str, drafter: Drafter) -> Draft:
-    session, error = sessions.look_up(session_id, budget.api(drafter.priority))
+    session, error = sessions.look_up(session_id, budget.get_client(drafter.priority))
     _catch_up(session, drafter)
     written = sessions.writes(session_id).values_list("memory_id").annotate(last=Max("created_at"))
     memory_ids = [memory_id for memory_id, _ in written.order_by("-last", "memory_id")]
@@ -60,42 +60,42 @@ def _earlier_steps(session_id: str) -> dict[str, list[Step]]:
 
 def _changes(session_id: str, memory_ids: list[str], earlier: dict[str, list[Step]]) -> Iterator[Change]:
     traceless = set(memory_ids)
-    for trail in trails.of(memory_ids):
-        if own := {at for at, point in enumerate(trail.points) if point.actor_id == session_id}:
-            traceless.remove(trail.memory.id)
-            undone = _undone_until(trail, min(own), earlier.get(trail.memory.id, ()))
+    for history in histories.of(memory_ids):
+        if own := {at for at, point in enumerate(history.points) if point.actor_id == session_id}:
+            traceless.remove(history.memory.id)
+            undone = _undone_until(history, min(own), earlier.get(history.memory.id, ()))
             left = {at for at in own if at > undone}
-            if change := unpicking.change(trail, left):
+            if change := unpicking.change(history, left):
                 yield change
-            elif left and trail.memory.deleted_at:
-                yield from (held(copy, COPIED) for copy in _copies(trail, min(left), session_id))
+            elif left and history.memory.deleted_at:
+                yield from (held(copy, COPIED) for copy in _copies(history, min(left), session_id))
     for batch in batches(traceless):
         for memory in Memory.objects.filter(id__in=batch, deleted_at=None):
             yield held(memory, unpicking.OWN_EXPIRED)
 
 
-def _copies(trail: Trail, first: int, session_id: str) -> list[Memory]:
+def _copies(history: History, first: int, session_id: str) -> list[Memory]:
     """A deleted memory that is brought back has a new id, and a history that does not name the session."""
-    earlier = {point.text_id for point in trail.points[:first]}
-    touched = {point.text_id for point in trail.points[first:] if point.text_id} - earlier
+    earlier = {point.text_id for point in history.points[:first]}
+    touched = {point.text_id for point in history.points[first:] if point.text_id} - earlier
     starts = Version.objects.filter(text_id__in=touched, size__gt=0).exclude(actor_id=session_id)
     return [
         version.memory
         for version in starts.select_related("memory")
-        if (version.operation, version.store_id) == ("created", trail.memory.store_id)
-        and version.created_at > trail.points[first].created_at
+        if (version.operation, version.store_id) == ("created", history.memory.store_id)
+        and version.created_at > history.points[first].created_at
         and not version.memory.deleted_at
     ]
 
 
-def _undone_until(trail: Trail, first: int, steps: Sequence[Step]) -> int:
-    """The last place in the trail that an earlier undo covered, unless someone rolled that undo back."""
-    places, until = {point.id: at for at, point in enumerate(trail.points)}, -1
+def _undone_until(history: History, first: int, steps: Sequence[Step]) -> int:
+    """The last place in the history that an earlier undo covered, unless someone rolled that undo back."""
+    places, until = {point.id: at for at, point in enumerate(history.points)}, -1
     for step in steps:
         if step.action == Action.CREATE:
-            return len(trail.points)
+            return len(history.points)
         if (at := places.get(step.result_version_id)) is not None:
-            states = [point.sha if step.source_ids else point.path for point in trail.points]
+            states = [point.sha if step.source_ids else point.path for point in history.points]
             undone = set(states[first:at]) - {states[at], None}
             if undone.isdisjoint(states[at:]):
                 until = max(until, at)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from console.api.limits import CONTENT_BYTES
-from console.mirror import texts, trails
-from console.mirror.trails import Point, Trail
+from console.mirror import histories, texts
+from console.mirror.histories import History, Point
 from console.models import Text
 from console.models.fields import to_bytes
 from console.plans import sources
@@ -34,59 +34,59 @@ class _Run:
     after: Point
 
 
-def change(trail: Trail, own: Collection[int]) -> Change | None:
-    """`own` has the places in the trail of the versions to reverse. None if nothing is left to reverse."""
-    last = len(trail.points) - 1
+def change(history: History, own: Collection[int]) -> Change | None:
+    """`own` has the places in the history of the versions to reverse. None if nothing is left to reverse."""
+    last = len(history.points) - 1
     if not own or (
-        trail.memory.deleted_at and (last not in own or trail.points[last].operation != "deleted")
+        history.memory.deleted_at and (last not in own or history.points[last].operation != "deleted")
     ):
         return None
     try:
-        return _reverse(trail, _runs(trail, own))
+        return _reverse(history, _runs(history, own))
     except _Held as why:
-        return held(trail.memory, str(why))
+        return held(history.memory, str(why))
 
 
-def _runs(trail: Trail, own: Collection[int]) -> list[_Run]:
+def _runs(history: History, own: Collection[int]) -> list[_Run]:
     """Newest first."""
     runs = []
-    for is_own, group in groupby(range(len(trail.points)), key=own.__contains__):
+    for is_own, group in groupby(range(len(history.points)), key=own.__contains__):
         if is_own:
             places = list(group)
-            runs.append(_run(trail, places[0], places[-1]))
+            runs.append(_run(history, places[0], places[-1]))
     return runs[::-1]
 
 
-def _run(trail: Trail, first: int, last: int) -> _Run:
-    created = trail.points[first].operation == "created"
-    if not created and (doubt := trail.doubt(first - 1)):
+def _run(history: History, first: int, last: int) -> _Run:
+    created = history.points[first].operation == "created"
+    if not created and (doubt := history.doubt(first - 1)):
         raise _Held(doubt)
-    if trail.doubt(first) == trails.EXPIRED:
+    if history.doubt(first) == histories.EXPIRED:
         raise _Held(GAP)
-    if trail.tied(last):
-        raise _Held(trails.UNORDERED)
-    return _Run(None if created else trail.points[first - 1], trail.points[last])
+    if history.tied(last):
+        raise _Held(histories.UNORDERED)
+    return _Run(None if created else history.points[first - 1], history.points[last])
 
 
-def _reverse(trail: Trail, runs: list[_Run]) -> Change | None:
-    start = trail.head
+def _reverse(history: History, runs: list[_Run]) -> Change | None:
+    start = history.head
     if start is None or start == runs[0].after:
         start, runs = runs[0].before, runs[1:]
         if start is None:
-            return removal(trail)
+            return removal(history)
     text = _Unpicked(start)
     for run in runs:
         text.take_out(run)
     if runs and runs[-1].before is None and text.sha == _EMPTY:
-        return removal(trail)
-    return rewrite(trail, source_ids=text.source_ids, sha=text.sha, place=_place(trail, start, runs))
+        return removal(history)
+    return rewrite(history, source_ids=text.source_ids, sha=text.sha, place=_place(history, start, runs))
 
 
-def _place(trail: Trail, start: Point, runs: list[_Run]) -> Point:
+def _place(history: History, start: Point, runs: list[_Run]) -> Point:
     """The version whose path the memory goes back to. A path that someone else chose later stays."""
     place, parked = start, parking_path(start.memory_id)
     if place.path == parked:
-        place = next((p for p in reversed(trail.points) if p.path and p.path != parked), start)
+        place = next((p for p in reversed(history.points) if p.path and p.path != parked), start)
     for run in runs:
         if run.before and run.before.path != place.path:
             if run.after.path is None:

@@ -12,7 +12,7 @@ from tests.forms import fields_of
 PEOPLE = 20
 _SECONDS = 60
 _PATIENCE_SECONDS = 900
-_REWRITE = "from console.mirror import files; assert files.rewrite()"
+_REWRITE = "from console.db import files; assert files.rewrite()"
 
 
 def measure(labs):

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from console import audit
+from console import audit_log
 from console.mirror import live, schedule
 from console.models import Role, Store, User, Workspace
 
@@ -33,7 +33,7 @@ def requires(role: Role | None, methods: str = "GET") -> Callable[[View], View]:
 
 
 def viewed(request: Request, **ids: Any) -> None:
-    audit.record(request.user.actor, "view", **ids)
+    audit_log.record(request.user.actor, "view", **ids)
 
 
 def public_link(request: HttpRequest, path: str) -> str:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.utils import timezone
 
-from console import accounts, audit
+from console import actors, audit_log
 from console.api.client import Reader
 from console.api.errors import ApiError, Refused, Unavailable
-from console.leases import Held
-from console.mirror.writing import writing
+from console.db.leases import Held
+from console.db.transactions import write_transaction
 from console.models import Plan, Role, Step
 from console.models.plans import OPEN_STEPS
 from console.plans import actions
@@ -28,7 +28,7 @@ _TYPED = ("content", "path", "payload")
 def refusal(actor: str, needed: Role) -> str | None:
     if settings.CONSOLE_READ_ONLY:
         return READ_ONLY
-    return f"This needs the {needed.label} role." if accounts.role_of(actor) < needed else None
+    return f"This needs the {needed.label} role." if actors.role_of(actor) < needed else None
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Run:
         step.state = halt.state if halt else Step.State.DONE
         step.code, step.reason = (halt.code, halt.reason) if halt else ("", "")
         _wipe(step)
-        with writing():
+        with write_transaction():
             step.save(update_fields=(*_RESULT, *_TYPED))
         if step.action != Step.Action.ERASE:
             self._audit(step, step.state)
@@ -88,7 +88,7 @@ class Run:
         """After a lost reply: True if the write happened, and False if it may be sent again."""
         if action.happened():
             return True
-        if not action.repeatable or attempt >= self.api.transport.patience.attempts:
+        if not action.repeatable or attempt >= self.api.transport.retries.attempts:
             raise lost
         return False
 
@@ -100,7 +100,7 @@ class Run:
             return
         self.lease.confirm()
         sent_at = step.sent_at or timezone.now()
-        with writing():
+        with write_transaction():
             row = Step.objects.filter(id=step.id, state__in=OPEN_STEPS)
             if not row.update(state=Step.State.SENT, sent_at=sent_at, version_id=step.version_id):
                 raise Skip(CONFLICT, "An erasure withdrew this step, as its text held a term.")
@@ -120,7 +120,7 @@ class Run:
 
     def _audit(self, step: Step, outcome: str) -> None:
         made_memory = step.action == Step.Action.CREATE
-        audit.record(
+        audit_log.record(
             self.plan.actor,
             step.action,
             outcome=outcome,

@@ -11,7 +11,7 @@ from typing import Any
 from django.db import OperationalError, transaction
 from django.db.backends.utils import CursorWrapper
 
-from console.postgres import samples
+from console.db.postgres import samples
 
 _COPY = "console_rewritten"
 _TRIES = 40

@@ -9,9 +9,9 @@ from pathlib import Path
 from django.apps import apps
 from django.db import OperationalError, connection, connections
 
-from console.mirror.writing import writing
-from console.models.ledger import Router
-from console.postgres.swap import InUse, Swap
+from console.db.postgres.swap import InUse, Swap
+from console.db.routing import Router
+from console.db.transactions import write_transaction
 
 _BUSY_SECONDS = 0.05
 _TRIES_AFTER_VACUUM = 400
@@ -58,7 +58,7 @@ def _vacuum(alias: str) -> bool:
 def _swap_tables() -> bool:
     try:
         for table in tables_with_text():
-            with writing(), connection.cursor() as cursor:
+            with write_transaction(), connection.cursor() as cursor:
                 Swap(cursor, table).run()
     except InUse:
         return False

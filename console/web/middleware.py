@@ -15,7 +15,7 @@ from django.utils.cache import patch_vary_headers
 from console.api.errors import ApiError
 from console.models import Role, User
 from console.plans.draft import Invalid
-from console.views import errors
+from console.web import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 _EXTEND_EVERY_SECONDS = 10

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
-from console import accounts
+from console import actors
 from console.models import AuditEvent
 
 STARTED = "started"
@@ -100,7 +100,7 @@ def _outcome_comes_next(row: AuditEvent) -> bool:
 def records(wanted: Filter) -> Iterator[dict[str, Any]]:
     """Every row so far, oldest first, with the person's name."""
     last = AuditEvent.objects.aggregate(last=Max("id"))["last"] or 0
-    name = cache(accounts.name)
+    name = cache(actors.name)
     for row in _walk(wanted, newest_first=False, past=None, batch=_EXPORT_BATCH):
         if row.id <= last:
             fields = {column: getattr(row, column) for column in COLUMNS}

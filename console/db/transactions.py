@@ -14,7 +14,7 @@ _turn = threading.RLock()
 
 
 @contextmanager
-def writing() -> Iterator[None]:
+def write_transaction() -> Iterator[None]:
     """One writer at a time, across processes, so that a purge and an insert never interleave.
 
     Keep it short, and never call the API inside it.

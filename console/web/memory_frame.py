@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404
 from django.utils.safestring import SafeString, mark_safe
 
 from console.api.errors import ApiError
-from console.mirror import history, live, tree
+from console.mirror import live, timelines, tree
 from console.models import Memory, Version
 from console.text.diff import compare
 from console.text.markup import Mark, diff_html
-from console.views.access import open_store
-from console.views.errors import Problem
+from console.web.access import open_store
+from console.web.errors import Problem
 
 TIMELINE_PAGE = 20
 
@@ -27,7 +27,7 @@ class Frame:
 
     @cached_property
     def order(self) -> list[str]:
-        return history.ids(self.memory)
+        return timelines.ids(self.memory)
 
     @property
     def head(self) -> Version | None:
@@ -62,9 +62,9 @@ class Frame:
 def timeline(memory: Memory, order: list[str], end: int) -> dict[str, Any]:
     start = max(0, end - TIMELINE_PAGE)
     return {
-        "timeline": history.timeline(memory, order, start, end),
+        "timeline": timelines.timeline(memory, order, start, end),
         "older": start,
-        "start_missing": not start and not history.start_known(memory),
+        "start_missing": not start and not timelines.start_known(memory),
     }
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from console.plans import executor
 from console.plans.draft import Draft, Invalid
 from console.plans.executor import Result
-from console.views.access import Request
-from console.views.errors import Problem
+from console.web.access import Request
+from console.web.errors import Problem
 
 
 def attempt(request: Request, planner: Callable[[], Draft]) -> tuple[Result | None, Problem | None]:

@@ -8,10 +8,10 @@ from django.core.cache import cache
 from django.db.models import Q
 
 from console.api.limits import PAGE_SIZE
-from console.crew import THREADS, batches
-from console.mirror import history, live
+from console.mirror import live, timelines
 from console.models import Memory, Text, Version
 from console.text.blame import blame
+from console.thread_pool import THREADS, batches
 
 _CACHE_SECONDS = 3600
 _TEXTS_AT_ONCE = 200
@@ -35,7 +35,7 @@ def _contents(text_ids: Sequence[int | None]) -> Iterator[str | None]:
 
 def origins(memory: Memory, order: Sequence[str]) -> list[int | None]:
     """For each line of the last version in `order`, the place there of the version that brought it in."""
-    text_ids, start_known = _text_ids(memory, order), history.start_known(memory)
+    text_ids, start_known = _text_ids(memory, order), timelines.start_known(memory)
     # The answer holds only numbers, and a redaction changes the key.
     key = "blame:" + hashlib.sha256(repr((order[-1:], text_ids, start_known)).encode()).hexdigest()
     found: list[int | None] | None = cache.get(key)
@@ -56,7 +56,7 @@ def witnesses(found: Sequence[int | None], order: Sequence[str]) -> set[str]:
 def confirm(memory: Memory, last_id: str) -> None:
     """Checks a version and its witnesses live, and then any that take a purged one's place."""
     checked, listed_whole = live.history(memory.store_id, memory.id), False
-    while last_id in (order := history.ids(memory)):
+    while last_id in (order := timelines.ids(memory)):
         memory.refresh_from_db(fields=["expired_until"])
         order = order[: order.index(last_id) + 1]
         due = {last_id, *witnesses(origins(memory, order), order)} - checked
@@ -79,5 +79,5 @@ def introducer(memory: Memory, order: Sequence[str], passage: str) -> Version | 
         return passage in (next(_contents([text_id])) or "")
 
     at = bisect_left(text_ids, True, key=holds)
-    known = at < len(order) and (text_ids[at - 1] is not None if at else history.start_known(memory))
+    known = at < len(order) and (text_ids[at - 1] is not None if at else timelines.start_known(memory))
     return memory.versions.filter(id=order[at]).first() if known else None

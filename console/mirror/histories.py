@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from console.crew import batches
 from console.models import Memory, Version
+from console.thread_pool import batches
 
 EXPIRED = "The version to go back to has expired."
 REDACTED = "The version to go back to has been redacted."
@@ -28,7 +28,7 @@ class Point(NamedTuple):
 
 
 @dataclass
-class Trail:
+class History:
     memory: Memory
     # Oldest first.
     points: list[Point]
@@ -61,10 +61,10 @@ class Trail:
         return point.created_at, {"created": 0, "deleted": 3}.get(point.operation, 1 + is_head)
 
 
-def of(memory_ids: Iterable[str]) -> Iterator[Trail]:
-    """In the order given. A memory with no version left has no trail."""
+def of(memory_ids: Iterable[str]) -> Iterator[History]:
+    """In the order given. A memory with no version left has no history."""
     for batch in batches(memory_ids):
         memories, points = Memory.objects.in_bulk(batch), defaultdict(list)
         for row in Version.objects.filter(memory_id__in=batch).values_list(*Point._fields):
             points[row[1]].append(Point(*row))
-        yield from (Trail(memories[key], points[key]) for key in batch if key in memories and points[key])
+        yield from (History(memories[key], points[key]) for key in batch if key in memories and points[key])
