@@ -1,4 +1,8 @@
+from importlib import import_module
+from importlib.util import find_spec
+
 from django.apps import AppConfig
+from django.conf import settings
 from django.core import checks
 
 
@@ -10,3 +14,7 @@ class ConsoleConfig(AppConfig):
 
         for check in (api_settings, proxy_settings, misspelt_names):
             checks.register(check, "console")
+        for package in ("mirror", "plans", *settings.FEATURES):
+            hooks = f"console.{package}.hooks"
+            if find_spec(hooks):
+                import_module(hooks)

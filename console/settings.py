@@ -39,6 +39,9 @@ CONSOLE_OIDC = oidc.provider(env)
 
 PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10)
 WORKER_RETRIES = RetryPolicy(attempts=5, first_backoff=0.5, longest_wait=120, timeout=30)
+# Approved work waits out an outage: for how long at most, and the first and longest pause between its tries.
+OUTAGE_WAIT_SECONDS = 24 * 3600.0
+OUTAGE_PAUSE_SECONDS = (2.0, 60.0)
 LEASE_SECONDS = 15.0
 # How long to wait for a version that was just written to show up in a listing.
 LISTING_WAIT_SECONDS = 30.0
@@ -60,6 +63,26 @@ if CONSOLE_PUBLIC_URL.startswith("https:"):
     SECURE_HSTS_SECONDS = 365 * 86400
     # Joining the browsers' preload list binds a whole domain, and is for its owner to decide.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
+# The folders in `console` that hold a feature. Each has `urls`, and may have `hooks` and `services`.
+# URLs are tried in this order, so `stores/health/` in cleanup comes before `stores/<id>/`.
+FEATURES = [
+    "accounts",
+    "audit",
+    "cleanup",
+    "erasure",
+    "findings",
+    "memories",
+    "redaction",
+    "review",
+    "search",
+    "sessions",
+    "stores",
+    "transfer",
+    "undo",
+    "work",
+    "workspace",
+]
 
 INSTALLED_APPS = [
     "console",
@@ -151,7 +174,7 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_USERNAME_CALLABLE = "console.accounts.throttle.name_key"
 AXES_CLIENT_IP_CALLABLE = "console.accounts.throttle.address_key"
-AXES_LOCKOUT_CALLABLE = "console.views.accounts.locked_out"
+AXES_LOCKOUT_CALLABLE = "console.accounts.views.signing_in.locked_out"
 AXES_SENSITIVE_PARAMETERS = ["username", "next", "old_password", "new_password1", "new_password2"]
 SESSION_COOKIE_AGE = CONSOLE_IDLE_MINUTES * 60
 # However busy a person is, so that a change at the identity provider takes effect.
@@ -168,7 +191,7 @@ if CONSOLE_OIDC:
     MIDDLEWARE.append("allauth.account.middleware.AccountMiddleware")
     ACCOUNT_USER_MODEL_EMAIL_FIELD = None
     ACCOUNT_SIGNUP_FIELDS = ["username*"]
-    SOCIALACCOUNT_ADAPTER = "console.views.oidc.Adapter"
+    SOCIALACCOUNT_ADAPTER = "console.accounts.views.oidc.Adapter"
     SOCIALACCOUNT_PROVIDERS = CONSOLE_OIDC.for_allauth()
 
 REQUEST_BYTES = 64 * 2**20

@@ -44,6 +44,12 @@ def sandbox(transactional_db, settings, tmp_path):
 
 
 @pytest.fixture
+def patient(settings):
+    """Approved work waits out an outage."""
+    settings.OUTAGE_WAIT_SECONDS = 60
+
+
+@pytest.fixture
 def workspace(sandbox):
     return sandbox.workspace
 

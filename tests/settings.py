@@ -35,3 +35,6 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.001, longest_wait=1, timeout=10)
 WORKER_RETRIES = RetryPolicy(attempts=3, first_backoff=0.001, longest_wait=2, timeout=10)
 LISTING_WAIT_SECONDS = 2.0
+# Most tests lay a fault for good. The `patient` fixture makes work wait, as it does for users.
+OUTAGE_WAIT_SECONDS = 0.0
+OUTAGE_PAUSE_SECONDS = (0.02, 0.1)

@@ -55,7 +55,11 @@ class Redirected(ApiError):
     summary = "The API answered with a redirect, which the console never follows. Check CONSOLE_API_URL"
 
 
-class RateLimited(ApiError):
+class Passing(ApiError):
+    """Trouble that passes with time, so approved work waits for it."""
+
+
+class RateLimited(Passing):
     summary = "The API's rate limit was reached. Try again in a minute"
 
 
@@ -63,13 +67,13 @@ class SpendCap(ApiError):
     summary = "The API is limiting the organisation and gave no time to retry. Check its spend cap"
 
 
-class Unreachable(ApiError):
+class Unreachable(Passing):
     """The request never left, so nothing was written."""
 
     summary = "The API could not be reached"
 
 
-class Unavailable(ApiError):
+class Unavailable(Passing):
     """The request left but no usable answer came. A write may or may not have happened."""
 
     summary = "The API, or a gateway in front of it, gave no usable answer"

@@ -4,8 +4,9 @@ import ipaddress
 import random
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -104,6 +105,31 @@ class Transport:
         date = getattr(self._latest, "date", None)
         return parsedate_to_datetime(date) if date else datetime.now(UTC)
 
+    @contextmanager
+    def turns_taken(self, *, reads: int) -> Iterator[None]:
+        """Waits for the turns of so many reads and one write, which this thread then makes without waiting.
+
+        Inside, nothing is repeated after an error, as the write would no longer follow its reads at once.
+        """
+        for _ in range(reads):
+            self._limiter.acquire(write=False)
+        self._limiter.acquire(write=True)
+        self._latest.turns = Counter(read=reads, write=1)
+        try:
+            yield
+        finally:
+            self._latest.turns = Counter()
+
+    def _take_turn(self, *, write: bool) -> bool:
+        """True if the turn had been taken ahead."""
+        turns = getattr(self._latest, "turns", Counter[str]())
+        kind = "write" if write else "read"
+        if turns[kind]:
+            turns[kind] -= 1
+            return True
+        self._limiter.acquire(write=write)
+        return False
+
     def call(
         self, method: str, path: str, parse: Callable[[Json], T], query: Json | None = None,
         body: Json | None = None,
@@ -112,7 +138,7 @@ class Transport:
         attempt = 0
         while True:
             attempt += 1
-            self._limiter.acquire(write=write)
+            taken_ahead = self._take_turn(write=write)
             response = None
             try:
                 response = self._send(method, path, query, body)
@@ -124,7 +150,7 @@ class Transport:
                 if wait is None:
                     wait = self.backoff(attempt)
                 patient = attempt < self.retries.attempts and wait <= self.retries.longest_wait
-                if not (patient and _may_repeat(error, response, write=write)):
+                if taken_ahead or not (patient and _may_repeat(error, response, write=write)):
                     raise
             time.sleep(wait)
 
@@ -185,4 +211,4 @@ def _may_repeat(error: errors.ApiError, response: requests.Response | None, *, w
         return False
     if response is not None and (advice := response.headers.get("x-should-retry")):
         return advice == "true"
-    return isinstance(error, errors.RateLimited | errors.Unreachable | errors.Unavailable)
+    return isinstance(error, errors.Passing)

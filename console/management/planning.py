@@ -2,16 +2,14 @@
 
 from argparse import ArgumentParser
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from functools import partial
 
 from console.management.base import ApiCommand
-from console.models import Memory, Step
-from console.plans import executor
+from console.models import Memory, Plan, Step
+from console.plans import executor, groups
 from console.plans.draft import Draft
 from console.thread_pool import batches
-
-# A worker may take the plan first, and then the command waits for it.
-_WAIT = 24 * 3600
 
 
 class PlanCommand(ApiCommand):
@@ -21,28 +19,41 @@ class PlanCommand(ApiCommand):
 
     def carry_out(self, draft: Draft, *, apply: bool, complete: bool = True) -> None:
         """Prints each step and exits. `complete` is false if the planner could not see everything."""
-        steps: Sequence[Step] = draft.steps
-        if apply and steps:
-            plan = executor.propose(draft, by=self.actor)
-            executor.release(plan, by=self.actor)
-            executor.run(
-                plan, wait=_WAIT, progress=lambda done, total: self.progress("Applying", done, total)
-            )
-            steps = list(plan.steps.order_by("id"))
-            self.say(f"The result is at {plan.get_absolute_url()} in the console.")
-        for batch in batches(zip(steps, draft.steps, strict=True)):
-            paths = dict(
-                Memory.objects.filter(id__in={s.memory_id for s, _ in batch}).values_list("id", "path")
-            )
-            for step, planned in batch:
-                what = planned.path or paths.get(step.memory_id) or ""
-                self.show(
-                    "  ".join(filter(None, [step.state, step.action, step.memory_id, what, step.reason]))
-                )
-        counts = Counter(step.state for step in steps)
-        self.say(
-            ", ".join(f"{count:,} {state}" for state, count in counts.items()) or "There is nothing to do."
-        )
-        if steps and not apply:
+        if apply and draft.steps:
+            self.apply(executor.propose(draft, by=self.actor), draft.steps, complete=complete)
+            return
+        groups.hold_together(draft.steps)
+        counts = self._list(draft.steps, {})
+        if draft.steps:
             self.say("Nothing was changed. Add --apply to do it.")
-        self.finish(complete=complete and set(counts) <= {Step.State.DONE, Step.State.PENDING})
+        self.finish(complete=complete and set(counts) <= {Step.State.PENDING})
+
+    def apply(self, plan: Plan, planned: Iterable[Step] = (), *, complete: bool = True) -> None:
+        """Runs the plan and prints the result. `planned` has the paths that steps lose as they end."""
+        paths = {step.id: step.path for step in planned}
+        executor.release(plan, by=self.actor)
+        result = executor.finish(plan, progress=partial(self.progress, "Applying"), on_wait=self.say_waiting)
+        self.say(f"The result is at {plan.get_absolute_url()} in the console.")
+        self._list(result.steps.defer("content").order_by("id"), paths)
+        for leftover in result.read_back:
+            self._row("left", leftover.store_id, leftover.memory_id, leftover.version_id, leftover.reason)
+        self.finish(complete=complete and result.complete)
+
+    def say_waiting(self, reason: str) -> None:
+        self.say(f"Waiting for the API, and going on as soon as it answers. {reason}")
+
+    def _list(self, steps: Iterable[Step], planned_paths: Mapping[int, str | None]) -> Counter[str]:
+        counts = Counter[str]()
+        for batch in batches(steps):
+            memories = Memory.objects.filter(id__in={step.result_id or step.memory_id for step in batch})
+            paths = dict(memories.values_list("id", "path"))
+            for step in batch:
+                path = step.path or planned_paths.get(step.id) or paths.get(step.result_id or step.memory_id)
+                self._row(step.state, step.action, step.memory_id, path, step.reason)
+                counts[step.state] += 1
+        summary = ", ".join(f"{count:,} {state.replace('_', ' ')}" for state, count in counts.items())
+        self.say(summary or "There is nothing to do.")
+        return counts
+
+    def _row(self, *cells: str | None) -> None:
+        self.show("  ".join(filter(None, cells)))

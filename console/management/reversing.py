@@ -4,7 +4,7 @@ from functools import partial
 
 from console.budget import Priority
 from console.management.planning import PlanCommand
-from console.plans.reversal.drafting import Drafter
+from console.undo.drafting import Drafter
 
 
 class ReversingCommand(PlanCommand):

@@ -1,6 +1,6 @@
 """Takes text out of the mirror's rows. `scrub` then takes it out of the files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
@@ -9,11 +9,21 @@ from console.api import records
 from console.db.files import checkpoint
 from console.db.transactions import write_transaction
 from console.mirror import texts
-from console.models import Attachment, Match, Memory, Store, Tombstone, Version, Window, Workspace
+from console.models import Attachment, Memory, Store, Tombstone, Version, Window, Workspace
 from console.text.matching import search_form
 from console.thread_pool import batches
 
 _BLANK = dict.fromkeys(("path", "path_text", "sha", "size", "text", "kept_until"))
+
+
+RedactionHook = Callable[[list[str]], None]
+_redaction_hooks: list[RedactionHook] = []
+
+
+def on_redaction(hook: RedactionHook) -> RedactionHook:
+    """Registers a function that removes copies of redacted versions. It is given their ids."""
+    _redaction_hooks.append(hook)
+    return hook
 
 
 def placed(path: str | None) -> dict[str, str | None]:
@@ -37,10 +47,8 @@ def redacted(found: Sequence[records.Version]) -> None:
                 redactor_id=record.redacted_by.id,
                 **_BLANK,
             )
-        # A hand edit is a copy of the version that it was made from.
-        edits = Match.objects.filter(head_id__in=[record.id for record in found]).exclude(content=None)
-        edits.filter(approved=False, choice=Match.Choice.EDIT).update(choice=Match.Choice.REPLACE)
-        edits.update(content=None)
+        for hook in _redaction_hooks:
+            hook([record.id for record in found])
         _release(held)
 
 

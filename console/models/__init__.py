@@ -16,7 +16,7 @@ from console.models.mirror import (
     Workspace,
 )
 from console.models.people import Invitation, Role, User
-from console.models.plans import Plan, Step
+from console.models.plans import Leftover, Plan, Step
 from console.models.review import LookBack, Review
 from console.models.search import SavedSearch
 
@@ -30,6 +30,7 @@ __all__ = [
     "Finding",
     "Invitation",
     "Lease",
+    "Leftover",
     "LookBack",
     "Match",
     "Memory",

@@ -24,6 +24,14 @@ class Plan(models.Model):
     cancelled = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+    # An id for what the plan is about. Approving a later plan of this kind and subject settles this one.
+    subject = models.CharField(max_length=200, default="")
+    # While the API is in trouble: since when, what it said, and when to try again.
+    waiting_since = models.DateTimeField(null=True)
+    waiting_reason = models.TextField(default="")
+    resume_at = models.DateTimeField(null=True)
+    # It ended short of its aim, and nobody has finished or dismissed it.
+    unfinished = models.BooleanField(default=False, db_index=True)
 
     def get_absolute_url(self) -> str:
         return reverse("plan", args=[self.id])
@@ -35,7 +43,8 @@ class Step(models.Model):
         UPDATE = "update", "Write a new version"
         DELETE = "delete", "Delete"
         REDACT = "redact", "Redact a version"
-        ERASE = "erase", "Erase the terms"
+        # Stands for whatever steps the plan's kind works out when this one's turn comes.
+        REPLAN = "replan", "Work out the changes"
         CREATE_STORE = "create_store", "Create the store"
         UPDATE_STORE = "update_store", "Change the store"
         ARCHIVE_STORE = "archive_store", "Archive the store"
@@ -51,10 +60,15 @@ class Step(models.Model):
         SKIPPED = "skipped", "Skipped"
         FAILED = "failed", "Failed"
         HELD = "held", "Held back"
+        PUT_BACK = "put_back", "Put back"
 
     plan = models.ForeignKey(Plan, related_name="steps", on_delete=models.CASCADE, db_index=False)
     # Stages run in order. Within one, each memory's steps run in order and memories in parallel.
     stage = models.IntegerField(default=0)
+    # Steps with the same group go or stay together. They run one by one, by stage, at the first one's turn.
+    group = models.CharField(max_length=100, default="")
+    # The id of the step that this one reverses, after a race made that one wrong.
+    puts_back = models.IntegerField(null=True)
     action = models.CharField(max_length=20, choices=Action)
     store_id = models.CharField(max_length=100, default="")
     memory_id = models.CharField(max_length=100, default="")
@@ -64,6 +78,8 @@ class Step(models.Model):
     version_id = models.CharField(max_length=100, default="")
     # Where the text comes from: a version, then pairs (after, before) of changes to take out of it.
     source_ids = models.JSONField(default=list)
+    # The name of a registered function that makes the text and path from the sources, in place of the above.
+    transform = models.CharField(max_length=40, default="")
     path_source_id = models.CharField(max_length=100, default="")
     # A version that must still be a live head, or the step is skipped.
     keeper_id = models.CharField(max_length=100, default="")
@@ -84,7 +100,28 @@ class Step(models.Model):
     result_version_id = models.CharField(max_length=100, default="")
 
     class Meta:
-        indexes = (models.Index(fields=["plan", "state"]), models.Index(fields=["plan", "memory_id"]))
+        indexes = (
+            models.Index(fields=["plan", "state"]),
+            models.Index(fields=["plan", "memory_id"]),
+            models.Index(fields=["plan", "group"]),
+            models.Index(fields=["base_id"]),
+        )
+
+
+class Leftover(models.Model):
+    """A place where an ended plan fell short of its aim."""
+
+    plan = models.ForeignKey(Plan, related_name="leftovers", on_delete=models.CASCADE)
+    store_id = models.CharField(max_length=100, default="")
+    memory_id = models.CharField(max_length=100, default="")
+    version_id = models.CharField(max_length=100, default="")
+    # A fixed sentence, never a path or text.
+    reason = models.TextField()
+    # False for one that only reading back from the API showed.
+    of_step = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = (models.Index(fields=["store_id", "memory_id"]),)
 
 
 OPEN_STEPS = (Step.State.PENDING, Step.State.SENT)

@@ -1,5 +1,6 @@
 """What a planner returns, and how planning or approving can be refused."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +21,8 @@ class Draft:
     steps: list[Step]
     store_id: str = ""
     reference: str = ""
-    facts: dict[str, Any] = field(default_factory=dict)
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    subject: str = ""
 
 
 def valid_path(typed: str) -> str:

@@ -1,6 +1,6 @@
 """The text and path that a step will write. A step names versions, so redaction reaches it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from console.models import Step, Version
@@ -20,6 +20,21 @@ class Resolved:
     problem: str = ""
 
 
+# Makes a step's text and path from its first source, which is unredacted and has its text.
+Transform = Callable[[Step, Version], Resolved]
+_transforms: dict[str, Transform] = {}
+
+
+def transform(name: str) -> Callable[[Transform], Transform]:
+    """Registers a function that a step can name, so that the step holds no text derived from a version."""
+
+    def register(function: Transform) -> Transform:
+        _transforms[name] = function
+        return function
+
+    return register
+
+
 def versions_of(steps: Iterable[Step]) -> list[Version]:
     ids = {
         version_id for step in steps for version_id in (*step.source_ids, step.path_source_id) if version_id
@@ -28,7 +43,13 @@ def versions_of(steps: Iterable[Step]) -> list[Version]:
 
 
 def resolve(step: Step, versions: Mapping[str, Version]) -> Resolved:
-    content, path = step.content, step.path
+    if step.transform:
+        source = versions.get(step.source_ids[0])
+        if source is None or source.content is None:
+            return Resolved(problem=GONE)
+        return _transforms[step.transform](step, source)
+    content = step.content
+    path = step.path
     if step.path_source_id:
         source = versions.get(step.path_source_id)
         if not (path := source.path if source else None):

@@ -3,10 +3,9 @@
 from django import template
 
 from console import actors
-from console.plans.pruning import undoing
-from console.reports import upkeep
+from console.cleanup import undo, upkeep
 
 register = template.Library()
 register.filter("tokens", upkeep.tokens)
-register.filter("undo_deadline", undoing.deadline)
+register.filter("undo_deadline", undo.deadline)
 register.filter("actor_name", actors.name)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from console.plans import executor
 from console.plans.draft import Draft, Invalid
-from console.plans.executor import Result
+from console.plans.results import Result
 from console.web.access import Request
 from console.web.errors import Problem
 

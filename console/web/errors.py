@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from console.api.errors import ApiError
 from console.models import Role
-from console.plans.executor import Result
+from console.plans.results import Result
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,10 @@ from typing import Any
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from django.utils.safestring import SafeString, mark_safe
 
 from console.api.errors import ApiError
 from console.mirror import live, timelines, tree
 from console.models import Memory, Version
-from console.text.diff import compare
-from console.text.markup import Mark, diff_html
 from console.web.access import open_store
 from console.web.errors import Problem
 
@@ -84,10 +81,3 @@ def load(store_id: str, memory_id: str, *shown: str, ask: bool = True) -> Frame:
     if memory is None:
         raise Http404
     return Frame(memory, stale)
-
-
-def diff(old: str, new: str, *, marks: list[Mark] | None = None, **layout: Any) -> dict[str, Any]:
-    """The `diff` of `parts/diff.html`."""
-    found = compare(old, new)
-    html: SafeString = mark_safe(diff_html(found, marks=marks or (), **layout))
-    return {"html": html, "added": found.added, "removed": found.removed, "same": found.same}

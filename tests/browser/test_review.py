@@ -16,7 +16,7 @@ from tests.support import contents, synced, url_of
 
 @pytest.fixture
 def scanned(sample):
-    worker.scan(1)
+    worker.once(worker.Phase.ANALYSE)
     return sample
 
 
@@ -146,7 +146,7 @@ def test_long_names_long_histories_and_a_failing_api_fit_the_page(sandbox, works
         for number in range(101):
             workspace.update_memory(store, memory["id"], content=f"{names.POISON}\n{number}\n", by=session)
     synced()
-    worker.scan(1)
+    worker.once(worker.Phase.ANALYSE)
     page.open("/findings/")
     expect(page.get_by_text("a••••@e••••")).to_be_visible()
     check_looks(page, "findings-long")

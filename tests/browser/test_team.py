@@ -9,9 +9,9 @@ from console import audit_log
 from console.models import Role, User
 from console.web import middleware
 from tests import processes
+from tests.accounts.provider import identity_provider
 from tests.browser.looks import check_looks, settle
 from tests.support import PASSWORD, submit, synced, url_of
-from tests.team.provider import identity_provider
 
 LONG = "a-very-long-name-" * 8
 

@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 from console.models import Store
 from console.sandbox import sample as names
 from tests.browser.looks import check_looks
+from tests.cleanup.helpers import prose, write
 from tests.support import contents
-from tests.upkeep.helpers import prose, write
 
 
 def click(page, role, name):

@@ -3,7 +3,7 @@
 import json
 from types import SimpleNamespace
 
-from console import worker
+from console.erasure import hooks
 from console.models import Erasure
 from console.text.matching import for_erasure
 from tests.support import command, submit, write_versions
@@ -63,7 +63,7 @@ def preview(client, terms=TERMS, **fields):
 
 
 def after_the_worker(client, url):
-    while worker.run_erasures(0):
+    while hooks.run_erasures(0):
         pass
     return client.get(url)
 

@@ -10,9 +10,9 @@ from django.db import connections
 
 from console import budget
 from console.api.transport import Transport
+from console.erasure import cases, matches, progress
 from console.mirror import store_list
 from console.models import Erasure
-from console.plans.erasure import cases, matches, progress
 from console.sandbox import Fault
 from tests import processes
 from tests.erasure.people import EMAIL, NAME, TERMS, spread, traces

@@ -8,9 +8,10 @@ import pytest
 from django.utils import timezone
 
 from console import budget, worker
+from console.memories import planners
 from console.mirror import sessions
 from console.models import AuditEvent, Erasure, Plan, Session, Store
-from console.plans import executor, memories
+from console.plans import executor
 from console.sandbox import Fault
 from tests.erasure.people import EMAIL, NAME, TERMS, after_the_worker, choice, finish, preview, spread, traces
 from tests.support import (
@@ -190,7 +191,7 @@ def test_the_consoles_own_copies_are_purged(compliance, workspace, store, tmp_pa
     submit(compliance, compliance.get(url_of(trashed, "delete/")))
     workspace.expire(ids)
     compliance.post("/search/", {"q": f"{NAME} tea"})
-    draft = executor.propose(memories.create(Store.objects.get(), path="/b.md", content=NAME), by=SYSTEM)
+    draft = executor.propose(planners.create(Store.objects.get(), path="/b.md", content=NAME), by=SYSTEM)
     abandoned = preview(compliance, NAME)
     assert "Complete" in text_of(finish(compliance, preview(compliance)))
     workspace.set_session_status(session, "running")
@@ -212,8 +213,8 @@ def test_cancelling_midway_gives_an_incomplete_receipt(compliance, sandbox, foun
 def test_terms_are_wiped_after_a_week_unapproved(compliance, store):
     preview(compliance)
     Erasure.objects.update(updated_at=timezone.now() - timedelta(days=8))
-    worker.tidy(0)
-    worker.finish_purges(0)
+    worker.once(worker.Phase.TIDY)
+    worker.once(worker.Phase.SCRUB)
     assert files_holding(NAME) == []
 
 

@@ -2,10 +2,10 @@ import pytest
 from django.db import connections
 
 from console import worker
+from console.memories.planners import step
 from console.models import AuditEvent, Memory, Plan, Step
 from console.plans import executor
 from console.plans.draft import Draft
-from console.plans.memories import step
 from console.sandbox import Fault
 from tests.forms import fields_of
 from tests.redacting import previewed, redacted
@@ -45,10 +45,10 @@ def test_a_long_redaction_keeps_the_typed_text_if_its_write_fails(compliance, sa
     synced()
     sandbox.faults.append(Fault("POST", r"/memories/", status=400))
     page = redacted(compliance, memory, content="19")
-    worker.run_plans(0)
+    worker.once(worker.Phase.CHANGE)
     assert None not in history_of(workspace, memory)
     submit(compliance, page, do="redact")
-    worker.run_plans(0)
+    worker.once(worker.Phase.CHANGE)
     assert history_of(workspace, memory) == [None] * 20 + ["19"]
 
 
@@ -60,7 +60,7 @@ def test_a_plan_killed_just_after_its_write_failed_redacts_nothing(sandbox, work
         step(Step.Action.REDACT, row, version_id=oldest),
     ]
     executor.release(executor.propose(Draft("redact", steps), by=SYSTEM), by=SYSTEM)
-    worker.run_plans(0)
+    worker.once(worker.Phase.CHANGE)
     assert Plan.objects.get().state == Plan.State.ENDED
     assert writes(sandbox) == []
 

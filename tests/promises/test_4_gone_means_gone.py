@@ -12,7 +12,7 @@ SECRET = "Zanzibar Quince-7741"
 
 
 def holders(tmp_path):
-    worker.finish_purges(0)
+    worker.once(worker.Phase.SCRUB)
     return files_holding(SECRET) + files_holding(SECRET, tmp_path)
 
 

@@ -46,7 +46,7 @@ def memory(workspace):
 def test_every_page_shows_it_as_text_under_a_strict_policy(admin, memory):
     search = admin.post("/search/", {"q": "hostile", "history": "on"})["Location"]
     admin.post("/erasures/new/", {"do": "find", "reference": "<b>R</b>", "terms": "hostile"})
-    worker.run_erasures(0)
+    worker.once(worker.Phase.CHANGE)
     pages = [page for page in crawl(admin, ["/stores/", search]) if "html" in page["Content-Type"]]
     assert sum("onerror=evil()" in text_of(page) for page in pages) > 25
     for page in pages:
@@ -70,7 +70,7 @@ def test_images_show_as_text_and_hidden_characters_are_named(viewer, memory):
 
 def test_a_spreadsheet_gets_no_formula(compliance, memory):
     compliance.post("/erasures/new/", {"do": "find", "reference": "R-1", "terms": "hostile"})
-    worker.run_erasures(0)
+    worker.once(worker.Phase.CHANGE)
     download = submit(compliance, compliance.get(Erasure.objects.get().get_absolute_url()), do="download")
     archive = zipfile.ZipFile(io.BytesIO(download.content))
     cells = [

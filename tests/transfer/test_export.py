@@ -9,8 +9,8 @@ import pytest
 
 from console.mirror import live
 from console.models import AuditEvent, Store, Version
-from console.reports import export
 from console.sandbox import Fault
+from console.transfer import export
 from tests import processes
 from tests.support import command, synced, text_of, url_of, write_versions
 from tests.transfer.archives import fill, history_in, unzipped

@@ -8,8 +8,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from console.models import AuditEvent, Plan, Step
-from console.plans.importing import upload as uploading
 from console.sandbox import Fault
+from console.transfer import upload as uploading
 from tests.support import command, contents, submit, text_of, writes
 from tests.transfer.archives import fill, upload, zipped
 

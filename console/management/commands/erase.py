@@ -4,11 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from console.db.transactions import write_transaction
+from console.erasure import cases, matches, progress, summaries
 from console.management.base import ApiCommand
 from console.models import Erasure, Match
 from console.plans.draft import Invalid
-from console.plans.erasure import cases, matches, progress
-from console.reports import erasure_summary
 
 # A worker may take the case first, and then the command waits for it.
 _WAIT = 24 * 3600
@@ -60,16 +59,16 @@ class Command(ApiCommand):
         with write_transaction():
             for match in list(case.matches.filter(approved=False)):
                 Match.objects.filter(id=match.id).update(choice=matches.unattended_choice(match, **flags))
-        for number, count in erasure_summary.broad_terms(case):
+        for number, count in summaries.broad_terms(case):
             self.say(f"Warning: term {number} matches {count:,} memories.")
-        for session in erasure_summary.running_sessions(case):
+        for session in summaries.running_sessions(case):
             self.say(f"Warning: {session.id} is running with an affected store attached.")
 
     def _preview(self, case: Erasure, *, as_json: bool) -> None:
         found = list(
             case.matches.values("store_id", "memory_id", "version_ids", "named", "archived", "choice")
         )
-        summary, unread = erasure_summary.summary(case), case.facts["unread"]
+        summary, unread = summaries.summary(case), case.facts["unread"]
         complete = not unread and not case.facts["list_error"]
         if as_json:
             status = "preview" if complete else "incomplete"

@@ -10,7 +10,7 @@ from typing import IO, Any
 from django.core.management import CommandError
 
 from console.management.base import ApiCommand, usage_error
-from console.reports.export import Export, Failed, audited
+from console.transfer.export import Export, Failed, audited
 
 
 class Command(ApiCommand):

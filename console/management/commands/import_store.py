@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -6,9 +7,9 @@ from typing import Any
 from console.management.base import usage_error
 from console.management.planning import PlanCommand
 from console.models import Memory
-from console.plans.importing import entries, planner
-from console.plans.importing.upload import Upload
 from console.thread_pool import batches
+from console.transfer import entries, planner
+from console.transfer.upload import Upload
 
 
 class Command(PlanCommand):
@@ -35,8 +36,8 @@ class Command(PlanCommand):
         self._summarise(draft.facts)
         self.carry_out(draft, apply=options["apply"])
 
-    def _summarise(self, facts: dict[str, Any]) -> None:
-        counts = {"skipped": 0} | facts | {"unchanged": len(facts["unchanged"])}
+    def _summarise(self, facts: Mapping[str, Any]) -> None:
+        counts = {"skipped": 0, **facts, "unchanged": len(facts["unchanged"])}
         files = [f"{counts[kind]:,} {kind}" for kind in ("new", "changed", "unchanged", "refused", "skipped")]
         self.say(f"Files: {', '.join(files)}.")
         if by_hand := [f"{facts[how]:,} {how}" for how in ("edited", "added", "removed") if facts.get(how)]:

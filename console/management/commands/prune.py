@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from console.cleanup.choosing import EXACT, Criteria
+from console.cleanup.planners import prune
 from console.management.base import usage_error
 from console.management.planning import PlanCommand
-from console.plans.pruning.choosing import EXACT, Criteria
-from console.plans.pruning.planners import prune
 
 
 class Command(PlanCommand):

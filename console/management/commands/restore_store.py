@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from console.management.reversing import ReversingCommand
-from console.plans.reversal import restore
+from console.undo import restore
 
 
 class Command(ReversingCommand):

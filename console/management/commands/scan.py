@@ -4,9 +4,8 @@ from collections import Counter
 from typing import Any
 
 from console import audit_log
+from console.findings import queries, scanning
 from console.management.base import ApiCommand
-from console.mirror import scanning
-from console.reports import findings
 
 _LINE = "{store_id}  {memory_id}  {version_id}  {kind}  {field} {start}-{end}"
 
@@ -26,7 +25,7 @@ class Command(ApiCommand):
         scanning.finish(lambda done, total: self.progress("Scanning texts", done, total))
         audit_log.record(self.actor, "scan")
         counts: Counter[str] = Counter()
-        for place in findings.every_place(options["store"]):
+        for place in queries.every_place(options["store"]):
             counts[place["kind"]] += 1
             if options["json"]:
                 self.stdout.write(json.dumps(place))

@@ -17,7 +17,7 @@ from console.management.base import ConsoleCommand, built_in_sandbox
 from console.management.running import until_stopped
 from console.mirror import store_list
 from console.models import Workspace
-from console.reports import sync_status
+from console.workspace import sync_status
 
 
 def _proxy_options(host: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from console import budget
 from console.api.errors import ApiError
 from console.management.reversing import ReversingCommand
 from console.mirror import sessions
-from console.plans.reversal import undo
+from console.undo import session
 
 
 class Command(ReversingCommand):
@@ -17,7 +17,7 @@ class Command(ReversingCommand):
 
     def run(self, **options: Any) -> None:
         drafter = self.drafter()
-        draft = undo.plan(options["session"], drafter)
+        draft = session.plan(options["session"], drafter)
         self.name_unread(drafter)
         if draft.facts["status_unknown"]:
             self.say("Warning: the API could not say whether the session has ended.")

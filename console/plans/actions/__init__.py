@@ -25,7 +25,7 @@ _ACTIONS: dict[str, type[Action]] = {
 
 
 def role_for(action: str) -> Role:
-    return Role.COMPLIANCE if action == Step.Action.ERASE else _ACTIONS[action].role
+    return Role.EDITOR if action == Step.Action.REPLAN else _ACTIONS[action].role
 
 
 def for_step(plan: Plan, step: Step, api: Reader) -> Action:

@@ -27,17 +27,29 @@ class Skip(Halt):
     state = Step.State.SKIPPED
 
 
+CANCELLED = Skip("cancelled", "The plan was cancelled.")
+
+
 class Action(ABC):
     role: ClassVar[Role] = Role.EDITOR
     # Whether sending it again is harmless when `happened` finds no sign of the first time.
     repeatable: ClassVar[bool] = True
 
     def __init__(self, plan: Plan, step: Step, api: Writer) -> None:
-        self.plan, self.step, self.api = plan, step, api
+        self.plan = plan
+        self.step = step
+        self.api = api
 
     def prepare(self) -> bool:
-        """Makes the reads that come before the write. False if no write is needed."""
+        """Works out what to write, before waiting for the budget's turn. False if no write is needed."""
         return True
+
+    def rereads(self) -> int:
+        """How many reads `confirm` makes."""
+        return 0
+
+    def confirm(self) -> None:  # noqa: B027 - most actions have nothing to confirm
+        """Makes the reads that must come right before the write, and raises `Halt` to call it off."""
 
     @abstractmethod
     def send(self) -> None:

@@ -10,13 +10,11 @@ from console.api.errors import ApiError, Changed, NotFound, PathTaken, Refused
 from console.db.transactions import write_transaction
 from console.mirror import ingest, live, texts
 from console.models import Memory, Plan, Step, Store, Version
-from console.plans import sources
+from console.plans import kinds, sources
 from console.plans.actions.base import ARCHIVED, CONFLICT, PATH_TAKEN, Action, Halt, Skip
 
 TRASH_KEEPS = timedelta(days=30)
 _CLOCK_MARGIN = timedelta(minutes=10)
-# A person who edits one memory means that memory, whatever its path has become. Other plans rest on the path.
-_FOLLOW_RENAMES = ("edit", "roll_back")
 
 CHANGED = "The memory changed after this was planned, so nothing was overwritten."
 DELETED = "The memory was deleted after this was planned."
@@ -26,7 +24,14 @@ KEEPER_GONE = "The copy that was to stay has changed or gone, so this one stays.
 class _MemoryAction(Action):
     def _resolve(self) -> sources.Resolved:
         wanted = sources.versions_of([self.step])
-        resolved = sources.resolve(self.step, live.checked(wanted, self.api) if wanted else {})
+        # The write happens only if its base is still the head, and a head cannot have been redacted.
+        versions = {
+            version.id: version for version in wanted if version.id == self.step.base_id and version.text
+        }
+        old = [version for version in wanted if version.id not in versions]
+        if old:
+            versions |= live.checked(old, self.api)
+        resolved = sources.resolve(self.step, versions)
         if resolved.problem:
             raise Skip("source", resolved.problem)
         return resolved
@@ -60,8 +65,8 @@ class _MemoryAction(Action):
         if version_id != self.step.base_id:
             with write_transaction():
                 Version.objects.filter(id=version_id, written_by="").update(written_by=self.plan.actor)
-                # A later stage for this memory was planned on the same head, and now follows this write.
-                later = self.plan.steps.filter(memory_id=memory_id, stage__gt=self.step.stage)
+                # A later step for this memory was planned on the same head, and now follows this write.
+                later = self.plan.steps.filter(memory_id=memory_id, state=Step.State.PENDING)
                 later.filter(base_id=self.step.base_id).update(base_id=version_id)
 
     def explain(self, error: ApiError) -> Halt | None:
@@ -130,10 +135,15 @@ class Create(_MemoryAction):
 class Update(_MemoryAction):
     def prepare(self) -> bool:
         self._new = self._resolve()
-        self._sha = self._base_sha(reread=self._new.path is not None or self.plan.kind not in _FOLLOW_RENAMES)
-        if self.plan.kind == "move":
-            self._keep_base()
         return True
+
+    def rereads(self) -> int:
+        return int(self._new.path is not None or not kinds.of(self.plan).follows_renames)
+
+    def confirm(self) -> None:
+        self._sha = self._base_sha(reread=bool(self.rereads()))
+        if self.step.group or kinds.of(self.plan).keeps_replaced_heads:
+            self._keep_base()
 
     def send(self) -> None:
         step, new = self.step, self._new
@@ -162,7 +172,10 @@ class Update(_MemoryAction):
 
 
 class Delete(_MemoryAction):
-    def prepare(self) -> bool:
+    def rereads(self) -> int:
+        return 2 if self.step.keeper_id else 1
+
+    def confirm(self) -> None:
         if self.step.keeper_id:
             keeper = Version.objects.filter(id=self.step.keeper_id).first()
             kept = keeper and live.head(keeper.store_id, keeper.memory_id, self.api)
@@ -170,7 +183,6 @@ class Delete(_MemoryAction):
                 raise Skip("keeper", KEEPER_GONE)
         self._sha = self._base_sha(reread=True)
         self._keep_base()
-        return True
 
     def _keeper_is_going(self) -> bool:
         """This step is marked as sent, so of two plans that keep each other's copy, one sees the other."""

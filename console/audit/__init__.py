@@ -1,0 +1,1 @@
+"""Reading and exporting the audit log. `console.audit_log` writes it."""

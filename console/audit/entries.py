@@ -1,0 +1,144 @@
+"""Audit rows in words, with today's names for their ids."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from console import actors, audit_log
+from console.models import AuditEvent, Erasure, Finding, Memory, Plan, Session, Store
+
+# By the kind under which the page's filter lists them.
+KINDS = {
+    "Reading": {
+        "view": "Viewed",
+        "search": "Searched",
+        "scan": "Listed findings",
+        "reveal": "Revealed a finding",
+    },
+    "Changes": {
+        "create": "Created a memory",
+        "update": "Changed a memory",
+        "delete": "Deleted a memory",
+        "create_store": "Created a store",
+        "update_store": "Changed a store",
+        "archive_store": "Archived a store",
+        "delete_store": "Deleted a store",
+        "create_session": "Started a session",
+        "start_dream": "Started a dream",
+        "cancel_dream": "Cancelled a dream",
+        "dismiss_work": "Dismissed unfinished work",
+    },
+    "Reviews": {"review": "Review of a change", "finding": "Review of a finding"},
+    "Redactions and erasures": {"redact": "Redacted a version", "erasure": "Erasure"},
+    "Exports": {
+        "export": "Exported a store",
+        "download": "Downloaded what is held about someone",
+        "export_audit": "Exported the audit log",
+    },
+    "Sign-ins": {"sign_in": "Signed in", "sign_out": "Signed out"},
+    "User changes": {
+        "invite": "Invited someone",
+        "revoke_link": "Revoked a link",
+        "join": "Created their account",
+        "add_user": "Added a user",
+        "set_role": "Changed a role",
+        "follow_groups": "Left a role to groups",
+        "role_from_groups": "Got a role from their groups",
+        "deactivate": "Deactivated a user",
+        "reactivate": "Reactivated a user",
+        "reset_password": "Reset a password",
+        "change_password": "Changed their password",
+    },
+    "Sync": {"start_sync": "Started the first sync", "forget_stores": "Dropped the copy of vanished stores"},
+}
+_VERBS = {action: verb for verbs in KINDS.values() for action, verb in verbs.items()}
+_PRESENT = {
+    **{f"{word}d": word for word in ("create", "change", "delete", "archive")},
+    **{f"{word}ed": word for word in ("start", "redact", "export", "sign")},
+    "cancelled": "cancel",
+}
+_ATTEMPTS = {"started", "skipped", "held", "failed", "refused", "locked"}
+_OUTCOMES = {
+    "done": ("Done", ""),
+    "started": ("No outcome recorded", "warn"),
+    "skipped": ("Skipped", "warn"),
+    "held": ("Held back", "warn"),
+    "incomplete": ("Incomplete", "warn"),
+    "failed": ("Failed", "bad"),
+    "refused": ("Refused", "bad"),
+    "locked": ("Failed, now locked out", "bad"),
+}
+
+
+def _as_words(word: str) -> str:
+    return word.replace("_", " ").capitalize()
+
+
+def verb(action: str) -> str:
+    return _VERBS.get(action) or _as_words(action)
+
+
+def people(wanted: Iterable[str]) -> dict[str, str]:
+    return actors.names(wanted) | {audit_log.ANONYMOUS: "Someone not signed in"}
+
+
+@dataclass(frozen=True)
+class Named:
+    label: str
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    row: AuditEvent
+    person: str
+    store: Store | None
+    memory: Memory | None
+    target: Named | None
+    plan: Plan | None
+
+    @property
+    def verb(self) -> str:
+        # "Deleted a memory" must not be said of a deletion that did not happen.
+        said = verb(self.row.action)
+        if self.row.outcome not in _ATTEMPTS:
+            return said
+        first, _, rest = said.lower().partition(" ")
+        return f"Tried to {_PRESENT.get(first, first)} {rest}".strip()
+
+    @property
+    def outcome(self) -> tuple[str, str]:
+        """Its words, and its badge's class."""
+        return _OUTCOMES.get(self.row.outcome) or (_as_words(self.row.outcome), "")
+
+
+def describe(rows: list[AuditEvent]) -> list[Entry]:
+    names = people(row.actor for row in rows)
+    stores = Store.objects.only("name").in_bulk({row.store_id for row in rows})
+    memories = Memory.objects.only("path", "store_id").in_bulk({row.memory_id for row in rows})
+    plans = Plan.objects.only("kind").in_bulk({row.plan_id for row in rows})
+    targets = _targets({row.target for row in rows})
+    return [
+        Entry(
+            row,
+            names.get(row.actor, row.actor),
+            stores.get(row.store_id),
+            memories.get(row.memory_id),
+            targets.get(row.target),
+            plans.get(row.plan_id),
+        )
+        for row in rows
+    ]
+
+
+def _targets(ids: set[str]) -> dict[str, Named]:
+    users = actors.names(key for key in ids if key.startswith("user:"))
+    found = {key: Named(name) for key, name in users.items()}
+    for case in Erasure.objects.filter(id__in=ids).only("id"):
+        found[case.id] = Named("open the case", case.get_absolute_url())
+    for session_id in Session.objects.filter(id__in=ids).values_list("id", flat=True):
+        found[session_id] = Named("the session", reverse("session", args=[session_id]))
+    for digest in Finding.objects.filter(digest__in=ids).values_list("digest", flat=True).distinct():
+        found[digest] = Named("the finding", reverse("finding", args=[digest]))
+    return found

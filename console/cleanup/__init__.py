@@ -1,0 +1,1 @@
+"""Store health, duplicates, and deleting or moving many memories at once."""

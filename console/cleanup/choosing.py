@@ -1,0 +1,89 @@
+"""Which memories a prune or a move takes. Each criterion narrows the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from itertools import starmap
+from typing import Any, NamedTuple
+
+from django.utils import timezone
+
+from console.cleanup import duplicates
+from console.mirror import coverage, search, tree
+from console.mirror.candidates import Query
+from console.models import Memory
+from console.plans.draft import Invalid
+from console.thread_pool import batches
+
+EXACT, NEAR = "exact", "near"
+MAX_DAYS = 36_500
+
+
+class Chosen(NamedTuple):
+    store_id: str
+    path: str
+    memory_id: str
+    head_id: str
+    keeper_id: str = ""
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """The scope is a store or a query. The root folder is "", and `group` is any memory in the group."""
+
+    store_id: str = ""
+    query: Query | None = None
+    folder: str | None = None
+    older_than: int | None = None
+    duplicates: str = ""
+    group: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.query and not self.duplicates and self.folder is None and self.older_than is None:
+            raise Invalid("Choose which memories to take, such as by age or as duplicates.")
+        if self.older_than is not None and not 0 <= self.older_than <= MAX_DAYS:
+            raise Invalid(f"The age is a number of days from 0 to {MAX_DAYS:,}.")
+
+    def facts(self) -> dict[str, Any]:
+        """What the plan's page says about the choice, without the folder or the terms."""
+        return {
+            "search": self.query is not None,
+            "folder": bool(self.folder),
+            "older_than": self.older_than,
+            "duplicates": self.duplicates,
+            "incomplete": not coverage.of(self.store_ids).complete,
+        }
+
+    @property
+    def store_ids(self) -> tuple[str, ...]:
+        return self.query.store_ids if self.query else (self.store_id,)
+
+
+def choose(criteria: Criteria) -> list[Chosen]:
+    chosen = {row.memory_id: row for row in _narrowed(criteria)}
+    return sorted(_spares(criteria, chosen) if criteria.duplicates else chosen.values())
+
+
+def _narrowed(criteria: Criteria) -> Iterator[Chosen]:
+    if criteria.query:
+        # A memory that only used to match is not what the person is looking at.
+        matches = search.every_version(replace(criteria.query, history=False))
+        live = Memory.objects.filter(deleted_at=None)
+        parts = [live.filter(head_id__in=batch) for batch in batches(row.id for row in matches)]
+    else:
+        parts = [tree.under(criteria.store_id, criteria.folder or "")]
+    for part in parts:
+        if criteria.older_than is not None:
+            part = part.filter(updated_at__lt=timezone.now() - timedelta(days=criteria.older_than))
+        yield from starmap(Chosen, part.values_list("store_id", "path", "id", "head_id"))
+
+
+def _spares(criteria: Criteria, chosen: dict[str, Chosen]) -> Iterator[Chosen]:
+    """Groups span the whole store, and a keeper is never a spare, whatever else chose it."""
+    for store_id in {row.store_id for row in chosen.values()}:
+        for group in duplicates.groups(store_id, near=criteria.duplicates == NEAR, chosen=chosen):
+            if criteria.group and criteria.group not in group.memory_ids:
+                continue
+            for copy in group.spares:
+                if (row := chosen.get(copy.memory_id)) and row.head_id == copy.head_id:
+                    yield row._replace(keeper_id=group.keeper.head_id)

@@ -1,0 +1,93 @@
+"""A store's health and duplicates, and the stores that need attention."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from console.cleanup import duplicates, growth, upkeep
+from console.mirror import coverage, tree
+from console.models import Role, Store
+from console.text import similar
+from console.web import diffs, inputs
+from console.web.access import Request, open_store, requires, viewed
+
+_SHOWN = 5
+_GROUPS_A_PAGE = 20
+_LIMITS = {
+    "large_bytes": upkeep.LARGE_BYTES,
+    "stale_days": upkeep.STALE_DAYS,
+    "rate_days": growth.RATE_DAYS,
+    "near_percent": round(100 * similar.THRESHOLD),
+}
+
+
+@requires(Role.VIEWER)
+def attention(request: Request) -> HttpResponse:
+    clutter = request.GET.get("show") == "clutter"
+    found: list[Any] = upkeep.cluttered() if clutter else upkeep.at_risk()
+    page = inputs.paged(request, found)
+    context = {
+        "clutter": clutter,
+        "page": page,
+        "stores": Store.objects.in_bulk([row.store_id for row in page.items]),
+        "coverage": coverage.of(),
+    }
+    return render(request, "cleanup/attention.html", context | _LIMITS)
+
+
+@requires(Role.VIEWER)
+def health(request: Request, store_id: str) -> HttpResponse:
+    store, totals = open_store(store_id), upkeep.totals(store_id)
+    viewed(request, store_id=store_id)
+    context = {
+        "store": store,
+        "condition": upkeep.condition(store),
+        "chart": growth.chart(store),
+        "totals": totals,
+        "large": upkeep.large(store_id)[:_SHOWN] if totals["large"] else [],
+        "stale": upkeep.stale(store_id)[:_SHOWN] if totals["stale"] else [],
+    }
+    return render(request, "cleanup/health.html", context | _LIMITS)
+
+
+@requires(Role.VIEWER)
+def spares(request: Request, store_id: str) -> HttpResponse:
+    """Loads apart, as in a full store it takes longer than the rest of the health page."""
+    store = get_object_or_404(Store, id=store_id)
+    context = {"store": store, "spares": duplicates.spare_counts(tree.live(store_id))[store_id]}
+    return render(request, "cleanup/health.html#spares", context)
+
+
+@requires(Role.VIEWER)
+def memories(request: Request, store_id: str, large: bool) -> HttpResponse:
+    store = open_store(store_id)
+    page = inputs.paged(request, upkeep.large(store_id) if large else upkeep.stale(store_id))
+    viewed(request, store_id=store_id)
+    return render(request, "cleanup/memories.html", {"store": store, "page": page, "large": large, **_LIMITS})
+
+
+@requires(Role.VIEWER)
+def groups(request: Request, store_id: str) -> HttpResponse:
+    """The page comes first and the groups after it, as comparing a full store takes seconds."""
+    context = {"store": open_store(store_id), "near": (near := "near" in request.GET), **_LIMITS}
+    if not request.htmx:
+        return render(request, "cleanup/duplicates.html", context)
+    found = duplicates.groups(store_id, near=near)
+    viewed(request, store_id=store_id)
+    context |= {
+        "page": inputs.paged(request, found, _GROUPS_A_PAGE),
+        "groups": len(found),
+        "spares": sum(len(group.spares) for group in found),
+    }
+    return render(request, "cleanup/duplicates.html#groups", context)
+
+
+@requires(Role.VIEWER)
+def difference(request: Request, store_id: str, keeper_id: str, memory_id: str) -> HttpResponse:
+    live = tree.live(store_id).select_related("head__text")
+    heads = [get_object_or_404(live, id=key).head for key in (keeper_id, memory_id)]
+    for key in (keeper_id, memory_id):
+        viewed(request, store_id=store_id, memory_id=key)
+    kept, spare = ((head.content if head else None) or "" for head in heads)
+    return render(request, "parts/diff.html", {"diff": diffs.diff(kept, spare)})

@@ -1,0 +1,1 @@
+"""Erasing text from the whole workspace, with a verified receipt."""

@@ -1,0 +1,1 @@
+"""Secrets, personal data and injections that the detectors found."""

@@ -1,0 +1,1 @@
+"""Reading, editing, deleting and rolling back one memory."""

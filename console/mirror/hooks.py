@@ -1,0 +1,81 @@
+"""The worker's jobs that keep the local copy fresh and free of purged text."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from console import budget, worker
+from console.api.errors import ApiError
+from console.budget import Priority
+from console.db import leases
+from console.mirror import purge, schedule, scrub, sessions, store_list, sync
+from console.models import Workspace
+from console.worker import Phase
+
+_SESSIONS_EVERY = timedelta(seconds=60)
+
+
+def _sync_job(
+    due: Callable[[Workspace], object], *, rest: float
+) -> Callable[[Callable[[], object]], worker.Work]:
+    """A sync job waits for Start, and runs in one process at a time, as they share one budget."""
+
+    def decorate(work: Callable[[], object]) -> worker.Work:
+        @worker.job(Phase.SYNC, rest=rest)
+        def run_if_due(wait: float) -> bool:
+            workspace = Workspace.get()
+            if workspace.started_at and due(workspace):
+                with suppress(leases.Busy), leases.hold(f"job:{work.__name__}", wait=wait):
+                    work()
+                    return True
+            return False
+
+        return run_if_due
+
+    return decorate
+
+
+@_sync_job(lambda workspace: workspace.list_due_at <= timezone.now(), rest=0.5)
+def list_stores() -> None:
+    store_list.refresh(budget.get_client(Priority.IDLE if Workspace.get().listed_at else Priority.TASK))
+
+
+@_sync_job(lambda workspace: not workspace.all_vanished and any(schedule.first_syncs()), rest=0.5)
+def first_syncs() -> None:
+    sync.stores(schedule.first_syncs(), full=False, priority=Priority.TASK)
+
+
+@_sync_job(lambda workspace: not workspace.all_vanished and schedule.catch_ups(), rest=1)
+def catch_ups() -> None:
+    sync.stores(schedule.catch_ups(), full=False, priority=Priority.IDLE)
+
+
+@_sync_job(lambda workspace: not workspace.all_vanished and schedule.reconciles(), rest=10)
+def reconciles() -> None:
+    sync.stores(schedule.reconciles(), full=True, priority=Priority.IDLE)
+
+
+@_sync_job(lambda workspace: workspace.sessions_due_at <= timezone.now(), rest=1)
+def read_sessions() -> None:
+    # Sessions only put names to authors, so a key that may not read them stops nothing.
+    with suppress(ApiError):
+        sessions.catch_up(budget.get_client(Priority.IDLE))
+    Workspace.objects.update(sessions_due_at=timezone.now() + _SESSIONS_EVERY)
+
+
+@worker.job(Phase.TIDY, rest=10)
+def empty_trash(wait: float) -> bool:
+    purge.empty_trash()
+    return False
+
+
+@worker.job(Phase.SCRUB, rest=30)
+def finish_purges(wait: float) -> bool:
+    """Its long rest lets one rewrite of the files cover many purges, and spaces out tries that fail."""
+    if scrub.owed():
+        SessionStore.clear_expired()
+        scrub.run()
+    return False

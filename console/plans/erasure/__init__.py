@@ -1,1 +1,0 @@
-"""Erasing terms from the whole workspace. `cases` is what people do, and `progress` what follows."""

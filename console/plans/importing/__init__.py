@@ -1,1 +1,0 @@
-"""Import: from ZIPs, folders and loose files to a plan."""

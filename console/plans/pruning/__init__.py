@@ -1,1 +1,0 @@
-"""Deleting or moving many memories at once, and undoing that."""

@@ -1,1 +1,0 @@
-"""Planners that take memories back: undoing a session, and restoring a store to a time."""

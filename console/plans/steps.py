@@ -1,0 +1,14 @@
+"""Building the steps of a plan."""
+
+from console.models import Memory, Step, Store
+from console.plans.actions.base import ARCHIVED
+from console.plans.draft import Invalid
+
+
+def memory_step(action: Step.Action, memory: Memory, **fields: object) -> Step:
+    return Step(action=action, store_id=memory.store_id, memory_id=memory.id, **fields)
+
+
+def check_writable(store: Store) -> None:
+    if store.archived_at:
+        raise Invalid(ARCHIVED)

@@ -1,0 +1,1 @@
+"""Taking sensitive text out of one memory and its history."""

@@ -1,0 +1,1 @@
+"""The inbox of changes that nobody has looked at yet."""

@@ -1,0 +1,1 @@
+"""Searching every version of every store."""

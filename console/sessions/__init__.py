@@ -1,0 +1,1 @@
+"""Sessions and what they wrote, attaching stores to new ones, and dreams."""

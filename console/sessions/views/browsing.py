@@ -1,0 +1,146 @@
+"""Sessions: the lists, what one wrote, and who may have read that."""
+
+from typing import Any
+
+from django.db.models import Count, QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from console.api.errors import ApiError
+from console.mirror import coverage, histories, schedule, sessions, timelines
+from console.models import Attachment, Role, Session, Store, Version, Workspace
+from console.thread_pool import parallel
+from console.web import diffs, inputs, memory_frame
+from console.web.access import Request, open_store, requires, viewed
+from console.web.errors import Problem
+
+_STATUSES = ("running", "idle", "rescheduling", "terminated")
+_PAGE = 50
+_WRITES_PAGE = 20
+# A page reads no more than this many of a store's sessions from the API.
+_MOST_READ = 500
+
+
+@requires(Role.VIEWER)
+def listing(request: Request) -> HttpResponse:
+    if not Workspace.get().started_at:
+        return redirect("start")
+    context = _list(request, None)
+    agents = Session.objects.exclude(agent_id="").order_by().values_list("agent_id", "agent_name").distinct()
+    context["agents"] = sorted(dict(agents).items(), key=lambda agent: agent[1])
+    return render(request, "sessions/list.html", context)
+
+
+@requires(Role.VIEWER)
+def of_store(request: Request, store_id: str) -> HttpResponse:
+    store = open_store(store_id)
+    return render(request, "sessions/of_store.html", _list(request, store_id) | {"store": store})
+
+
+def _list(request: Request, store_id: str | None) -> dict[str, Any]:
+    wanted, problem = max(1, inputs.whole_number(request.GET, "page")) * _PAGE + 1, None
+    try:
+        sessions.refresh(store_id, most=min(wanted, _MOST_READ))
+    except ApiError as error:
+        problem = Problem.of(error)
+    options = {"status": inputs.key(request.GET, "status"), "agent_id": inputs.key(request.GET, "agent")}
+    found = sessions.newest_first().filter(**{name: value for name, value in options.items() if value})
+    if store_id:
+        found = found.filter(id__in=Attachment.objects.filter(store_id=store_id).values("session_id"))
+    if request.GET.get("wrote"):
+        found = sessions.that_wrote(found, store_id)
+    return _table(request, found, store_id) | {"problem": problem, "statuses": _STATUSES}
+
+
+def _table(request: Request, found: QuerySet[Session], store_id: str | None = None) -> dict[str, Any]:
+    """What `sessions/table.html` shows."""
+    page = inputs.paged(request, found.prefetch_related("attachments"), _PAGE)
+    written = Version.objects.filter(actor_id__in=[session.id for session in page.items])
+    written = written.filter(store_id=store_id) if store_id else written
+    attached = {a.store_id for session in page.items for a in session.attachments.all()}
+    return {
+        "page": page,
+        "writes": dict(written.values_list("actor_id").annotate(Count("actor_id")).order_by()),
+        "stores": Store.objects.in_bulk(attached),
+    }
+
+
+@requires(Role.VIEWER)
+def session(request: Request, session_id: str) -> HttpResponse:
+    found, error = sessions.look_up(session_id)
+    written = sessions.writes(session_id)
+    page = inputs.paged(
+        request, written.prefetch_related("memory").order_by("-created_at", "-id"), _WRITES_PAGE
+    )
+    total = sessions.count_writes(session_id)
+    if not total and not found.created_at:
+        raise error or Http404
+    attachments = list(Attachment.objects.filter(session_id=session_id).order_by("id"))
+    for attached in attachments:
+        schedule.note_open(attached.store_id)
+    stores = Store.objects.in_bulk({row.store_id for rows in (attachments, page.items) for row in rows})
+    viewed(request, target=session_id)
+    context = {
+        "session": found,
+        "problem": error and Problem.of(error),
+        "attachments": attachments,
+        "stores": stores,
+        "page": page,
+        "entries": timelines.entries(page.items),
+        "total": total,
+        "can_write": sessions.can_write(found),
+        "coverage": coverage.of([attached.store_id for attached in attachments]),
+    }
+    return render(request, "sessions/session.html", context)
+
+
+@requires(Role.VIEWER)
+def write(request: Request, session_id: str, version_id: str) -> HttpResponse:
+    """One write as a diff. It loads as it comes into view, as old versions need a live check."""
+    known = sessions.writes(session_id).filter(id=version_id).first()
+    if known is None or not (pair := _pair(known)):
+        return render(request, "sessions/write.html")
+    frame = memory_frame.load(known.store_id, known.memory_id, *filter(None, pair))
+    if not (pair := _pair(known)):
+        return render(request, "sessions/write.html")
+    new, old = (frame.version(key) if key else None for key in pair)
+    assert new
+    viewed(request, store_id=new.store_id, memory_id=new.memory_id, version_id=new.id)
+    previous = None if frame.stale else old
+    context: dict[str, Any] = {
+        "version": new,
+        "problem": frame.stale,
+        "heading": timelines.Entry(new, timelines.entries([new])[0].author, None, previous=previous).verb,
+    }
+    before = previous.content if previous else None
+    if frame.may_show(new) and not new.redacted_at and (new.sha or before is not None):
+        context |= {
+            "diff": diffs.diff(before or "", new.content or ""),
+            "whole": before is None and new.operation != "created",
+            "old_path": previous and previous.path,
+            "new_path": previous and previous.path and new.path,
+        }
+    return render(request, "sessions/write.html", context)
+
+
+def _pair(version: Version) -> tuple[str, str] | None:
+    """The ids of the version and, if it is certain, of the one before. None if the version has expired."""
+    for history in histories.of([version.memory_id]):
+        for index, point in enumerate(history.points):
+            if point.id == version.id:
+                return point.id, "" if history.doubt(index - 1) else history.points[index - 1].id
+    return None
+
+
+@requires(Role.VIEWER)
+def readers(request: Request, session_id: str) -> HttpResponse:
+    since, problem, whole = sessions.first_writes(session_id), None, True
+    if not since:
+        get_object_or_404(Session, id=session_id)
+    try:
+        whole = all(parallel(lambda store_id: sessions.refresh(store_id, most=_MOST_READ), since))
+    except ApiError as error:
+        problem = Problem.of(error)
+    context = _table(request, sessions.possible_readers(session_id, since))
+    context |= {"session_id": session_id, "problem": problem, "cut": 0 if whole else _MOST_READ}
+    return render(request, "sessions/readers.html" + "#list" * bool(request.htmx), context)

@@ -1,0 +1,1 @@
+"""Listing, browsing, comparing and managing stores."""

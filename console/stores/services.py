@@ -1,0 +1,5 @@
+"""What other features may use."""
+
+from console.stores.planners import Fields, changes
+
+__all__ = ["Fields", "changes"]

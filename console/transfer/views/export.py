@@ -1,0 +1,56 @@
+"""Exporting a store, and the line on its page that says when that was last done."""
+
+from collections.abc import Iterator
+
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from console.models import Role, Store
+from console.transfer.export import Export, Failed, audited
+from console.transfer.retention import expiring_this_week
+from console.web.access import Request, open_store, requires
+from console.web.errors import Problem
+
+
+@requires(Role.VIEWER)
+def retention(request: Request, store_id: str) -> HttpResponse:
+    store = get_object_or_404(Store, id=store_id)
+    return render(
+        request, "transfer/retention.html", {"store": store, "expiring": expiring_this_week(store_id)}
+    )
+
+
+@requires(Role.COMPLIANCE, "GET POST")
+def export(request: Request, store_id: str) -> HttpResponseBase:
+    store, problem = open_store(store_id), None
+    history = request.method != "POST" or "history" in request.POST
+    if request.method == "POST":
+        try:
+            return _download(store_id, history=history, by=request.user.actor)
+        except Failed as error:
+            problem = Problem.of(error)
+    context = {
+        "store": store,
+        "problem": problem,
+        "history": history,
+        "expiring": expiring_this_week(store_id),
+    }
+    return render(request, "transfer/export.html", context)
+
+
+def _download(store_id: str, *, history: bool, by: str) -> StreamingHttpResponse:
+    def chunks() -> Iterator[bytes]:
+        with audited(store_id, by=by):
+            reconciled = Export(store_id, history=history)
+            yield b""
+            yield from reconciled.chunks()
+
+    body = chunks()
+    # Reconciles now, while a failure can still be a page.
+    next(body)
+    response = StreamingHttpResponse(body, content_type="application/zip")
+    name = f"{store_id}-{timezone.now():%Y%m%d-%H%M%S}.zip"
+    response["Content-Disposition"] = str(content_disposition_header(True, name))
+    return response

@@ -1,0 +1,1 @@
+"""Undoing a session, and restoring a store to a time."""

@@ -1,0 +1,128 @@
+"""Any plan's preview, progress and result, and the list of unfinished work."""
+
+from typing import Any
+
+from django.db.models import Case, Count, When
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import HttpResponseClientRefresh
+
+from console import actors
+from console.mirror import live
+from console.models import Leftover, Memory, Plan, Role, Step, Store, Version
+from console.plans import executor, kinds, sources, unfinished
+from console.plans.draft import Invalid
+from console.plans.results import Result
+from console.web import diffs, errors, inputs, navigation
+from console.web.access import Request, requires, viewed
+from console.work.forms import PlanForm
+
+_PROBLEMS_FIRST = Case(
+    When(state__in=[Step.State.FAILED, Step.State.HELD], then=0),
+    When(state__in=[Step.State.SKIPPED, Step.State.PUT_BACK], then=1),
+    default=2,
+)
+_LEFTOVERS_SHOWN = 100
+
+
+@requires(Role.EDITOR)
+def unfinished_work(request: Request) -> HttpResponse:
+    page = inputs.paged(request, unfinished.plans())
+    names = actors.names(plan.actor for plan in page.items)
+    stores = Store.objects.in_bulk({plan.store_id for plan in page.items})
+    rows = [
+        {
+            "plan": plan,
+            "label": kinds.of(plan).label,
+            "by": names.get(plan.actor),
+            "store": stores.get(plan.store_id),
+            "left": plan.leftovers.count(),
+            "first_left": plan.leftovers.order_by("id").first(),
+            "allowed": request.user.role >= executor.role_needed(plan),
+            "can_retry": unfinished.can_retry(plan),
+        }
+        for plan in page.items
+    ]
+    navigation.recount()
+    return render(request, "work/unfinished.html", {"page": page, "rows": rows})
+
+
+@requires(Role.EDITOR, "GET POST")
+def plan(request: Request, plan_id: str) -> HttpResponse:
+    found = get_object_or_404(Plan, id=plan_id)
+    kind = kinds.of(found)
+    if kind.managed:
+        return redirect(kind.url())
+    needed = executor.role_needed(found)
+    if request.user.role < needed:
+        return errors.needs_role(request, needed)
+    if request.method == "POST":
+        return _act(request, found)
+    result = Result(found)
+    if request.htmx:
+        if result.ended:
+            return HttpResponseClientRefresh()
+        return render(request, "work/plan.html#progress", {"plan": found, "result": result})
+    context = {"label": kind.label} | _context(request, result) | kind.context()
+    return render(request, kind.template, context)
+
+
+def _act(request: Request, found: Plan) -> HttpResponse:
+    form = PlanForm(request.POST)
+    by = request.user.actor
+    shown: Plan | str = found
+    match form.is_valid() and form.cleaned_data["do"]:
+        case "apply":
+            executor.approve(found, by=by)
+        case "cancel":
+            executor.cancel(found)
+        case "retry":
+            shown = unfinished.retry(found, by=by)
+        case "dismiss":
+            unfinished.dismiss(found, by=by)
+            shown = "unfinished"
+    navigation.recount()
+    return redirect(shown)
+
+
+def _context(request: Request, result: Result) -> dict[str, Any]:
+    found = result.plan
+    page = inputs.paged(request, result.steps.defer("content").order_by(_PROBLEMS_FIRST, "stage", "id"))
+    left = list(result.read_back[:_LEFTOVERS_SHOWN])
+    pending = found.steps.filter(state=Step.State.PENDING)
+    todo = pending.values_list("action").annotate(count=Count("*")).order_by("action")
+    places: list[Step | Leftover] = [*page.items, *left]
+    memory_ids = {place.memory_id for place in places} | {step.result_id for step in page.items}
+    keepers = Memory.objects.filter(head_id__in={step.keeper_id for step in page.items})
+    return {
+        "plan": found,
+        "result": result,
+        "page": page,
+        "left": left,
+        "left_count": result.read_back.count(),
+        "by": actors.name(found.actor),
+        "todo": [(Step.Action(action).label, count) for action, count in todo],
+        "store": Store.objects.filter(id=found.store_id).first(),
+        "stores": Store.objects.in_bulk({place.store_id for place in places}),
+        "memories": Memory.objects.in_bulk(memory_ids),
+        "keepers": {memory.head_id: memory for memory in keepers},
+        "can_retry": unfinished.can_retry(found),
+        "unredacted": found.steps.filter(action=Step.Action.REDACT).exclude(state=Step.State.DONE).count(),
+    }
+
+
+@requires(Role.EDITOR)
+def step(request: Request, plan_id: str, step_id: int) -> HttpResponse:
+    """The change that one step would make. It loads on request, as old versions need a live check."""
+    found = get_object_or_404(Step, id=step_id, plan_id=plan_id)
+    if found.plan.state != Plan.State.DRAFT:
+        raise Invalid("This preview has ended. Reload the page.")
+    versions = live.checked([*sources.versions_of([found]), *Version.objects.filter(id=found.base_id)])
+    new, base = sources.resolve(found, versions), versions.get(found.base_id)
+    if new.problem:
+        raise Invalid(new.problem)
+    old = (base.content if base else None) or ""
+    content = "" if found.action == Step.Action.DELETE else old if new.content is None else new.content
+    viewed(request, store_id=found.store_id, memory_id=found.memory_id, plan_id=plan_id)
+    context = {"diff": diffs.diff(old, content), "old_path": base and base.path, "new_path": new.path}
+    return render(request, "parts/diff.html", context)

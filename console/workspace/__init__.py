@@ -1,0 +1,1 @@
+"""Connecting to a workspace, the state of its sync, and the health check."""
