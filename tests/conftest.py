@@ -11,6 +11,7 @@ from console.mirror import sync
 from console.models import Role, User
 from console.sandbox import Sandbox
 from tests.support import PASSWORD
+from tests.writers import Writer
 
 
 def pytest_collection_modifyitems(items):
@@ -75,3 +76,19 @@ def _signed_in(role):
 
 
 viewer, editor, compliance, admin = map(_signed_in, (Role.VIEWER, Role.EDITOR, Role.COMPLIANCE, Role.ADMIN))
+
+
+@pytest.fixture
+def session(workspace, store):
+    return workspace.create_session("Ticket 1", [store], "Support agent")["id"]
+
+
+@pytest.fixture
+def agent(workspace, store, session):
+    """Writes as the session."""
+    return Writer(workspace, store, session)
+
+
+@pytest.fixture
+def other(workspace, store):
+    return Writer(workspace, store, None)

@@ -18,7 +18,7 @@ from console.models import Memory, Role, Verdict, Version
 from console.models.findings import KIND_ORDER
 from console.plans.draft import Invalid
 from console.text.detectors import KINDS, decode_hidden
-from console.web import errors, inputs, navigation, store_picker
+from console.web import errors, inputs, navigation, paging, store_picker
 from console.web.access import Request, requires
 from console.web.errors import Problem
 
@@ -47,7 +47,7 @@ def listing(request: Request) -> HttpResponse:
     found = queries.selected(state=options.get("state", ""), store_id=store_id, current="where" in options)
     counts = queries.per_kind(found)
     of_kind = found.filter(rank=KIND_ORDER.index(kind)) if kind else found if counts else found.none()
-    page = inputs.paged(request, queries.values(of_kind), _PAGE)
+    page = paging.paged(request, queries.values(of_kind), _PAGE)
     groups = queries.groups([digest for _, digest in page.items], store_id=store_id)
     navigation.recount()
     context = {
@@ -84,7 +84,7 @@ def value(request: Request, digest: str) -> HttpResponse:
         return render(request, "findings/value.html#value", context)
     group = next(iter(queries.groups([digest])), None)
     if group:
-        page = inputs.paged(request, _memories(digest), _PAGE)
+        page = paging.paged(request, _memories(digest), _PAGE)
         context |= {"group": group, "page": page, "places": _places(digest, page.items)}
         context["decided_by"] = group.verdict and actors.name(group.verdict.actor)
     return render(request, "findings/value.html", context | {"unscanned": scanning.waiting().count()})

@@ -11,7 +11,7 @@ from console.plans import executor
 from console.plans.draft import Invalid
 from console.undo import restore, session
 from console.undo.drafting import Drafter
-from console.web import inputs
+from console.web import inputs, paging
 from console.web.access import Request, open_store, requires, viewed
 from console.web.errors import Problem
 
@@ -30,7 +30,7 @@ def restore_store(request: Request, store_id: str) -> HttpResponse:
             return redirect(executor.propose(draft, by=request.user.actor))
         except Invalid as error:
             problem = Problem.of(error)
-    page = inputs.paged(request, store.versions.prefetch_related("memory").order_by("-created_at", "-id"), 20)
+    page = paging.paged(request, store.versions.prefetch_related("memory").order_by("-created_at", "-id"), 20)
     viewed(request, store_id=store_id)
     context = {
         "store": store,

@@ -1,16 +1,12 @@
 """Reading request parameters that people can mistype."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, QueryDict
 
 from console.plans.draft import Invalid
-
-T = TypeVar("T")
 
 
 def params(request: HttpRequest) -> QueryDict:
@@ -39,18 +35,3 @@ def days(data: Mapping[str, Any]) -> tuple[datetime | None, datetime | None]:
             raise Invalid("Write dates as year-month-day, such as 2027-01-31.") from None
 
     return start("since", 0), start("until", 1)
-
-
-@dataclass(frozen=True)
-class Paged(Generic[T]):
-    """What `parts/pager.html` shows. It never counts, so a page costs the same in any list."""
-
-    items: list[T]
-    number: int
-    more: bool
-
-
-def paged(request: HttpRequest, found: Sequence[T] | QuerySet[Any, T], size: int = 50) -> Paged[T]:
-    number = max(1, whole_number(params(request), "page", 1))
-    items = list(found[(number - 1) * size : number * size + 1])
-    return Paged(items[:size], number, len(items) > size)

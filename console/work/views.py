@@ -13,7 +13,7 @@ from console.models import Leftover, Memory, Plan, Role, Step, Store, Version
 from console.plans import executor, kinds, sources, unfinished
 from console.plans.draft import Invalid
 from console.plans.results import Result
-from console.web import diffs, errors, inputs, navigation
+from console.web import diffs, errors, navigation, paging
 from console.web.access import Request, requires, viewed
 from console.work.forms import PlanForm
 
@@ -27,7 +27,7 @@ _LEFTOVERS_SHOWN = 100
 
 @requires(Role.EDITOR)
 def unfinished_work(request: Request) -> HttpResponse:
-    page = inputs.paged(request, unfinished.plans())
+    page = paging.paged(request, unfinished.plans())
     names = actors.names(plan.actor for plan in page.items)
     stores = Store.objects.in_bulk({plan.store_id for plan in page.items})
     rows = [
@@ -87,7 +87,7 @@ def _act(request: Request, found: Plan) -> HttpResponse:
 
 def _context(request: Request, result: Result) -> dict[str, Any]:
     found = result.plan
-    page = inputs.paged(request, result.steps.defer("content").order_by(_PROBLEMS_FIRST, "stage", "id"))
+    page = paging.paged(request, result.steps.defer("content").order_by(_PROBLEMS_FIRST, "stage", "id"))
     left = list(result.read_back[:_LEFTOVERS_SHOWN])
     pending = found.steps.filter(state=Step.State.PENDING)
     todo = pending.values_list("action").annotate(count=Count("*")).order_by("action")

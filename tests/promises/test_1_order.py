@@ -2,10 +2,10 @@ import pytest
 from django.db import connections
 
 from console import worker
-from console.memories.planners import step
 from console.models import AuditEvent, Memory, Plan, Step
 from console.plans import executor
 from console.plans.draft import Draft
+from console.plans.steps import memory_step
 from console.sandbox import Fault
 from tests.forms import fields_of
 from tests.redacting import previewed, redacted
@@ -56,8 +56,8 @@ def test_a_plan_killed_just_after_its_write_failed_redacts_nothing(sandbox, work
     row = Memory.objects.get()
     oldest = row.versions.earliest("created_at").id
     steps = [
-        step(Step.Action.UPDATE, row, state=Step.State.FAILED),
-        step(Step.Action.REDACT, row, version_id=oldest),
+        memory_step(Step.Action.UPDATE, row, state=Step.State.FAILED),
+        memory_step(Step.Action.REDACT, row, version_id=oldest),
     ]
     executor.release(executor.propose(Draft("redact", steps), by=SYSTEM), by=SYSTEM)
     worker.once(worker.Phase.CHANGE)
@@ -68,7 +68,7 @@ def test_a_plan_killed_just_after_its_write_failed_redacts_nothing(sandbox, work
 def test_the_executor_never_asks_to_redact_a_live_head(sandbox, memory):
     row = Memory.objects.get()
     result = executor.apply(
-        Draft("redact", [step(Step.Action.REDACT, row, version_id=row.head_id)]), by=SYSTEM
+        Draft("redact", [memory_step(Step.Action.REDACT, row, version_id=row.head_id)]), by=SYSTEM
     )
     assert result.first.code == "head"
     assert writes(sandbox) == []

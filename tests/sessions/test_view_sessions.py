@@ -4,7 +4,7 @@ from console.mirror import scrub
 from console.models import AuditEvent, Session
 from console.sandbox import Fault
 from tests.support import files_holding, synced, text_of
-from tests.undo.writers import ago
+from tests.writers import ago
 
 HOSTILE = '<img src=x hx-get="/stores/">'
 

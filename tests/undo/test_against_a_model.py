@@ -8,7 +8,7 @@ from itertools import count
 
 from console.sandbox.errors import Refusal
 from tests.support import command, contents, writes
-from tests.undo.writers import ago
+from tests.writers import ago
 
 PATHS = ["/a", "/b", "/c", "/d", "/a/x", "/e/f", "/e"]
 ROUNDS = 8

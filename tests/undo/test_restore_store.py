@@ -9,7 +9,7 @@ from console.plans import executor
 from console.sandbox import Fault
 from console.undo import path_conflicts, restore
 from tests.support import SYSTEM, command, contents, synced, writes
-from tests.undo.writers import ago
+from tests.writers import ago
 
 
 @pytest.fixture

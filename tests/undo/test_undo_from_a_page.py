@@ -1,7 +1,7 @@
 from console.models import Plan
 from console.undo import drafting
 from tests.support import contents, submit, synced, text_of, writes
-from tests.undo.writers import ago
+from tests.writers import ago
 
 
 def test_undo_catches_up_previews_and_applies(editor, sandbox, workspace, store, session, agent, other):

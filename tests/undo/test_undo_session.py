@@ -5,7 +5,7 @@ from console.sandbox import Fault
 from console.undo import drafting, path_conflicts, revert_session
 from console.undo.session import COPIED
 from tests.support import command, contents, files_holding, synced, writes
-from tests.undo.writers import Writer, ago
+from tests.writers import Writer, ago
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
-"""Walks every URL with every method and role. A new view fails here until it is listed with its role."""
+"""Walks every URL with every method and role. A new view fails until its feature's `roles.txt` lists it."""
 
 import re
+from pathlib import Path
 
 import pytest
 from django.http import HttpResponse
@@ -13,31 +14,9 @@ from console.models import Erasure, Match, Role, SavedSearch, User, Version
 from console.plans import executor
 from tests.support import synced, write_versions, writes
 
-STORE = "/stores/*/"
-MEMORY = f"{STORE}memories/*/"
-LEAST_ROLE = {
-    None: """/ /healthz /accounts/login/ /accounts/logout/ /accounts/join/*/ /accounts/sso/
-        /accounts/sso/callback/""",
-    Role.NONE: "/accounts/password/",
-    Role.VIEWER: f"""/connect/ /start/ /sync/ /stores/ /stores/pick/ /stores/health/
-        {STORE} {STORE}deleted/ {STORE}tree/ {STORE}retention/ {STORE}compare/ {STORE}compare/file/
-        {STORE}health/ {STORE}health/large/ {STORE}health/unchanged/ {STORE}duplicates/ {STORE}duplicates/*/*/
-        {MEMORY} {MEMORY}compare/ {MEMORY}timeline/ {MEMORY}versions/*/
-        /search/ /search/*/ /search/*/count/ /search/*/versions/*/ /dreams/ /dreams/*/
-        /review/ /review/*/ /findings/ /findings/*/ {MEMORY}versions/*/blame/
-        /sessions/ /sessions/*/ /sessions/*/versions/*/ /sessions/*/readers/ {STORE}sessions/
-        {STORE}health/duplicates/""",
-    Role.EDITOR: f"""/stores/new/ {STORE}edit/ {STORE}import/ {STORE}prune/ {STORE}prunes/
-        {STORE}memories/new/ {MEMORY}edit/ {MEMORY}delete/ {MEMORY}versions/*/rollback/ /search/*/prune/
-        /plans/*/ /plans/*/steps/*/ /plans/*/undo/ /plans/*/unchanged/
-        /sessions/new/ /sessions/*/attached/ /dreams/new/
-        /review/accept/ /review/*/decide/ /sessions/*/undo/ {STORE}restore/""",
-    Role.COMPLIANCE: f"""{MEMORY}versions/*/redact/ {STORE}export/ /audit/ /audit/export/
-        /erasures/ /erasures/new/ /erasures/*/ /erasures/*/receipt.json /erasures/*/versions/*/
-        /erasures/*/matches/*/ /erasures/*/matches/*/edit/""",
-    Role.ADMIN: f"{STORE}archive/ {STORE}delete/ /users/ /users/*/",
-}
-EXPECTED = {shape: role for role, shapes in LEAST_ROLE.items() for shape in shapes.split()}
+LISTS = Path(__file__).parent.parent.glob("*/roles.txt")
+LISTED = [line.split() for file in LISTS for line in file.read_text().splitlines()]
+EXPECTED = {shape: None if role == "anyone" else Role[role.upper()] for role, shape in LISTED}
 METHODS = ("GET", "HEAD", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE", "POST")
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 

@@ -11,7 +11,7 @@ from console.accounts.administration import NotDone
 from console.audit import services as audit
 from console.db.transactions import write_transaction
 from console.models import Role, User
-from console.web import inputs
+from console.web import inputs, paging
 from console.web.access import Request, public_link, requires
 from console.web.errors import Problem
 
@@ -55,7 +55,7 @@ def users(request: Request) -> HttpResponse:
     except NotDone as error:
         problem = _not_done(error)
     found = User.objects.filter(username__icontains=typed).order_by("-is_active", Lower("username"), "pk")
-    page = inputs.paged(request, found)
+    page = paging.paged(request, found)
     context = {
         "page": page,
         "typed": typed,

@@ -15,7 +15,7 @@ from console.models import Plan, Role
 from console.plans import executor
 from console.plans.draft import Draft, Invalid
 from console.search import services as search
-from console.web import inputs
+from console.web import inputs, paging
 from console.web.access import Request, open_store, requires
 from console.web.errors import Problem
 
@@ -76,7 +76,7 @@ def in_search(request: Request, search_id: str) -> HttpResponse:
 
 @requires(Role.EDITOR)
 def recent(request: Request, store_id: str) -> HttpResponse:
-    context = {"store": open_store(store_id), "page": inputs.paged(request, undo.recent(store_id), 10)}
+    context = {"store": open_store(store_id), "page": paging.paged(request, undo.recent(store_id), 10)}
     return render(request, "cleanup/recent.html#list" if request.htmx else "cleanup/recent.html", context)
 
 

@@ -9,7 +9,7 @@ from console.cleanup import duplicates, growth, upkeep
 from console.mirror import coverage, tree
 from console.models import Role, Store
 from console.text import similar
-from console.web import diffs, inputs
+from console.web import diffs, paging
 from console.web.access import Request, open_store, requires, viewed
 
 _SHOWN = 5
@@ -26,7 +26,7 @@ _LIMITS = {
 def attention(request: Request) -> HttpResponse:
     clutter = request.GET.get("show") == "clutter"
     found: list[Any] = upkeep.cluttered() if clutter else upkeep.at_risk()
-    page = inputs.paged(request, found)
+    page = paging.paged(request, found)
     context = {
         "clutter": clutter,
         "page": page,
@@ -62,7 +62,7 @@ def spares(request: Request, store_id: str) -> HttpResponse:
 @requires(Role.VIEWER)
 def memories(request: Request, store_id: str, large: bool) -> HttpResponse:
     store = open_store(store_id)
-    page = inputs.paged(request, upkeep.large(store_id) if large else upkeep.stale(store_id))
+    page = paging.paged(request, upkeep.large(store_id) if large else upkeep.stale(store_id))
     viewed(request, store_id=store_id)
     return render(request, "cleanup/memories.html", {"store": store, "page": page, "large": large, **_LIMITS})
 
@@ -76,7 +76,7 @@ def groups(request: Request, store_id: str) -> HttpResponse:
     found = duplicates.groups(store_id, near=near)
     viewed(request, store_id=store_id)
     context |= {
-        "page": inputs.paged(request, found, _GROUPS_A_PAGE),
+        "page": paging.paged(request, found, _GROUPS_A_PAGE),
         "groups": len(found),
         "spares": sum(len(group.spares) for group in found),
     }

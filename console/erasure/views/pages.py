@@ -9,7 +9,7 @@ from console.erasure import cases, progress
 from console.erasure.views import preview
 from console.models import Erasure, Role, Store
 from console.plans.draft import Invalid
-from console.web import inputs, store_picker
+from console.web import inputs, paging, store_picker
 from console.web.access import Request, requires, viewed
 from console.web.errors import Problem
 
@@ -20,7 +20,7 @@ State = Erasure.State
 def erasures(request: Request) -> HttpResponse:
     ended = (State.FINISHED, State.CANCELLED)
     found = Erasure.objects.order_by("-created_at")
-    page = inputs.paged(request, found.filter(state__in=ended))
+    page = paging.paged(request, found.filter(state__in=ended))
     unfinished = list(found.exclude(state__in=ended))
     names = actors.names(case.actor for case in [*unfinished, *page.items])
     return render(request, "erasure/list.html", {"unfinished": unfinished, "page": page, "names": names})

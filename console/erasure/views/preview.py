@@ -17,7 +17,7 @@ from console.models import Erasure, Match, Memory, Role, Store, Version
 from console.plans.draft import Invalid
 from console.text.markup import Mark
 from console.text.matching import near_misses
-from console.web import diffs, editor, inputs, quotes
+from console.web import diffs, editor, inputs, paging, quotes
 from console.web.access import Request, requires, viewed
 from console.web.errors import Problem
 
@@ -31,7 +31,7 @@ def context(request: Request, case: Erasure) -> dict[str, Any]:
     waiting = case.matches.filter(approved=False).order_by(
         "-named", "-archived", "-in_head", "store_id", "id"
     )
-    page = inputs.paged(request, waiting, _PAGE)
+    page = paging.paged(request, waiting, _PAGE)
     near = Version.objects.filter(id__in=case.facts["near_misses"][:_NEAR_MISSES_SHOWN], redacted_at=None)
     unread = Store.objects.in_bulk(list(case.facts["unread"]))
     return {

@@ -10,7 +10,7 @@ from console.api.errors import ApiError
 from console.mirror import coverage, histories, schedule, sessions, timelines
 from console.models import Attachment, Role, Session, Store, Version, Workspace
 from console.thread_pool import parallel
-from console.web import diffs, inputs, memory_frame
+from console.web import diffs, inputs, memory_frame, paging
 from console.web.access import Request, open_store, requires, viewed
 from console.web.errors import Problem
 
@@ -54,7 +54,7 @@ def _list(request: Request, store_id: str | None) -> dict[str, Any]:
 
 def _table(request: Request, found: QuerySet[Session], store_id: str | None = None) -> dict[str, Any]:
     """What `sessions/table.html` shows."""
-    page = inputs.paged(request, found.prefetch_related("attachments"), _PAGE)
+    page = paging.paged(request, found.prefetch_related("attachments"), _PAGE)
     written = Version.objects.filter(actor_id__in=[session.id for session in page.items])
     written = written.filter(store_id=store_id) if store_id else written
     attached = {a.store_id for session in page.items for a in session.attachments.all()}
@@ -69,7 +69,7 @@ def _table(request: Request, found: QuerySet[Session], store_id: str | None = No
 def session(request: Request, session_id: str) -> HttpResponse:
     found, error = sessions.look_up(session_id)
     written = sessions.writes(session_id)
-    page = inputs.paged(
+    page = paging.paged(
         request, written.prefetch_related("memory").order_by("-created_at", "-id"), _WRITES_PAGE
     )
     total = sessions.count_writes(session_id)

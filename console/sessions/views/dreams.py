@@ -20,7 +20,7 @@ from console.plans.draft import Draft, Invalid
 from console.sessions import planners
 from console.text.endings import from_editor
 from console.thread_pool import parallel
-from console.web import errors, inputs
+from console.web import errors, inputs, paging
 from console.web.access import Request, open_store, requires
 from console.web.changes import attempt
 from console.web.errors import Problem
@@ -44,7 +44,7 @@ def dreams(request: Request) -> HttpResponse:
         found = _newest(max(1, inputs.whole_number(request.GET, "page")) * _PAGE + 1)
     except Invalid as error:
         return render(request, "sessions/dreams.html", {"no_access": error})
-    page = inputs.paged(request, found, _PAGE)
+    page = paging.paged(request, found, _PAGE)
     stores = Store.objects.in_bulk({dream.input_store_id for dream in page.items})
     return render(request, "sessions/dreams.html", {"page": page, "stores": stores})
 

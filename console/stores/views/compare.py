@@ -7,7 +7,7 @@ from console.mirror import coverage, live
 from console.models import Memory, Role, Store
 from console.plans.draft import Invalid
 from console.stores import comparison
-from console.web import diffs, inputs
+from console.web import diffs, inputs, paging
 from console.web.access import Request, open_store, requires, viewed
 from console.web.store_picker import picker
 
@@ -23,7 +23,7 @@ def stores(request: Request, store_id: str) -> HttpResponse:
     other, show = open_store(other_id), inputs.key(request.GET, "show")
     found = comparison.Comparison(store_id, other_id)
     shown = {show} if show in comparison.KINDS else comparison.KINDS.keys() - {"same"}
-    page, counts = inputs.paged(request, found.pairs(shown)), found.counts()
+    page, counts = paging.paged(request, found.pairs(shown)), found.counts()
     for seen in (store_id, other_id):
         viewed(request, store_id=seen)
     context = {

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 
 from console.mirror import authors, timelines, tree
 from console.models import Memory, Role, Store, Version
-from console.web import inputs
+from console.web import inputs, paging
 from console.web.access import Request, open_store, requires, viewed
 
 _TREE_PAGE = 100
@@ -22,7 +22,7 @@ def activity(request: Request, store_id: str) -> HttpResponse:
     }
     found = Version.objects.filter(authors.written_by(inputs.key(request.GET, "author")), store_id=store_id)
     found = found.filter(**{lookup: value for lookup, value in options.items() if value})
-    page = inputs.paged(request, found.prefetch_related("memory").order_by("-created_at", "-id"), 30)
+    page = paging.paged(request, found.prefetch_related("memory").order_by("-created_at", "-id"), 30)
     viewed(request, store_id=store_id)
     context = {
         "store": store,
@@ -38,7 +38,7 @@ def deleted(request: Request, store_id: str) -> HttpResponse:
     store = open_store(store_id)
     found = store.memories.filter(deleted_at__isnull=False).order_by("-deleted_at", "id")
     viewed(request, store_id=store_id)
-    return render(request, "stores/deleted.html", {"store": store, "page": inputs.paged(request, found)})
+    return render(request, "stores/deleted.html", {"store": store, "page": paging.paged(request, found)})
 
 
 @requires(Role.VIEWER, "GET POST")
@@ -47,7 +47,7 @@ def branch(request: Request, store_id: str) -> HttpResponse:
     store = get_object_or_404(Store, id=store_id)
     context: dict[str, object] = {"store": store, "typed": (typed := inputs.key(request.POST, "q").strip())}
     if typed:
-        context["page"] = inputs.paged(request, tree.matching(store_id, typed), _TREE_PAGE)
+        context["page"] = paging.paged(request, tree.matching(store_id, typed), _TREE_PAGE)
     else:
         selected = Memory.objects.filter(id=inputs.key(request.GET, "selected"), store_id=store_id).first()
         context |= _folder(request, store_id, selected)
@@ -65,5 +65,5 @@ def _folder(request: Request, store_id: str, selected: Memory | None) -> dict[st
     files = list(tree.files(store_id, path)[max(0, start - len(folders)) : max(0, end + 1 - len(folders))])
     shown = [*folders[start : end + 1], *files]
     opened = {folder.path for folder in tree.ancestors(selected)} if selected else set()
-    page = inputs.Paged(shown[:_TREE_PAGE], number, len(shown) > _TREE_PAGE)
+    page = paging.Paged(shown[:_TREE_PAGE], number, len(shown) > _TREE_PAGE)
     return {"page": page, "folder_id": folder_id, "selected": selected, "opened": opened}

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 
 from console.mirror import coverage
 from console.models import Role, Store, Workspace
-from console.web import inputs
+from console.web import inputs, paging
 from console.web.access import Request, requires
 from console.web.store_picker import named, picker
 
@@ -32,7 +32,7 @@ def stores(request: Request) -> HttpResponse:
     if show in ("active", "archived"):
         found = found.filter(archived_at__isnull=show == "active")
     context = {
-        "page": inputs.paged(request, found),
+        "page": paging.paged(request, found),
         "typed": typed,
         "sort": sort,
         "show": show,

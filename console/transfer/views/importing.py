@@ -17,7 +17,7 @@ from console.plans.steps import check_writable
 from console.transfer import entries, planner
 from console.transfer.export_format import CLUTTER, MANIFEST
 from console.transfer.upload import Upload
-from console.web import inputs
+from console.web import paging
 from console.web.access import Request, open_store, requires, viewed
 from console.web.errors import Problem
 
@@ -69,7 +69,7 @@ def _named(request: Request, field: str) -> Iterator[tuple[str, IO[bytes]]]:
 @requires(Role.EDITOR)
 def unchanged(request: Request, plan_id: str) -> HttpResponse:
     plan = get_object_or_404(Plan, id=plan_id, kind="import")
-    page = inputs.paged(request, plan.facts["unchanged"], 100)
+    page = paging.paged(request, plan.facts["unchanged"], 100)
     viewed(request, store_id=plan.store_id, plan_id=plan_id)
     context = {
         "plan": plan,

@@ -10,7 +10,7 @@ from console import audit_log, budget
 from console.api.errors import ApiError
 from console.mirror import coverage, store_list, sync
 from console.models import Role, Store, Workspace
-from console.web import errors, inputs
+from console.web import errors, paging
 from console.web.access import Request, requires
 from console.web.errors import Problem
 from console.workspace import sync_status
@@ -61,7 +61,7 @@ def status(request: Request) -> HttpResponse:
             ("reads", budget.recent_calls("reads"), settings.CONSOLE_READS_PER_MINUTE),
             ("writes", budget.recent_calls("writes"), settings.CONSOLE_WRITES_PER_MINUTE),
         ],
-        "page": inputs.paged(request, stores),
+        "page": paging.paged(request, stores),
     }
     return render(
         request, "workspace/status.html#status" if request.htmx else "workspace/status.html", context
