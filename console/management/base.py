@@ -16,13 +16,16 @@ from console import actors, budget
 from console.api.errors import ApiError
 from console.db import schema
 from console.management import release
+from console.management.running import sigterm_as_ctrl_c
 from console.mirror import scrub, sync
 from console.models import Store, Workspace
 from console.plans.draft import Invalid
 from console.sandbox import Sandbox
 from console.text.visible import plain
 
-INCOMPLETE, BAD_USAGE = 1, 2
+INCOMPLETE = 1
+BAD_USAGE = 2
+STDIN_MIB = 2
 
 
 def usage_error(message: str) -> NoReturn:
@@ -63,6 +66,14 @@ class ConsoleCommand(BaseCommand):
     def get_version(self) -> str:
         return release.NAME
 
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            with sigterm_as_ctrl_c():
+                super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            self.say("Incomplete: the command was stopped.")
+            sys.exit(INCOMPLETE)
+
     def handle(self, *args: Any, **options: Any) -> None:
         prepare_database()
         self.start(options)
@@ -88,8 +99,12 @@ class ConsoleCommand(BaseCommand):
         self.stdout.write(plain(line))
 
     def read_stdin(self) -> str:
+        limit = STDIN_MIB * 2**20
+        data = sys.stdin.buffer.read(limit + 1)
+        if len(data) > limit:
+            usage_error(f"The input is larger than {STDIN_MIB} MiB, so none of it was used. Split it up.")
         try:
-            return sys.stdin.buffer.read(2**21).decode("utf-8-sig")
+            return data.decode("utf-8-sig")
         except UnicodeDecodeError:
             usage_error("The input is not UTF-8. Save it as UTF-8 and try again.")
 
@@ -136,11 +151,15 @@ class ApiCommand(ConsoleCommand):
         outcome = sync.run(
             store_ids, full=full, progress=lambda done, total: self.progress(label, done, total)
         )
+        self.report_unread(outcome)
+        return outcome
+
+    def report_unread(self, outcome: sync.Outcome) -> None:
+        """Names on stderr what could not be read, and why. `finish` then sets the exit code."""
         if outcome.list_error:
             self.say(f"Incomplete: the stores could not be listed. {outcome.list_error}")
         for store_id, reason in outcome.failed.items():
             self.say(f"Incomplete: {store_id} could not be read. {reason}")
-        return outcome
 
     def one_store(self, store_id: str, *, full: bool = False) -> Store:
         """The store, caught up, or else the command fails."""
