@@ -6,7 +6,18 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from console.api import limits
-from console.api.records import Agent, Dream, Environment, Json, Memory, Page, Session, Store, Version
+from console.api.records import (
+    Agent,
+    Deployment,
+    Dream,
+    Environment,
+    Json,
+    Memory,
+    Page,
+    Session,
+    Store,
+    Version,
+)
 from console.api.transport import Transport
 
 T = TypeVar("T")
@@ -79,8 +90,17 @@ class Reader:
     def environments(self) -> Iterator[Page[Environment]]:
         return self._pages("environments", Environment.parse, {})
 
-    def dreams(self) -> Iterator[Page[Dream]]:
-        return self._pages("dreams", Dream.parse, {})
+    def deployments(self) -> Iterator[Page[Deployment]]:
+        """Those that are not archived."""
+        return self._pages("deployments", Deployment.parse, {})
+
+    def dreams(
+        self, *, statuses: Sequence[str] = (), include_archived: bool = False
+    ) -> Iterator[Page[Dream]]:
+        query: Json = {"statuses[]": list(statuses)}
+        if include_archived:
+            query["include_archived"] = "true"
+        return self._pages("dreams", Dream.parse, query)
 
     def dream(self, dream_id: str) -> Dream:
         return self.transport.call("GET", route("dreams", dream_id), Dream.parse)

@@ -1,7 +1,7 @@
 """What the API returns, as plain objects. Unknown fields are ignored and unknown values kept."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Generic, Self, TypeVar
 
@@ -142,6 +142,11 @@ class Attachment:
         return entry | ({"instructions": self.instructions} if self.instructions else {})
 
 
+def _attachments(data: Json) -> tuple[Attachment, ...]:
+    resources = data.get("resources") or ()
+    return tuple(Attachment.parse(entry) for entry in resources if entry["type"] == "memory_store")
+
+
 def session_request(agent_id: str, environment_id: str, title: str, stores: Iterable[Attachment]) -> Json:
     return {
         "agent": agent_id,
@@ -187,21 +192,42 @@ class Session:
     updated_at: datetime
     archived_at: datetime | None
     environment_id: str = ""
+    metadata: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def parse(cls, data: Json) -> Self:
-        resources = data.get("resources") or ()
         return cls(
             id=data["id"],
             title=data.get("title") or "",
             agent=Agent.parse(data["agent"]),
             status=data["status"],
-            attachments=tuple(Attachment.parse(r) for r in resources if r["type"] == "memory_store"),
+            attachments=_attachments(data),
             created_at=_time(data["created_at"]),
             updated_at=_time(data["updated_at"]),
             archived_at=_maybe_time(data.get("archived_at")),
             environment_id=data.get("environment_id") or "",
+            metadata=data.get("metadata") or {},
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Deployment:
+    id: str
+    name: str
+    status: str
+    attachments: tuple[Attachment, ...]
+
+    @classmethod
+    def parse(cls, data: Json) -> Self:
+        return cls(
+            id=data["id"],
+            name=data.get("name") or "",
+            status=data.get("status") or "",
+            attachments=_attachments(data),
+        )
+
+    def uses(self, store_id: str) -> bool:
+        return any(attached.store_id == store_id for attached in self.attachments)
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,6 +243,9 @@ class Dream:
     tokens: int
     created_at: datetime
     ended_at: datetime | None
+    instructions: str = ""
+    # The dream's own session, whose transcript holds what it read.
+    session_id: str = ""
 
     @classmethod
     def parse(cls, data: Json) -> Self:
@@ -234,6 +263,8 @@ class Dream:
             tokens=sum(n or 0 for key, n in (data.get("usage") or {}).items() if key.endswith("_tokens")),
             created_at=_time(data["created_at"]),
             ended_at=_maybe_time(data.get("ended_at")),
+            instructions=data.get("instructions") or "",
+            session_id=data.get("session_id") or "",
         )
 
     @property

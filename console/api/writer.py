@@ -48,6 +48,14 @@ class Writer(Reader):
         """`request` holds agent, environment_id, resources and optionally title."""
         return self.transport.call("POST", "sessions", Session.parse, body=request)
 
+    def update_session(self, session_id: str, changes: Json) -> Session:
+        """`changes` holds any of title and metadata, where None removes a key."""
+        return self.transport.call("POST", route("sessions", session_id), Session.parse, body=changes)
+
+    def delete_session(self, session_id: str) -> None:
+        """Removes the session and its transcript for good. The API refuses while it is running."""
+        self.transport.call("DELETE", route("sessions", session_id), lambda reply: reply["id"])
+
     def create_dream(
         self, *, store_id: str, session_ids: Sequence[str], model: str, instructions: str = ""
     ) -> Dream:

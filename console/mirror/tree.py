@@ -12,7 +12,7 @@ from typing import Self
 from django.db.models import Count, Min, QuerySet
 from django.db.models.functions import Left
 
-from console.api.paths import ancestors as parents_of
+from console.api import paths
 from console.mirror import prefilter
 from console.models import Memory
 
@@ -69,7 +69,7 @@ def subfolders(store_id: str, path: str) -> list[Folder]:
 def first_folders(store_id: str, limit: int) -> list[str]:
     """Folders at any depth, in order, for a field to suggest."""
     holding = live(store_id).order_by("folder").values_list("folder", flat=True).distinct()[:limit]
-    return sorted({path for folder in holding if folder for path in parents_of(f"{folder}/")})[:limit]
+    return sorted({path for folder in holding if folder for path in paths.ancestors(f"{folder}/")})[:limit]
 
 
 def files(store_id: str, path: str) -> QuerySet[Memory]:
@@ -96,9 +96,20 @@ class Occupied:
 
     def add(self, memory_id: str, path: str) -> None:
         self._at[path] = memory_id
-        for folder in parents_of(path):
+        for folder in paths.ancestors(path):
             self._under[folder].add(memory_id)
 
     def in_the_way_of(self, path: str) -> set[str]:
-        above = {self._at[other] for other in (path, *parents_of(path)) if other in self._at}
+        above = {self._at[other] for other in (path, *paths.ancestors(path)) if other in self._at}
         return above | self._under.get(path, set())
+
+    def claim(self, memory_id: str, candidates: Iterable[str]) -> str | None:
+        """Reserves the first of these paths that is valid and free for this memory, if there is one.
+
+        The memory is not in its own way. Its old path stays taken, as its move may yet fail.
+        """
+        for path in candidates:
+            if not paths.problem(path) and self.in_the_way_of(path) <= {memory_id}:
+                self.add(memory_id, path)
+                return path
+        return None

@@ -22,6 +22,8 @@ class Workspace(models.Model):
     """The one row that describes the whole copy."""
 
     is_sandbox = models.BooleanField()
+    # The `anthropic-workspace-id` that this database is bound to. Empty until the API has named one.
+    api_id = models.CharField(max_length=100, default="", db_default="")
     started_at = models.DateTimeField(null=True)
     listed_at = models.DateTimeField(null=True)
     list_due_at = models.DateTimeField(default=timezone.now)
@@ -151,6 +153,9 @@ def _shortcut(to: type[models.Model], through: str) -> Any:
 
 
 class Version(models.Model):
+    # The filter for what `is_current` says of one row.
+    CURRENT = models.Q(memory__head_id=models.F("id"), memory__deleted_at=None)
+
     id = models.CharField(primary_key=True, max_length=100)
     store = models.ForeignKey(Store, related_name="versions", db_index=False, **LINK)
     memory = models.ForeignKey(Memory, related_name="versions", db_index=False, **LINK)
@@ -200,6 +205,11 @@ class Version(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("version", args=[self.store_id, self.memory_id, self.id])
+
+    @property
+    def is_current(self) -> bool:
+        """Whether this is the head of a live memory. For a list, use `select_related("memory")`."""
+        return self.memory.head_id == self.id and self.memory.deleted_at is None
 
     @property
     def content(self) -> str | None:
