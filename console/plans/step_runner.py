@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from console import actors, audit_log
 from console.api.client import Reader
-from console.api.errors import ApiError, Passing, Refused, Unavailable
+from console.api.errors import ApiError, Passing, RateLimited, Refused, Unavailable
 from console.db.leases import Held
 from console.db.transactions import write_transaction
 from console.models import Plan, Role, Step
@@ -18,6 +18,7 @@ from console.plans.actions.base import CONFLICT, REFUSED, Action, Halt, Skip
 
 READ_ONLY = "This console is read-only (CONSOLE_READ_ONLY), so nothing can be changed."
 UNKNOWN = "It is not known whether the change was made, so look before you try again."
+_STALE_SECONDS = 1.0
 _RESULT = ("state", "code", "reason", "request_id", "version_id", "result_id", "result_version_id")
 
 
@@ -118,6 +119,9 @@ class StepRunner:
             except Passing as error:
                 if not resent and not isinstance(error, Unavailable):
                     self._unsend(step)
+                # The pause can be long, and only a plan that waits says so.
+                if isinstance(error, RateLimited) and self.waits_for(error):
+                    raise
                 time.sleep(transport.backoff(attempt))
                 if step.state == Step.State.SENT and self._landed(action):
                     return
@@ -153,9 +157,13 @@ class StepRunner:
         with self.api.transport.turns_taken(reads=action.rereads()):
             self._check_role(action)
             action.confirm()
+            confirmed_at = time.monotonic()
             self._lease.confirm()
             self._mark_sent(action.step)
             self._audit(action.step, "started")
+            # The database keeps writers waiting while its files are rewritten.
+            if time.monotonic() - confirmed_at > _STALE_SECONDS:
+                action.confirm()
             action.send()
         action.step.request_id = self.api.transport.request_id
 

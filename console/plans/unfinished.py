@@ -83,15 +83,14 @@ def _reopen(plan: Plan, *, by: str) -> bool:
 
 def _worth_repeating(plan: Plan) -> list[int]:
     """Leaves out each memory or group that has a step which needs wiped text or a new look."""
-    states = (Step.State.FAILED, Step.State.SKIPPED, Step.State.PUT_BACK)
-    left = list(plan.steps.filter(state__in=states).defer("content"))
-    lost = {_unit(step) for step in left if _is_lost(step)}
+    left = list(plan.steps.filter(state__in=[Step.State.FAILED, Step.State.SKIPPED]).defer("content"))
+    lost = {_unit(step) for step in left if step.code in _FINAL or typed_text.is_wiped(step)}
+    # Once a group is being put back, Retry only finishes that.
+    lost.update(plan.steps.exclude(puts_back=None).values_list("group", flat=True))
     return [step.id for step in left if _unit(step) not in lost]
 
 
-def _is_lost(step: Step) -> bool:
-    return step.state == Step.State.PUT_BACK or step.code in _FINAL or typed_text.is_wiped(step)
-
-
 def _unit(step: Step) -> str:
+    if step.puts_back:
+        return str(step.id)
     return step.group or step.memory_id or str(step.id)
