@@ -1,17 +1,24 @@
 """Runs the background jobs that the core and the features register."""
 
 import logging
+import math
 import threading
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from django.conf import settings
-from django.db import close_old_connections, connections
+from django.db import close_old_connections
 
+from console import thread_pool, threads
 from console.db import leases
 from console.models import Plan, Store
+from console.thread_pool import Lane
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -19,7 +26,8 @@ T = TypeVar("T")
 # Does one round of a job, and says whether there was any work. It may wait so many seconds for a lease.
 Work = Callable[[float], bool]
 
-_PAUSE_AFTER_FAULT = 5
+_PAUSE_AFTER_FAULT = 5.0
+_STOP_CHECK_SECONDS = 0.25
 
 
 class Phase(IntEnum):
@@ -37,6 +45,12 @@ class Job:
     work: Work
     phase: Phase
     rest: float
+
+    @property
+    def lane(self) -> Lane:
+        if self.phase is Phase.CHANGE:
+            return Lane.CHANGES
+        return Lane.UPKEEP
 
 
 _jobs: list[Job] = []
@@ -81,21 +95,54 @@ def once(*phases: Phase) -> None:
 
 
 def start(stop: threading.Event) -> list[threading.Thread]:
-    """The threads are daemons: all their work resumes after an exit at any point."""
-    threads = [threading.Thread(target=_loop, args=(due, stop), daemon=True) for due in _jobs]
-    for thread in threads:
-        thread.start()
-    return threads
+    """Starts the scheduler. Once `stop` is set, its thread ends when the rounds under way have."""
+    thread = threading.Thread(target=Scheduler(_jobs).run, args=[stop], name="scheduler", daemon=True)
+    thread.start()
+    return [thread]
 
 
-def _loop(due: Job, stop: threading.Event) -> None:
-    while not stop.is_set():
+class Scheduler:
+    """Gives each job that is due a thread for one round, so that a long round holds up no other job."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._jobs = list(jobs)
+        # By the job's position. A job that is running is left out.
+        self._due_at = dict.fromkeys(range(len(jobs)), 0.0)
+        self._ended: SimpleQueue[tuple[int, float]] = SimpleQueue()
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.is_set():
+            self._start_due()
+            next_at = min(self._due_at.values(), default=math.inf)
+            self._collect(timeout=min(next_at - time.monotonic(), _STOP_CHECK_SECONDS))
+        while len(self._due_at) < len(self._jobs):
+            self._collect(timeout=_STOP_CHECK_SECONDS)
+
+    def _start_due(self) -> None:
+        for position, due_at in list(self._due_at.items()):
+            if due_at > time.monotonic():
+                continue
+            try:
+                threads.run(partial(self._round, position))
+                del self._due_at[position]
+            except RuntimeError:
+                logger.exception("The system refused a thread for background work")
+                self._due_at[position] = time.monotonic() + _PAUSE_AFTER_FAULT
+
+    def _collect(self, *, timeout: float) -> None:
+        with suppress(Empty):
+            position, rest = self._ended.get(timeout=max(timeout, 0))
+            self._due_at[position] = time.monotonic() + rest
+
+    def _round(self, position: int) -> None:
+        due = self._jobs[position]
+        rest = _PAUSE_AFTER_FAULT
         try:
             close_old_connections()
-            if not due.work(0):
-                stop.wait(due.rest)
+            with thread_pool.in_lane(due.lane):
+                found_work = due.work(0)
+            rest = 0 if found_work else due.rest
         except Exception:
-            if not stop.is_set():
-                logger.exception("Background work failed and will be tried again")
-            stop.wait(_PAUSE_AFTER_FAULT)
-    connections.close_all()
+            logger.exception("Background work failed and will be tried again")
+        finally:
+            self._ended.put((position, rest))

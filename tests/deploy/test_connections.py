@@ -5,7 +5,7 @@ from django.db import DataError, connection, transaction
 
 from console.db.postgres.base import CONNECTIONS
 from console.models import Plan, Store
-from console.thread_pool import Crew
+from console.thread_pool import THREADS, parallel
 from tests import postgres
 
 pytestmark = [postgres.only, pytest.mark.usefixtures("sandbox")]
@@ -14,7 +14,7 @@ _OURS = "FROM pg_stat_activity WHERE datname = current_database() AND applicatio
 
 
 def test_threads_that_wait_for_each_other_share_a_few_connections():
-    together = threading.Barrier(40, timeout=60)
+    together = threading.Barrier(THREADS, timeout=60)
 
     def job(_):
         with transaction.atomic(), connection.cursor() as cursor:
@@ -24,8 +24,7 @@ def test_threads_that_wait_for_each_other_share_a_few_connections():
         together.wait()
         return server
 
-    with Crew(40) as crew:
-        assert 1 < len(set(crew.map(job, range(40)))) <= CONNECTIONS
+    assert 1 < len(set(parallel(job, range(THREADS)))) <= CONNECTIONS < THREADS
 
 
 def test_failed_statements_use_up_no_connection():
