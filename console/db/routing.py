@@ -12,7 +12,7 @@ from django.db import models
 
 class Router:
     APPS = frozenset({"sessions", "axes"})
-    NAMES = frozenset({"auditevent", "bucket", "lease", "attention"})
+    NAMES = frozenset({"auditevent", "bucket", "lease", "attention", "storevisit", "outage"})
 
     def _alias(self, app_label: str, model_name: str | None) -> str:
         in_ledger = app_label in self.APPS or (app_label == "console" and model_name in self.NAMES)

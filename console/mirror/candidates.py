@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
 
 from console.mirror import authors, prefilter
-from console.models import ContentForm, Memory, PathForm, Store, Version
+from console.models import ContentIndex, Memory, PathIndex, Store, Version
 from console.text.matching import Matcher, for_search
 from console.thread_pool import parallel
 
@@ -53,7 +53,7 @@ class Query:
 
     def prefiltered(self) -> QuerySet[Version]:
         """Any version that may hold the text, whatever the other options."""
-        keys = prefilter.every_part(self.matcher.parts, "content_form__form", "path_form__form")
+        keys = prefilter.every_part(self.matcher.parts, "content_index__form", "path_index__form")
         return Version.objects.filter(keys, redacted_at=None)
 
     def versions(self) -> QuerySet[Version]:
@@ -91,12 +91,12 @@ def chunks(query: Query, after: Position | None = None) -> Iterator[list[Row]]:
 
 def _rare(query: Query) -> list[Row] | None:
     """Of the words that few paths hold, either the content holds all or the path holds at least one."""
-    in_paths = {part: _few(PathForm, [prefilter.may_match(part, "form")]) for part in query.matcher.parts}
+    in_paths = {part: _few(PathIndex, [prefilter.may_match(part, "form")]) for part in query.matcher.parts}
     telling = {part: text_ids for part, text_ids in in_paths.items() if text_ids is not None}
     if not telling:
         return None
     keys = prefilter.every_part(telling, "form")
-    in_contents = _few(ContentForm, [share & keys for share in _shares(query)])
+    in_contents = _few(ContentIndex, [share & keys for share in _shares(query)])
     if in_contents is None:
         return None
     lookups = [("text_id__in", in_contents), *(("path_text_id__in", ids) for ids in telling.values())]
@@ -106,7 +106,7 @@ def _rare(query: Query) -> list[Row] | None:
 
 def _shares(query: Query) -> list[Q]:
     """The contents to scan, a share per thread: only the heads' if those suffice and are few, or else all."""
-    texts = ContentForm.objects.aggregate(about=Max("text_id", default=0))["about"]
+    texts = ContentIndex.objects.aggregate(about=Max("text_id", default=0))["about"]
     if not query.history:
         stores = Store.objects.filter(id__in=query.store_ids) if query.store_ids else Store.objects.all()
         heads = stores.aggregate(count=Sum("memory_count", default=0))["count"]
@@ -117,7 +117,7 @@ def _shares(query: Query) -> list[Q]:
     return [Q(text_id__lt=texts // 2), Q(text_id__gte=texts // 2)] if texts > _WORTH_HALVING else [Q()]
 
 
-def _few(forms: type[ContentForm | PathForm], scans: list[Q]) -> list[int] | None:
+def _few(forms: type[ContentIndex | PathIndex], scans: list[Q]) -> list[int] | None:
     def scan(keys: Q) -> list[int]:
         return list(forms.objects.filter(keys).values_list("text_id", flat=True)[:_RARE])
 

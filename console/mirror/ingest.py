@@ -57,7 +57,7 @@ def _update_store(old: Store, fresh: Store) -> None:
         fields = ("name", "description", "metadata", "form", "updated_at", "archived_at", "seen_at")
         Store.objects.filter(id=old.id).update(**{field: getattr(fresh, field) for field in fields})
         if old.texts != fresh.texts:
-            purge.owe_scrub()
+            purge.owe_routine_scrub()
 
 
 def versions(store_id: str, found: Sequence[records.Version]) -> None:

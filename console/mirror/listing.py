@@ -6,39 +6,20 @@ pages, judging by the time that the last page spanned, and hands over the rest. 
 as well as an even history.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from typing import TypeVar
+from functools import partial
 
 from console.api import records
 from console.api.client import Reader
 from console.db.transactions import write_transaction
 from console.models import Store, Window
-from console.thread_pool import Crew
-
-T = TypeVar("T")
+from console.thread_pool import TaskGroup, raise_if_stopped
 
 _PAGES_KEPT = 20
 # Each split reads about one page twice, so a short remainder is not worth splitting.
 _PAGES_WORTH_SPLITTING = 8
 _TICK = timedelta(microseconds=1)
-
-
-class Stopped(Exception):
-    """The crew is shutting down."""
-
-
-def read_ahead(pages: Iterator[records.Page[T]]) -> Iterator[records.Page[T]]:
-    """For a listing that cannot be divided: asks for each page while the one before is being kept."""
-    page = next(pages)
-    with Crew(1) as crew:
-        while page.more:
-            crew.reserve()
-            coming = crew.start(next, pages)
-            yield page
-            page = coming.result()
-    yield page
 
 
 class Listing:
@@ -47,27 +28,25 @@ class Listing:
     def __init__(
         self,
         api: Reader,
-        crew: Crew,
         store: Store,
         *,
         full: bool,
         on_page: Callable[[records.Page[records.Version]], None],
     ) -> None:
-        self._api, self._crew, self._store = api, crew, store
-        self._full, self._on_page = full, on_page
-        self._helpers: list[Future[None]] = []
+        self._api = api
+        self._store = store
+        self._full = full
+        self._on_page = on_page
+        self._tasks = TaskGroup()
         self._failed = False
 
     def read(self, windows: Sequence[Window]) -> None:
-        """Call it from a job of the crew."""
-        try:
+        with self._tasks:
             for window in windows:
-                if window is not windows[-1] and self._crew.reserve():
-                    self._helpers.append(self._crew.start(self._read, window))
-                else:
+                if window is windows[-1]:
                     self._read(window)
-        finally:
-            self._crew.join(self._helpers)
+                else:
+                    self._tasks.run(partial(self._read, window))
 
     def _read(self, window: Window) -> None:
         try:
@@ -83,8 +62,7 @@ class Listing:
             times = [version.created_at for version in page.items]
             if not page.more or (times and window.since and min(times) < window.since):
                 break
-            if self._crew.stopping:
-                raise Stopped
+            raise_if_stopped()
             if self._failed:
                 return
             if times:
@@ -97,7 +75,7 @@ class Listing:
         window.until = min(times)
         cut = self._cut(window, times)
         rest = None
-        if cut and self._crew.reserve():
+        if cut and self._tasks.reserve():
             # The bounds overlap at the cut, as the API may round them.
             rest = Window(store_id=self._store.id, since=window.since, until=cut)
             window.since = cut
@@ -109,7 +87,7 @@ class Listing:
                         rest.save()
         finally:
             if rest:
-                self._helpers.append(self._crew.start(self._read, rest))
+                self._tasks.start(partial(self._read, rest))
 
     def _cut(self, window: Window, times: list[datetime]) -> datetime | None:
         oldest = min(times)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from console.mirror import candidates, prefilter
 from console.mirror.candidates import Row
-from console.models import ContentForm, PathForm, Store, Version
+from console.models import ContentIndex, PathIndex, Store, Version
 from console.text.matching import Matcher
 from console.thread_pool import batches
 
@@ -52,7 +52,7 @@ def find(matcher: Matcher, store_ids: Sequence[str] = ()) -> Occurrences:
 def _judged(matcher: Matcher, versions: QuerySet[Version]) -> Iterator[tuple[Row, list[int]]]:
     """Each version that the prefilter offers, with the terms that its content or its path holds."""
     keys = prefilter.may_match(matcher, "form")
-    for column, model in (("text_id", ContentForm), ("path_text_id", PathForm)):
+    for column, model in (("text_id", ContentIndex), ("path_text_id", PathIndex)):
         for batch in batches(list(model.objects.filter(keys).values_list("text_id", flat=True)), 200):
             holders = list(versions.filter(**{f"{column}__in": batch}).values_list(column, *Row._fields))
             texts = prefilter.contents(holder[0] for holder in holders)
@@ -73,7 +73,7 @@ def _parts_in(matcher: Matcher, text: str) -> list[int]:
 
 def in_memory(matcher: Matcher, memory_id: str) -> dict[str, list[int]]:
     """The terms that each version of one memory holds, by version id. Others are left out."""
-    keys = prefilter.may_match(matcher, "content_form__form", "path_form__form")
+    keys = prefilter.may_match(matcher, "content_index__form", "path_index__form")
     rows = candidates.rows(Version.objects.filter(keys, memory_id=memory_id, redacted_at=None))
     found = {}
     for batch in batches(rows, 200):

@@ -1,6 +1,7 @@
 """Takes text out of the mirror's rows. `scrub` then takes it out of the files."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
 
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
@@ -14,6 +15,7 @@ from console.text.matching import search_form
 from console.thread_pool import batches
 
 _BLANK = dict.fromkeys(("path", "path_text", "sha", "size", "text", "kept_until"))
+_ROUTINE_SCRUB_WITHIN = timedelta(days=1)
 
 
 RedactionHook = Callable[[list[str]], None]
@@ -32,7 +34,13 @@ def placed(path: str | None) -> dict[str, str | None]:
 
 
 def owe_scrub() -> None:
+    """For text that someone wanted gone: the files are rewritten at the next chance."""
     Workspace.objects.update(purges=F("purges") + 1)
+
+
+def owe_routine_scrub() -> None:
+    """For text that only went out of date, which happens all day: one rewrite covers a day of it."""
+    Workspace.objects.filter(scrub_due_at=None).update(scrub_due_at=timezone.now() + _ROUTINE_SCRUB_WITHIN)
 
 
 def redacted(found: Sequence[records.Version]) -> None:
@@ -50,10 +58,11 @@ def redacted(found: Sequence[records.Version]) -> None:
         for hook in _redaction_hooks:
             hook([record.id for record in found])
         _release(held)
+        owe_scrub()
 
 
 def expired(version_ids: Iterable[str], *, spare_trash: bool = True) -> None:
-    """Forgets versions that the API no longer has."""
+    """Forgets versions that the API no longer has. Only a redaction does not spare the trash."""
     for batch in batches(version_ids):
         with write_transaction():
             rows = Version.objects.filter(id__in=batch)
@@ -71,6 +80,10 @@ def expired(version_ids: Iterable[str], *, spare_trash: bool = True) -> None:
             # A live memory's head does not expire, so the mirror is behind.
             Memory.objects.filter(head_id__in=batch, deleted_at=None).update(unsure=True)
             _release(held)
+            if not spare_trash:
+                owe_scrub()
+            elif held:
+                owe_routine_scrub()
 
 
 def empty_trash() -> None:
@@ -123,4 +136,3 @@ def _release(held: list[tuple[str, int | None, int | None]]) -> None:
     emptied = memories.filter(deleted_at__isnull=False, versions=None).values_list("id", flat=True)
     Memory.objects.filter(id__in=list(emptied)).delete()
     texts.drop_unused(text_id for row in held for text_id in row[1:])
-    owe_scrub()

@@ -7,7 +7,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from console.mirror.sessions import ACTIVE
-from console.models import Attachment, Attention, Store
+from console.models import Attachment, Store, StoreVisit
 
 OPEN_FOR = timedelta(minutes=2)
 BUSY_FOR = timedelta(hours=1)
@@ -23,9 +23,9 @@ _BATCH = 8
 
 def note_open(store_id: str) -> None:
     now = timezone.now()
-    if not Attention.objects.filter(store_id=store_id, at__gt=now - OPEN_FOR / 4).exists():
-        Attention.objects.bulk_create(
-            [Attention(store_id, now)],
+    if not StoreVisit.objects.filter(store_id=store_id, at__gt=now - OPEN_FOR / 4).exists():
+        StoreVisit.objects.bulk_create(
+            [StoreVisit(store_id, now)],
             update_conflicts=True,
             update_fields=["at"],
             unique_fields=["store_id"],
@@ -33,7 +33,7 @@ def note_open(store_id: str) -> None:
 
 
 def _open() -> Q:
-    recent = Attention.objects.filter(at__gt=timezone.now() - OPEN_FOR)
+    recent = StoreVisit.objects.filter(at__gt=timezone.now() - OPEN_FOR)
     return Q(id__in=list(recent.values_list("store_id", flat=True)))
 
 

@@ -14,21 +14,19 @@ from console.budget import Priority
 from console.db import leases
 from console.db.transactions import write_transaction
 from console.mirror import ingest, live, purge
-from console.mirror.listing import Listing, Stopped, read_ahead
+from console.mirror.listing import Listing
 from console.models import Memory, Store, Version, Window
-from console.thread_pool import Crew, parallel
+from console.thread_pool import TaskGroup, parallel, raise_if_stopped, read_ahead
 
 OVERLAP = timedelta(minutes=2)
-_WAIT_FOR_OTHER_SYNC = 24 * 3600
+_WAIT_FOR_OTHER_SYNC = 15 * 60
 
 VersionPage = records.Page[records.Version]
 
 
 class StoreSync:
-    """Runs as a job of the crew."""
-
-    def __init__(self, store: Store, crew: Crew, priority: Priority) -> None:
-        self._store, self._crew = store, crew
+    def __init__(self, store: Store, priority: Priority) -> None:
+        self._store = store
         self._api = budget.get_client(priority)
         self._versions = Version.objects.filter(store_id=store.id)
         self._memories = Memory.objects.filter(store_id=store.id, deleted_at=None)
@@ -80,16 +78,10 @@ class StoreSync:
 
     def _heads_and_history(self) -> None:
         """Heads have the higher priority, so they come first whenever the budget is short."""
-        helpers = []
-        if not self._store.heads_synced:
-            if self._crew.reserve():
-                helpers.append(self._crew.start(lambda _: self._read_heads(), None))
-            else:
-                self._read_heads()
-        try:
+        with TaskGroup() as tasks:
+            if not self._store.heads_synced:
+                tasks.run(self._read_heads)
             self._read_history()
-        finally:
-            self._crew.join(helpers)
 
     def _read_history(self) -> None:
         """Once the store has a cursor, its saved windows are all that is left to read."""
@@ -119,15 +111,14 @@ class StoreSync:
             if on_page:
                 on_page(page)
 
-        Listing(api or self._api, self._crew, self._store, full=full, on_page=keep).read(windows)
+        Listing(api or self._api, self._store, full=full, on_page=keep).read(windows)
 
     def _read_heads(self) -> None:
         listed: set[str] = set()
         for page in read_ahead(self._api.memories(self._store.id)):
             ingest.heads(self._store.id, page.items)
             listed.update(memory.id for memory in page.items)
-            if self._crew.stopping:
-                raise Stopped
+            raise_if_stopped()
         self._listed_heads = listed
         self._save(heads_synced=True)
 

@@ -8,15 +8,17 @@ from django.utils import timezone
 from console import budget
 from console.api.errors import ApiError, BadKey, NotFound, SpendCap, Unreachable
 from console.budget import Priority
+from console.db import leases
 from console.db.transactions import write_transaction
 from console.mirror import live, store_list
 from console.mirror.store_sync import StoreSync
 from console.models import Store, Tombstone, Workspace
-from console.thread_pool import Crew
+from console.thread_pool import for_each
 
 Progress = Callable[[int, int], None]
 
 GONE = "The API does not have this store."
+_BUSY = "Its first sync is still under way. Try again when that has finished."
 
 
 @dataclass
@@ -94,9 +96,11 @@ def stores(
         try:
             if hopeless:
                 raise hopeless[0]
-            job = StoreSync(store, crew, priority)
+            job = StoreSync(store, priority)
             job.reconcile() if full else job.catch_up(heads=heads)
             result.read.append(store.id)
+        except leases.Busy:
+            result.failed[store.id] = _BUSY
         except ApiError as error:
             if isinstance(error, BadKey | Unreachable | SpendCap):
                 hopeless.append(error)
@@ -104,8 +108,7 @@ def stores(
         if on_store:
             on_store(len(result.read) + len(result.failed))
 
-    with Crew() as crew:
-        crew.map(sync_one, todo)
+    for_each(sync_one, todo)
     return result
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 
 from console.db.transactions import upsert
-from console.models import ContentForm, PathForm, Text, Version
+from console.models import ContentIndex, PathIndex, Text, Version
 from console.models.fields import to_bytes
 from console.text.matching import search_form
 from console.thread_pool import batches
@@ -30,8 +30,8 @@ def keep(contents: dict[str, str | None], paths: Iterable[str]) -> dict[str, int
         )
         ids |= _ids(new)
         forms = {key: {"text_id": ids[key], "form": search_form(text)} for key, text in new.items()}
-        upsert(ContentForm, [form for key, form in forms.items() if key not in by_path_key])
-        upsert(PathForm, [form for key, form in forms.items() if key in by_path_key])
+        upsert(ContentIndex, [form for key, form in forms.items() if key not in by_path_key])
+        upsert(PathIndex, [form for key, form in forms.items() if key in by_path_key])
     return ids
 
 

@@ -1,12 +1,12 @@
 from console.models.audit import AuditEvent
 from console.models.erasure import Erasure, Match
 from console.models.findings import Finding, Scan, Verdict
-from console.models.locks import Attention, Bucket, Lease
+from console.models.locks import Bucket, Lease, Outage, StoreVisit
 from console.models.mirror import (
     Attachment,
-    ContentForm,
+    ContentIndex,
     Memory,
-    PathForm,
+    PathIndex,
     Session,
     Store,
     Text,
@@ -22,10 +22,10 @@ from console.models.search import SavedSearch
 
 __all__ = [
     "Attachment",
-    "Attention",
+    "StoreVisit",
     "AuditEvent",
     "Bucket",
-    "ContentForm",
+    "ContentIndex",
     "Erasure",
     "Finding",
     "Invitation",
@@ -34,7 +34,8 @@ __all__ = [
     "LookBack",
     "Match",
     "Memory",
-    "PathForm",
+    "Outage",
+    "PathIndex",
     "Plan",
     "Review",
     "Role",

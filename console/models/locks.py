@@ -13,13 +13,25 @@ class Bucket(models.Model):
     calls_before = models.IntegerField(default=0)
 
 
+class Outage(models.Model):
+    """The one row that exists while calls to the API are failing. Times are Unix seconds."""
+
+    since = models.FloatField()
+    failed_at = models.FloatField()
+    # False while the failures may still be a blip, or the fault of one store.
+    confirmed = models.BooleanField(default=False)
+    check_began_at = models.FloatField(null=True)
+    # Nobody else checks before then.
+    next_check_at = models.FloatField(default=0)
+
+
 class Lease(models.Model):
     name = models.CharField(primary_key=True, max_length=200)
     token = models.CharField(max_length=40)
     until = models.DateTimeField()
 
 
-class Attention(models.Model):
+class StoreVisit(models.Model):
     """When someone last had a store open."""
 
     store_id = models.CharField(primary_key=True, max_length=100)

@@ -24,16 +24,21 @@ class Workspace(models.Model):
     is_sandbox = models.BooleanField()
     # The `anthropic-workspace-id` that this database is bound to. Empty until the API has named one.
     api_id = models.CharField(max_length=100, default="", db_default="")
+    # A keyed hash of the last API address and key that were shown to reach that workspace.
+    key_fingerprint = models.CharField(max_length=64, default="", db_default="")
     started_at = models.DateTimeField(null=True)
     listed_at = models.DateTimeField(null=True)
     list_due_at = models.DateTimeField(default=timezone.now)
     list_error = models.TextField(default="")
+    list_failed_at = models.DateTimeField(null=True)
     all_vanished = models.BooleanField(default=False)
     sessions_cursor = models.DateTimeField(null=True)
     sessions_due_at = models.DateTimeField(default=timezone.now)
     # A scrub is owed while more purges have happened than the last scrub covered.
     purges = models.BigIntegerField(default=0)
     scrubbed = models.BigIntegerField(default=0)
+    # When a scrub falls due for text that only went out of date.
+    scrub_due_at = models.DateTimeField(null=True)
 
     @classmethod
     def get(cls) -> Self:
@@ -104,13 +109,17 @@ class Text(models.Model):
     content = ExactText()
 
 
-class ContentForm(models.Model):
-    text = models.OneToOneField(Text, primary_key=True, related_name="content_form", **LINK)
+class ContentIndex(models.Model):
+    """A content as it is searched: without case, accents or punctuation."""
+
+    text = models.OneToOneField(Text, primary_key=True, related_name="content_index", **LINK)
     form = models.TextField()
 
 
-class PathForm(models.Model):
-    text = models.OneToOneField(Text, primary_key=True, related_name="path_form", **LINK)
+class PathIndex(models.Model):
+    """A path as it is searched."""
+
+    text = models.OneToOneField(Text, primary_key=True, related_name="path_index", **LINK)
     form = models.TextField()
 
 
@@ -166,8 +175,8 @@ class Version(models.Model):
     size = models.IntegerField(null=True)
     text = models.ForeignKey(Text, null=True, related_name="versions", **LINK)
     # Joins without a column of their own, which spare a search the detour through the texts.
-    content_form = _shortcut(ContentForm, "text")
-    path_form = _shortcut(PathForm, "path_text")
+    content_index = _shortcut(ContentIndex, "text")
+    path_index = _shortcut(PathIndex, "path_text")
     created_at = models.DateTimeField()
     actor_type = models.CharField(max_length=60)
     actor_id = models.CharField(max_length=100)
@@ -233,6 +242,8 @@ class Session(models.Model):
     gone = models.BooleanField(default=False)
     # An erasure matched the title or a mount path, so neither is ever cached again.
     erased = models.BooleanField(default=False)
+    # When the title and mount paths were copied from the API. None once they have been dropped.
+    copied_at = models.DateTimeField(null=True, default=timezone.now)
 
     def get_absolute_url(self) -> str:
         return f"/sessions/{self.id}/"

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from console import worker
+from console.mirror import scrub, search
 from console.models import SavedSearch
 from console.worker import Phase
 
@@ -13,3 +14,10 @@ def forget_old_searches(wait: float) -> bool:
     if stale.exists():
         stale.delete()
     return False
+
+
+@scrub.before_rewrite
+def forget_searches_for_purged_text() -> None:
+    for query in set(SavedSearch.objects.values_list("query", flat=True)):
+        if not search.occurs(query):
+            SavedSearch.objects.filter(query=query).delete()

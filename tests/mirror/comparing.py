@@ -1,4 +1,4 @@
-from console.models import ContentForm, Memory, PathForm, Store, Text, Version
+from console.models import ContentIndex, Memory, PathIndex, Store, Text, Version
 
 
 def assert_mirrors(workspace):
@@ -22,4 +22,4 @@ def assert_mirrors(workspace):
         (field == "path", v[field]) for v in versions for field in ("path", "content") if v[field] is not None
     }
     assert set(Text.objects.values_list("is_path", "content")) == texts
-    assert ContentForm.objects.count() + PathForm.objects.count() == len(texts)
+    assert ContentIndex.objects.count() + PathIndex.objects.count() == len(texts)

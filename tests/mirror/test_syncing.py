@@ -168,4 +168,4 @@ def test_the_worker_reconciles_daily(workspace, store):
     Store.objects.update(reconciled_at=timezone.now() - timedelta(hours=25))
     worker.once()
     assert_mirrors(workspace)
-    assert Workspace.get().scrubbed == 1
+    assert Workspace.get().scrub_due_at

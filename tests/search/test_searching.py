@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from console import worker
 from console.mirror import candidates, hooks
-from console.models import ContentForm, SavedSearch, Text
+from console.models import ContentIndex, SavedSearch, Text
 from tests.support import command, synced, text_of, url_of, write_versions
 
 
@@ -65,9 +65,9 @@ def test_each_text_is_in_one_half_of_a_divided_scan(viewer, monkeypatch):
     ids = list(range(1, 10))
     for text_id in ids:
         Text.objects.create(id=text_id, key=str(text_id), is_path=False, content="refund")
-        ContentForm.objects.create(text_id=text_id, form="refund")
+        ContentIndex.objects.create(text_id=text_id, form="refund")
     lower, upper = (
-        sorted(ContentForm.objects.filter(share).values_list("text_id", flat=True))
+        sorted(ContentIndex.objects.filter(share).values_list("text_id", flat=True))
         for share in candidates._shares(candidates.Query("refund", history=True))
     )
     assert lower and upper and lower + upper == ids
