@@ -1,9 +1,15 @@
 """The audit log: who did what. Rows hold ids and fixed words, never text, paths or names."""
 
+from collections.abc import Iterable
+
+from django.utils import timezone
+
 from console.models import AuditEvent
 
 # The actor of a failed sign-in.
 ANONYMOUS = "anonymous:"
+# The action of a row for a memory that was shown in a list.
+SHOWN = "shown"
 
 
 def record(
@@ -36,3 +42,16 @@ def record(
         step_id=step_id,
         detail=detail,
     )
+
+
+def record_shown(
+    actor: str, memories: Iterable[tuple[str, str]], *, where: str, plan_id: str = "", target: str = ""
+) -> None:
+    """Records each (store id, memory id) whose text a list showed. `where` is a fixed word or two."""
+    shared = {"at": timezone.now(), "actor": actor, "plan_id": plan_id, "target": target, "detail": where}
+    rows = [
+        AuditEvent(action=SHOWN, outcome="done", store_id=store_id, memory_id=memory_id, **shared)
+        for store_id, memory_id in dict.fromkeys(memories)
+        if memory_id
+    ]
+    AuditEvent.objects.bulk_create(rows, batch_size=500)

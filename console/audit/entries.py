@@ -13,6 +13,7 @@ KINDS = {
     "Reading": {
         "view": "Viewed",
         "search": "Searched",
+        audit_log.SHOWN: "Was shown",
         "scan": "Listed findings",
         "reveal": "Revealed a finding",
     },
@@ -37,6 +38,7 @@ KINDS = {
         "export_audit": "Exported the audit log",
     },
     "Sign-ins": {"sign_in": "Signed in", "sign_out": "Signed out"},
+    "Refusals": {"needs_role": "Lacked the role for"},
     "User changes": {
         "invite": "Invited someone",
         "revoke_link": "Revoked a link",
@@ -102,6 +104,8 @@ class Entry:
     def verb(self) -> str:
         # "Deleted a memory" must not be said of a deletion that did not happen.
         said = verb(self.row.action)
+        if self.row.action == "needs_role":
+            return f"{said} {_as_words(self.row.detail)}"
         if self.row.outcome not in _ATTEMPTS:
             return said
         first, _, rest = said.lower().partition(" ")

@@ -8,12 +8,14 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, QuerySet, TextField
+from django.db.models.functions import Cast
+from django.db.models.lookups import In
 
-from console import actors
+from console import actors, audit_log
+from console.audit.pairing import Pairing
 from console.models import AuditEvent
 
-STARTED = "started"
 COLUMNS = (
     *("id", "at", "actor", "action", "outcome", "detail", "reference", "request_id"),
     *("store_id", "memory_id", "version_id", "target", "plan_id", "step_id"),
@@ -29,22 +31,41 @@ class Filter:
     reference: str = ""
     since: datetime | None = None
     until: datetime | None = None
+    memory_id: str = ""
+    with_shown: bool = True
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it names something that has few rows."""
+        return bool(self.memory_id or self.reference)
 
     def rows(self) -> QuerySet[AuditEvent]:
-        wanted = {
-            "actor": self.actor,
-            "action__in": self.actions,
-            "store_id": self.store_id,
-            "reference": self.reference,
-            "at__gte": self.since,
-            "at__lt": self.until,
-        }
-        return AuditEvent.objects.filter(**{name: value for name, value in wanted.items() if value})
+        rows = AuditEvent.objects.filter(
+            **_given(
+                memory_id=self.memory_id, reference=self.reference, at__gte=self.since, at__lt=self.until
+            )
+        )
+        broad = {"actor": [self.actor], "store_id": [self.store_id], "action": self.actions}
+        for column, values in broad.items():
+            if not any(values):
+                continue
+            if self.is_narrow:
+                # The cast keeps SQLite from choosing this column's index.
+                rows = rows.filter(In(Cast(column, TextField()), values))
+            else:
+                rows = rows.filter(**{f"{column}__in": values})
+        if not self.with_shown:
+            rows = rows.exclude(action=audit_log.SHOWN)
+        return rows
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}
 
 
 def _walk(wanted: Filter, *, newest_first: bool, past: AuditEvent | None, batch: int) -> Iterator[AuditEvent]:
     """In order of time. No cursor stays open between batches."""
-    if len(wanted.actions) > 1 and not (wanted.actor or wanted.store_id or wanted.reference):
+    if len(wanted.actions) > 1 and not wanted.is_narrow:
         # The index has each action in order, but asked for several, a database sorts all their rows.
         parts = [replace(wanted, actions=[action]) for action in wanted.actions]
         walks = [_walk(part, newest_first=newest_first, past=past, batch=batch) for part in parts]
@@ -60,7 +81,9 @@ def _walk(wanted: Filter, *, newest_first: bool, past: AuditEvent | None, batch:
 
 def _beyond(wanted: Filter, past: AuditEvent | None, newest_first: bool) -> QuerySet[AuditEvent]:
     """Narrows the filter's own dates, as SQLite would use only the first of two bounds on one side."""
-    order = ("-at", "-id") if newest_first else ("at", "id")
+    order = ("at", "id")
+    if newest_first:
+        order = ("-at", "-id")
     if past is None:
         return wanted.rows().order_by(*order)
     if newest_first:
@@ -72,29 +95,17 @@ def _beyond(wanted: Filter, past: AuditEvent | None, newest_first: bool) -> Quer
 
 def newest(wanted: Filter, *, before: AuditEvent | None, limit: int) -> list[AuditEvent]:
     """Leaves out each "started" row whose outcome has a row of its own."""
+    # One search adds up to a page of them, so they are listed only when asked for.
+    wanted = replace(wanted, with_shown=bool(wanted.memory_id or wanted.actions))
     found: list[AuditEvent] = []
     rows = _walk(wanted, newest_first=True, past=before, batch=2 * limit)
-    while len(found) < limit and (batch := list(islice(rows, 2 * limit))):
-        found += _without_finished_starts(batch)
+    pairing = Pairing()
+    while len(found) < limit:
+        batch = list(islice(rows, 2 * limit))
+        if not batch:
+            break
+        found += pairing.without_answered_starts(batch)
     return found[:limit]
-
-
-def _without_finished_starts(rows: list[AuditEvent]) -> list[AuditEvent]:
-    steps = [row.step_id for row in rows if row.outcome == STARTED and row.step_id]
-    outcomes = AuditEvent.objects.filter(step_id__in=steps).exclude(outcome=STARTED)
-    ended = set(outcomes.values_list("plan_id", "step_id"))
-
-    def finished(row: AuditEvent) -> bool:
-        return (row.plan_id, row.step_id) in ended if row.step_id else _outcome_comes_next(row)
-
-    return [row for row in rows if row.outcome != STARTED or not finished(row)]
-
-
-def _outcome_comes_next(row: AuditEvent) -> bool:
-    """For work that is not a step, such as an export. A later try's outcome is not this one's."""
-    later = _beyond(Filter(row.actor, [row.action], row.store_id), row, newest_first=False)
-    following = later.filter(target=row.target, plan_id=row.plan_id).first()
-    return following is not None and following.outcome != STARTED
 
 
 def records(wanted: Filter) -> Iterator[dict[str, Any]]:
@@ -112,10 +123,12 @@ def distinct(column: str, *, prefix: str = "") -> dict[str, int]:
     found: dict[str, int] = {}
     rows = AuditEvent.objects.order_by(column, "at").values_list(column, "id")
     value = prefix
-    while (row := rows.filter(**{f"{column}__gt": value}).first()) and row[0].startswith(prefix):
-        value = row[0]
-        found[value] = row[1]
-    return found
+    while True:
+        row = rows.filter(**{f"{column}__gt": value}).first()
+        if row is None or not row[0].startswith(prefix):
+            return found
+        value, first_id = row
+        found[value] = first_id
 
 
 def last_sign_ins(actors: Iterable[str]) -> dict[str, datetime]:

@@ -32,6 +32,9 @@ class AuditEvent(models.Model):
             models.Index(
                 fields=["reference", "at", "actor", "action", "store_id"], name="audit_by_reference"
             ),
-            models.Index(fields=["step_id"], name="audit_by_step", condition=models.Q(step_id__isnull=False)),
-            models.Index(fields=["actor", "at"], name="audit_sign_ins", condition=models.Q(action="sign_in")),
+            models.Index(fields=["memory_id", "at"], name="audit_by_memory"),
+            # For an action that is rare among a busy person's or store's rows.
+            models.Index(fields=["actor", "action", "at", "store_id"], name="audit_by_actor_action"),
+            models.Index(fields=["store_id", "action", "at", "actor"], name="audit_by_store_action"),
+            models.Index(fields=["plan_id", "step_id"], name="audit_by_plan"),
         )

@@ -7,8 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from console import audit_log
 from console.api.errors import ApiError
-from console.models import Role
+from console.models import Memory, Role, Store, User
 from console.plans.results import Result
 
 
@@ -30,6 +31,11 @@ class Problem:
         return cls(step.reason, step.request_id, cause.detail) if step else cls("This is still under way.")
 
 
+def by_person(request: HttpRequest) -> bool:
+    """False for a page that polls or loads its parts by itself."""
+    return "HX-Request" not in request.headers or "X-Person-Acted" in request.headers
+
+
 def _page(request: HttpRequest, title: str, found: Problem, status: int) -> HttpResponse:
     template = "parts/problem.html" if request.headers.get("HX-Request") else "errors/problem.html"
     return render(request, template, {"title": title, "problem": found}, status=status)
@@ -40,8 +46,29 @@ def problem(request: HttpRequest, error: Exception) -> HttpResponse:
 
 
 def needs_role(request: HttpRequest, role: Role) -> HttpResponse:
-    return _page(
-        request, "Not allowed", Problem(f"This needs the {role.label} role. An admin can grant it."), 403
+    """Refuses the request, and records that in the audit log."""
+    assert isinstance(request.user, User)
+    if request.method == "POST" or by_person(request):
+        _record_refusal(request, request.user)
+    message = f"This needs the {role.label} role. An admin can grant it."
+    if request.user.role == Role.NONE:
+        message = "You are signed in, but have no role yet. Ask an admin to grant you one, then reload."
+    return _page(request, "Not allowed", Problem(message), 403)
+
+
+def _record_refusal(request: HttpRequest, user: User) -> None:
+    assert request.resolver_match
+    ids = request.resolver_match.kwargs
+    # Anything can be typed into a URL, so only ids that the console knows are recorded.
+    store = Store.objects.filter(id=ids.get("store_id")).values_list("id", flat=True)
+    memory = Memory.objects.filter(id=ids.get("memory_id")).values_list("id", flat=True)
+    audit_log.record(
+        user.actor,
+        "needs_role",
+        outcome="refused",
+        store_id=store.first() or "",
+        memory_id=memory.first() or "",
+        detail=request.resolver_match.url_name or "",
     )
 
 

@@ -36,8 +36,7 @@ def keep_signed_in(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        acted = "HX-Request" not in request.headers or "X-Person-Acted" in request.headers
-        if acted and SESSION_KEY in request.session:
+        if errors.by_person(request) and SESSION_KEY in request.session:
             _extend(request)
         return response
 
