@@ -1,0 +1,35 @@
+"""Finds what a workspace holds about one person, and what erasing them leaves. See docs/people.md."""
+
+from .access import Passage, passages
+from .dossier import Answers, Clue, Dossier, Person, Verdict
+from .findings import Finding
+from .investigation import Request, investigate
+from .judge import Judge, MemoryResult, SessionResult, StoreResult
+from .places import Session, Sieve, Store, Version, Workspace
+from .report import Place, Question, Report, flag_answers
+
+__all__ = [
+    "Answers",
+    "Clue",
+    "Dossier",
+    "Finding",
+    "Judge",
+    "MemoryResult",
+    "Passage",
+    "Person",
+    "Place",
+    "Question",
+    "Report",
+    "Request",
+    "Session",
+    "SessionResult",
+    "Sieve",
+    "Store",
+    "StoreResult",
+    "Verdict",
+    "Version",
+    "Workspace",
+    "flag_answers",
+    "investigate",
+    "passages",
+]

@@ -1,0 +1,134 @@
+"""Finds an identifier or a lead in a text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from console.text.matching import for_pieces
+from console.text.structure import Span
+
+from . import words
+from .names import Spellings
+from .places import Keys
+from .source import Source, overlaps
+from .words import letters
+
+_STREET_WORDS = {
+    "street": "st",
+    "road": "rd",
+    "avenue": "ave",
+    "lane": "ln",
+    "drive": "dr",
+    "strasse": "str",
+}
+_FLAT = re.compile(r"(?:flat|apt|apartment|unit|suite|floor|whg|wohnung|c/o)\b", re.IGNORECASE)
+_AFTER_PREFIX = re.compile(r"[A-Za-z][-_]\Z")
+# Digits alone that are fewer than this are as likely a price, a postcode or an order.
+_TELLING_DIGITS = 7
+
+
+class Sighting(NamedTuple):
+    start: int
+    end: int
+    doubt: str = ""
+
+
+class Finder:
+    def __init__(self, kind: str, value: str) -> None:
+        self.kind = kind
+        self.value = value
+        self._matcher = for_pieces([value])
+        self._street = Spellings(_streets(value) if kind == "address" else [])
+        # Agents write `customer 88231` for `C-88231`.
+        bare = re.fullmatch(r"[A-Za-z]{1,8}[-_ ]?([0-9]{5,})", value)
+        self._digits = bare[1] if bare and kind in ("id", "number") else ""
+        self.keys: list[Keys] = [tuple(keys) for keys in self._matcher.keys if keys]
+        if self._digits:
+            self.keys = [(self._digits,)]
+        if self._street.letters:
+            self.keys = [(street,) for street in self._street.letters]
+
+    def sightings(self, source: Source) -> list[Sighting]:
+        if not any(all(key in source.form for key in keys) for keys in self.keys):
+            return []
+        return source.remember((self.kind, self.value), lambda: sorted(self._find(source)))
+
+    def _find(self, source: Source) -> Iterator[Sighting]:
+        spans = self._matcher.spans(source.text)
+        for span in spans:
+            if self.kind == "address":
+                yield self._address(source, span, is_whole=True)
+            else:
+                yield Sighting(*span, self._doubt(source, span))
+        for span in self._street.spans(source.text, source.form):
+            if not any(overlaps(span, whole) for whole in spans):
+                yield self._address(source, span, is_whole=False)
+        if self._digits:
+            for found in re.finditer(rf"(?<![\w.,-]){self._digits}(?![\w-]|[.,][0-9])", source.text):
+                is_new = not any(overlaps(found.span(), whole) for whole in spans)
+                if is_new and _is_called_a_number(source, found.start()):
+                    yield Sighting(*found.span(), "only the digits are written")
+
+    def _doubt(self, source: Source, span: Span) -> str:
+        plain = letters(self.value)
+        if self.kind != "id" or not plain.isdecimal() or len(plain) >= _TELLING_DIGITS:
+            return ""
+        field = source.field_at(span[0])
+        if field and (source.label_kind(field) in ("id", "name") or field.key == "store name"):
+            return ""
+        if words.SUBJECTS.union(words.ID_WORDS - {"no", "nr", "id", "number", "ref"}).intersection(
+            word.removesuffix("s") for word in words.words(source.lead_in(span[0]))[-2:]
+        ):
+            return ""
+        if _AFTER_PREFIX.search(source.text[max(span[0] - 2, 0) : span[0]]):
+            return "it is part of another number"
+        return "so short a number may mean something else"
+
+    def _address(self, source: Source, span: Span, *, is_whole: bool) -> Sighting:
+        """Takes in the rest of the address as this text writes it."""
+        around = (source.line(span[0])[0], min(span[1] + 120, len(source.text)))
+        for detail in source.details(around):
+            if detail.kind == "address" and overlaps(span, detail[:2]):
+                span = (min(span[0], detail.start), max(span[1], detail.end))
+        written = _address_words(source.text[slice(*span)])
+        known = _address_words(self.value)
+        new = written - known
+        if any(word[0].isdecimal() or word[-1].isdecimal() for word in new) or (new and not is_whole):
+            return Sighting(*span, "the address is not quite the same")
+        if len(written) < len(known) and written <= _address_words(_street_of(self.value)):
+            return Sighting(*span, "the town is not given")
+        return Sighting(*span)
+
+
+def _is_called_a_number(source: Source, position: int) -> bool:
+    field = source.field_at(position)
+    label = source.lead_in(position)[-30:]
+    if field and field.start == position:
+        label = field.key
+    telling = words.SUBJECTS | words.ID_WORDS | {"order", "bestellung"}
+    return label.endswith("#") or not telling.isdisjoint(words.words(label)[-2:])
+
+
+def _street_of(address: str) -> str:
+    """The street with the house number, or nothing."""
+    for piece in map(str.strip, re.split(r"[,\n]|\\n| (?=[0-9]{5} )", address)):
+        if re.search("[0-9]", piece) and re.search(r"[^\W\d_]{3}", piece) and not _FLAT.match(piece):
+            return piece
+    return ""
+
+
+def _streets(address: str) -> list[str]:
+    street = _street_of(address).casefold()
+    found = [street]
+    for long, short in _STREET_WORDS.items():
+        found.append(re.sub(rf"{long}\b", short, street))
+        found.append(re.sub(rf"(?:\b{short}|(?<=\w)(?=str){short})\b\.?", long, street))
+    return found
+
+
+def _address_words(address: str) -> set[str]:
+    plain = set()
+    for word in words.words(address.replace("\\n", " ")):
+        word = re.sub("([aou])e", r"\1", word)
+        plain.add(_STREET_WORDS.get(word, word).replace("strasse", "str"))
+    return plain

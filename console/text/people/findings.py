@@ -1,0 +1,258 @@
+"""Turns the matches in a text into findings: parts to remove and mentions to replace."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from console.text.matching import REPLACEMENT
+from console.text.structure import Part, PartKind, Span
+
+from . import words
+from .dossier import Claim, Verdict
+from .labels import Standing, names_third_party, standing
+from .links import links
+from .mentions import Form
+from .others import Other, subject_of
+from .page import NAME_FORMS, Hit, Page
+from .subjects import claim_for
+from .words import letters
+
+_KINDS = {
+    PartKind.SECTION: "section",
+    PartKind.BLOCK: "section",
+    PartKind.ROW: "row",
+    PartKind.ITEM: "item",
+    PartKind.LINE: "item",
+}
+_PARTIAL = (Form.TITLED, Form.FAMILY, Form.INITIAL)
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """`kind` is store, memory, section, row, record, item, index line or mention."""
+
+    kind: str
+    claim: Claim
+    # The same for this place in every later check.
+    key: str
+    decision: bool | None
+    start: int = 0
+    end: int = 0
+    # The line or record around it.
+    context: Span = (0, 0)
+    # For a store or a session: name, description, title, or the key of a metadata value.
+    field: str = ""
+    part: Part | None = None
+    hits: tuple[Hit, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.claim.verdict
+
+    @property
+    def reason(self) -> str:
+        return self.claim.reason
+
+    @property
+    def label(self) -> str:
+        return self.claim.label
+
+    @property
+    def question(self) -> str:
+        is_asked = self.verdict == Verdict.POSSIBLE or (self.kind == "store" and self.verdict == Verdict.SURE)
+        return self.claim.question if is_asked else ""
+
+    @property
+    def erase(self) -> bool:
+        return self.decision is True
+
+    @property
+    def is_open(self) -> bool:
+        return self.decision is None
+
+
+@dataclass(frozen=True, repr=False)
+class Setting:
+    """What is known about the memory, store or session that a text is in."""
+
+    place: str
+    claim: Claim | None = None
+    # The question that is already being asked about the whole place.
+    asked: str = ""
+    is_mentioned: bool = False
+    # If it is another customer's: whether that customer is known to have another name.
+    foreign: bool | None = None
+    # If that customer has the person's family name: their gender, or nothing.
+    kin: str | None = None
+    links: Mapping[str, Claim] = field(default_factory=dict)
+
+
+def findings(page: Page, setting: Setting) -> list[Finding]:
+    if not page.hits and not setting.links:
+        return []
+    return _Sorter(page, setting).findings()
+
+
+class _Sorter:
+    def __init__(self, page: Page, setting: Setting) -> None:
+        self.page = page
+        self.setting = setting
+        self.source = page.source
+        self.answers = page.profile.answers
+        self.parts: dict[Part, Finding | None] = {}
+        self.index_lines: dict[Part, Hit] = {}
+
+    def findings(self) -> list[Finding]:
+        hits = list(self.page.hits)
+        if self.setting.links:
+            for hit, part in links(self.page, self.setting.links):
+                hits = [other for other in hits if not hit.start <= other.start < hit.end or other.is_sure]
+                hits.append(hit)
+                if part:
+                    self.index_lines[part] = hit
+        found: dict[int, Finding] = {}
+        for hit in sorted(hits, key=lambda hit: hit.span):
+            for finding in self._for_hit(hit):
+                found[id(finding)] = finding
+        return list(found.values())
+
+    def _for_hit(self, hit: Hit) -> Iterator[Finding]:
+        """The parts around a match, from the largest, and the match itself unless one of them settles it."""
+        around = self.setting.claim
+        asked = {self.setting.asked}
+        for part in reversed(self.source.places(hit.start)):
+            finding = self._for_part(part, around)
+            if finding is None:
+                continue
+            around = finding.claim
+            if finding.question in asked - {""}:
+                continue
+            yield finding
+            # Replacing the name would leave nothing to ask the question by.
+            if finding.erase or (finding.is_open and around.is_extent and hit in finding.hits):
+                return
+            if around.verdict == Verdict.OTHER and hit.kind in NAME_FORMS and not hit.is_anchored:
+                return
+            asked.add(finding.question)
+        claim = self._in_context(hit, around)
+        if claim and not (claim.verdict == Verdict.POSSIBLE and claim.question in asked):
+            context = self.source.unit(hit.start)
+            key = self._key("mention", context, letters(self.page.text[hit.start : hit.end]))
+            decision = claim.decision(self.answers, key)
+            yield Finding("mention", claim, key, decision, hit.start, hit.end, context, hits=(hit,))
+
+    def _for_part(self, part: Part, around: Claim | None) -> Finding | None:
+        if part not in self.parts:
+            self.parts[part] = self._judge_part(part, around)
+        return self.parts[part]
+
+    def _judge_part(self, part: Part, around: Claim | None) -> Finding | None:
+        root = self.source.outline.root
+        is_title = part.kind == PartKind.SECTION and part.head == root.head
+        is_outer = part.parent is root and bool(part.fields) and part.fields[0] in root.fields
+        if part is root or is_title or (is_outer and part.kind == PartKind.RECORD):
+            return None
+        kind = _KINDS.get(part.kind, "record")
+        judged = claim_for(self.page, part)
+        link = self.index_lines.get(part)
+        if link:
+            kind = "index line"
+            if not judged or judged[0].verdict != Verdict.SURE:
+                judged = (link.claim, [link, *self.page.within((part.start, part.end))])
+        if judged is None:
+            return None
+        claim, hits = judged
+        if any(hit.claim is claim for hit in hits) and not link:
+            placed = self._in_context(next(hit for hit in hits if hit.claim is claim), around, part)
+            if placed is None:
+                return None
+            claim = placed
+        span = (part.start, part.end)
+        key = self._key("part", self.source.unit(hits[0].start))
+        return Finding(kind, claim, key, claim.decision(self.answers, key), *span, span, "", part, tuple(hits))
+
+    def _in_context(self, hit: Hit, around: Claim | None, below: Part | None = None) -> Claim | None:
+        """What the places around a match make of it. None if it is no match there."""
+        if hit.kind == "link" or hit.claim.verdict == Verdict.OTHER:
+            return hit.claim
+        if hit.kind not in NAME_FORMS:
+            return self._detail_in_context(hit, around)
+        if hit.is_anchored:
+            return hit.claim
+        if around is None:
+            return self._name_among_others(hit, below)
+        if around.verdict == Verdict.OTHER:
+            return around
+        if around.verdict == Verdict.SURE or around.is_extent:
+            return hit.claim if hit.is_doubtful else Claim(Verdict.SURE, "in a place of theirs")
+        return around
+
+    def _other(self, position: int, below: Part | None = None) -> Other | None:
+        parts = self.source.places(position)
+        if below:
+            parts = list(below.ancestors())
+        return next(filter(None, (subject_of(self.page, part) for part in parts)), None)
+
+    def _name_among_others(self, hit: Hit, below: Part | None) -> Claim | None:
+        other = self._other(hit.start, below)
+        setting = self.setting
+        if hit.kind in (Form.GIVEN, Form.NICKNAME) and not hit.is_sure:
+            is_near = setting.is_mentioned or self.page.has_sure_match or self._has_full_name()
+            written = words.words(self.page.text[hit.start : hit.end])
+            if other and written[0] in words.words(other.name):
+                return None
+            if hit.kind == Form.NICKNAME and not other and setting.foreign is None:
+                return hit.claim
+            return hit.claim if is_near else None
+        if hit.kind in _PARTIAL and not hit.is_sure and self._means_relative(hit, other):
+            return Claim(Verdict.OTHER, "it is in the place of someone else with this family name")
+        is_unnamed = not other.name if other else setting.foreign is False
+        if hit.is_sure and is_unnamed and not self._has_a_role(hit):
+            reason = "it is in the place of a customer with a different id"
+            return self.page.profile.possible(self.page.text[hit.start : hit.end], reason, hit.clue, reason)
+        return hit.claim
+
+    def _has_full_name(self) -> bool:
+        return any(hit.kind == Form.FULL and hit.claim.verdict != Verdict.OTHER for hit in self.page.hits)
+
+    def _has_a_role(self, hit: Hit) -> bool:
+        """As in `referred by`, which sets the name apart from the place's own subject."""
+        field = self.source.field_at(hit.start)
+        return names_third_party(self.source.lead_in(hit.start) + " " + (field.key if field else ""))
+
+    def _means_relative(self, hit: Hit, other: Other | None) -> bool:
+        gender = self.setting.kin
+        families = {family for _, name in self.page.profile.names for family in name.families.letters}
+        if other and any(family in letters(other.name) for family in families):
+            gender = "".join(map(words.gender_of, words.words(other.name)))[:1]
+        if gender is None or self._has_a_role(hit):
+            return False
+        title = words.gender_of(hit.word)
+        return not title or not gender or title == gender
+
+    def _detail_in_context(self, hit: Hit, around: Claim | None) -> Claim:
+        """A lead that another person's place gives as that person's own stays theirs."""
+        if hit.is_sure:
+            return hit.claim
+        if around and around.verdict == Verdict.OTHER:
+            return around
+        if around is not None:
+            return hit.claim
+        for detail in self.page.details(self.source.unit(hit.start)):
+            if detail.start < hit.end and hit.start < detail.end and detail.kind != "number":
+                holder = next((part for part in self.source.places(hit.start) if subject_of(self.page, part)), None)
+                if holder is None and self.setting.foreign is not None:
+                    holder = self.source.outline.root
+                if holder and standing(self.source, detail, holder) == Standing.OWN:
+                    return Claim(Verdict.OTHER, "another person's place gives it as theirs")
+        return hit.claim
+
+    def _key(self, kind: str, context: Span, *about: str) -> str:
+        """Leaves out the matches, so that the key is the same once some of them have been replaced."""
+        pieces = []
+        position = context[0]
+        for hit in self.page.within(context):
+            pieces.append(self.page.text[position : hit.start])
+            position = max(position, hit.end)
+        pieces.append(self.page.text[position : context[1]])
+        rest = letters("".join(pieces).replace(REPLACEMENT, ""))
+        return self.page.profile.key(self.setting.place, kind, rest, *about)

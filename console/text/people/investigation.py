@@ -1,0 +1,173 @@
+"""Searches a workspace for people: first for what was given, then for each lead, in scans that all share."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+from console.text.matching import search_form
+
+from . import leads
+from .dossier import Answers, Clue, Dossier, Person, Verdict
+from .places import Keys, Sieve, Workspace
+from .profile import Profile, Tools
+from .report import Report
+from .survey import Pool, Survey
+from .words import letters
+
+MAX_SCANS = 6
+_MAX_SURVEYS = 12
+
+
+@dataclass(repr=False)
+class Request:
+    """`earlier` is the dossier by which something has already been erased, if it has."""
+
+    person: Person
+    answers: Answers = field(default_factory=dict)
+    earlier: Dossier | None = None
+
+
+def investigate(requests: Sequence[Request], workspace: Workspace) -> list[Report]:
+    """A report for each request. However many there are, each round scans the workspace once."""
+    inquiries = [_Inquiry(request, workspace) for request in requests]
+    for _ in range(MAX_SCANS):
+        waiting = [inquiry for inquiry in inquiries if inquiry.wanted or inquiry.sampled]
+        if not waiting:
+            break
+        _scan(waiting, workspace)
+        for inquiry in waiting:
+            inquiry.think()
+    return [inquiry.report() for inquiry in inquiries]
+
+
+def _scan(inquiries: list["_Inquiry"], workspace: Workspace) -> None:
+    askers: dict[Keys, list[_Inquiry]] = defaultdict(list)
+    for inquiry in inquiries:
+        for keys in inquiry.wanted | inquiry.sampled:
+            askers[keys].append(inquiry)
+    wanted = {keys for inquiry in inquiries for keys in inquiry.wanted}
+    sieve = Sieve(wanted, askers)
+
+    def pools(*texts: str) -> set[Pool]:
+        form = " ".join(map(search_form, texts))
+        return {inquiry.pool for keys in sieve.held_by(form) for inquiry in askers[keys]}
+
+    for version in workspace.search(sieve):
+        for pool in pools(version.content, version.path):
+            pool.add_found(version)
+    for store in workspace.search_stores(Sieve(wanted, askers)):
+        for pool in pools(store.name, store.description, *store.metadata, *store.metadata.values()):
+            pool.stores[store.id] = store
+    for session in workspace.search_sessions(Sieve(askers)):
+        for pool in pools(session.title, *session.metadata, *session.metadata.values()):
+            pool.sessions[session.id] = session
+    for inquiry in inquiries:
+        inquiry.seen |= inquiry.wanted | inquiry.sampled
+        inquiry.searched |= {keys for keys in inquiry.wanted | inquiry.sampled if not sieve.is_cut_short(keys)}
+
+
+class _Inquiry:
+    def __init__(self, request: Request, workspace: Workspace) -> None:
+        person = request.person
+        self.answers = request.answers
+        self.earlier = replace(request.earlier or Dossier(person), person=person)
+        self.tools = Tools()
+        self.pool = Pool(workspace)
+        given = [
+            Clue(person.key(kind, letters(value)), kind, value, True, reason="it was given")
+            for kind, value in person.identifiers()
+            if letters(value)
+        ]
+        self.known = self._ticked([*given, *self.earlier.clues])
+        # Leads from places that an identifier ties to them, and from places that only their name does.
+        self.firm: list[Clue] = []
+        self.loose: list[Clue] = []
+        self.seen: set[Keys] = set()
+        self.searched: set[Keys] = set()
+        self.wanted = self._keys(self.known)
+        self.sampled: set[Keys] = set()
+        self._linked: set[str] = set()
+        self._survey: Survey | None = None
+        self._is_settled = False
+        self._remaining = _MAX_SURVEYS
+        self.pool.load_stores([*self.earlier.stores])
+        self.pool.load_histories([*self.earlier.memories, *self.earlier.mentioned])
+
+    def _ticked(self, clues: Iterable[Clue]) -> list[Clue]:
+        found: dict[str, Clue] = {}
+        for clue in clues:
+            found.setdefault(clue.key, replace(clue, ticked=clue.key not in self.earlier.person.unticked))
+        return list(found.values())
+
+    def _keys(self, clues: list[Clue]) -> set[Keys]:
+        return set(Profile(Dossier(self.earlier.person, clues), self.answers, self.tools).keys())
+
+    def think(self) -> None:
+        """Judges what has been found until the leads stay the same, or one has to be searched for."""
+        self.wanted = set()
+        self.sampled = set()
+        self._is_settled = False
+        while self._remaining and not (self._is_settled or self.wanted or self.sampled):
+            self._remaining -= 1
+            self._step()
+
+    def _step(self) -> None:
+        self.pool.load_stores(self.pool.by_store)
+        before = (self.firm, self.loose, len(self.pool.memories))
+        # Until it is clear that there is no namesake, only identifiers make a place theirs.
+        survey = self._look(self.firm, namesake=True)
+        firm = self._leads(survey)
+        loose = []
+        if not survey.suggests_namesake:
+            survey = self._look([*firm, *self.loose], namesake=False)
+            taken = {clue.key for clue in firm}
+            loose = [clue for clue in self._leads(survey) if clue.key not in taken]
+        self.firm = firm
+        self.loose = loose
+        self._survey = survey
+        self._find_indexes(survey.dossier)
+        self.wanted = self._keys([*self.known, *firm, *loose]) - self.searched
+        is_same = before == (firm, loose, len(self.pool.memories))
+        self._is_settled = is_same and not self.wanted and not self.sampled
+
+    def _look(self, found: list[Clue], *, namesake: bool) -> Survey:
+        clues = self._ticked([*self.known, *found])
+        return Survey(self.pool, self.earlier, clues, self.answers, self.tools, namesake=namesake)
+
+    def _leads(self, survey: Survey) -> list[Clue]:
+        """The leads that have been searched for and are no one else's. The others are noted for the next scan."""
+        known = {clue.key for clue in self.known}
+        found = []
+        for lead in leads.collect(survey.judge, self.pool.stores.values(), survey.memories):
+            if lead.key in known:
+                continue
+            unseen = self._keys([lead]) - self.seen
+            self.sampled |= unseen
+            trusted = None if unseen else leads.vetted(survey.judge, lead, survey.memories)
+            if trusted:
+                found.append(trusted)
+        return sorted(found, key=lambda clue: (clue.verdict != Verdict.SURE, clue.kind, clue.value))
+
+    def _find_indexes(self, dossier: Dossier) -> None:
+        """Looks in each store for links to their memories, which need not name them."""
+        stems: dict[str, set[Keys]] = defaultdict(set)
+        for memory in dossier.memories.values():
+            for path in memory.paths:
+                stem = letters(PurePosixPath(path).stem)
+                is_found = any(all(key in stem for key in keys) for keys in self.searched)
+                is_new = memory.store_id + path not in self._linked and memory.claim.verdict != Verdict.OTHER
+                if stem and is_new and not is_found and not self.pool.has_whole(memory.store_id):
+                    self._linked.add(memory.store_id + path)
+                    stems[memory.store_id].add((stem,))
+        for store_id, wanted in stems.items():
+            for version in self.pool.workspace.search(Sieve(wanted), store_id):
+                self.pool.add_found(version)
+
+    def report(self) -> Report:
+        if self._survey is None:
+            self.think()
+        assert self._survey is not None
+        report = self._survey.report()
+        report.is_cut_short = not self._is_settled
+        return report

@@ -1,0 +1,310 @@
+"""What a memory, a store's details or a session's become, by a dossier and the answers given."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from console.text.matching import REPLACEMENT
+from console.text.structure import Part, PartKind, fit, rewrite
+from console.text.structure.parts import Edit, apply, merged
+
+from .dossier import Answers, Claim, Dossier, MemoryClaim, Verdict
+from .findings import Finding, Setting, findings
+from .memories import claim_memory, has_moved_on
+from .page import NAME_FORMS, UNIQUE, Page
+from .places import Session, Store, Version
+from .profile import Profile, Tools
+from .source import Source
+from .words import label_kind
+
+# The API's limits, in bytes for a memory and in characters for a store.
+_CONTENT_BYTES = 102_400
+_LIMITS = {"store name": 255, "description": 1024, "path": 1024}
+_VALUE_LIMIT = 512
+
+
+@dataclass(repr=False)
+class MemoryResult:
+    """`content` and `path` are None where the head's stay as they are."""
+
+    store_id: str
+    memory_id: str
+    versions: Sequence[Version]
+    head: Version | None
+    whole: Finding | None = None
+    delete: bool = False
+    content: str | None = None
+    path: str | None = None
+    redact: list[str] = field(default_factory=list)
+    # The versions that are theirs from beginning to end.
+    theirs: list[str] = field(default_factory=list)
+    findings: dict[str, list[Finding]] = field(default_factory=dict)
+    path_findings: dict[str, list[Finding]] = field(default_factory=dict)
+
+    def all_findings(self) -> list[Finding]:
+        """Each place once, as its newest version has it."""
+        found = {self.whole.key: self.whole} if self.whole else {}
+        for by_version in (self.findings, self.path_findings):
+            for version_findings in reversed(by_version.values()):
+                for finding in version_findings:
+                    found.setdefault(finding.key, finding)
+        return list(found.values())
+
+
+@dataclass(repr=False)
+class StoreResult:
+    store: Store
+    whole: Finding | None
+    findings: list[Finding]
+    name: str
+    description: str
+    metadata: dict[str, str]
+    # Why it is kept although its details name them.
+    shared_because: str = ""
+
+    @property
+    def delete(self) -> bool:
+        return self.whole is not None and self.whole.erase
+
+    @property
+    def changed(self) -> bool:
+        return any(finding.erase for finding in self.findings)
+
+
+@dataclass(repr=False)
+class SessionResult:
+    session: Session
+    findings: list[Finding]
+    title: str
+    metadata: dict[str, str]
+
+    @property
+    def changed(self) -> bool:
+        return any(finding.erase for finding in self.findings)
+
+
+class Judge:
+    def __init__(self, dossier: Dossier, answers: Answers, tools: Tools | None = None) -> None:
+        self.dossier = dossier
+        self.answers = answers
+        self.profile = Profile(dossier, answers, tools or Tools())
+        self._pages: dict[Source, Page] = {}
+
+    def page(self, text: str, path: str = "", label: str | None = None) -> Page:
+        source = self.profile.tools.source(text, path, label)
+        if source not in self._pages:
+            self._pages[source] = Page(self.profile, source)
+        return self._pages[source]
+
+    def content_page(self, version: Version) -> Page:
+        return self.page(version.content, version.path)
+
+    def path_page(self, version: Version) -> Page:
+        return self.page(version.path, label="path")
+
+    def whole_store(self, store_id: str) -> Finding | None:
+        """Deleting a store is always asked, however sure it is that the store is theirs."""
+        claim = self.dossier.stores.get(store_id)
+        if claim is None:
+            return None
+        decision = False if claim.verdict == Verdict.OTHER else None
+        return Finding("store", claim, claim.question, self.answers.get(claim.question, decision))
+
+    def store_setting(self, store_id: str, place: str) -> Setting:
+        whole = self.whole_store(store_id)
+        claim = whole.claim if whole else None
+        if whole and whole.erase:
+            claim = Claim(Verdict.SURE, "it is in their store")
+        elif whole and whole.verdict != Verdict.OTHER and not whole.is_open:
+            claim = None
+        elif whole and whole.verdict == Verdict.POSSIBLE and not self.dossier.has_namesake:
+            claim = None
+        return Setting(
+            place,
+            claim,
+            asked=claim.question if claim and claim.verdict == Verdict.POSSIBLE else "",
+            is_mentioned=whole is not None,
+            foreign=self.dossier.foreign_stores.get(store_id),
+            kin=self.dossier.kin_stores.get(store_id),
+        )
+
+    def claim_memory(self, versions: Sequence[Version]) -> MemoryClaim | None:
+        known = self.dossier.memories.get(versions[0].memory_id)
+        judged = claim_memory(versions, self.content_page, self.path_page)
+        if judged is None:
+            return self._still_holds(known, versions)
+        found, hits = judged
+        if known and known.claim.verdict == Verdict.SURE and found.claim.verdict == Verdict.POSSIBLE:
+            if not found.claim.is_extent:
+                return replace(found, claim=known.claim)
+        if not any(hit.claim is found.claim and hit.kind in NAME_FORMS and not hit.is_anchored for hit in hits):
+            return found
+        # Only the name speaks for it, so the store has a say.
+        setting = self.store_setting(found.store_id, "")
+        if setting.claim:
+            return replace(found, claim=setting.claim)
+        if setting.kin is not None and found.claim.verdict == Verdict.POSSIBLE:
+            return None
+        if setting.foreign is False and found.claim.verdict == Verdict.SURE:
+            reason = "it is in the place of a customer with a different id"
+            label = self.profile.names[0][0].value
+            return replace(found, claim=self.profile.possible(label, reason, hits[0].clue, reason))
+        return found
+
+    def _still_holds(self, known: MemoryClaim | None, versions: Sequence[Version]) -> MemoryClaim | None:
+        """A memory that no longer names them stays theirs, unless it has become another person's."""
+        if known is None or known.only_versions is not None:
+            return known
+        if has_moved_on(self.content_page(versions[-1])):
+            return None
+        return known
+
+    def memory(self, versions: Sequence[Version]) -> MemoryResult:
+        """Takes the unredacted versions of one memory, oldest first, or only its head."""
+        first = versions[0]
+        head = next((version for version in reversed(versions) if version.is_head), None)
+        result = MemoryResult(first.store_id, first.memory_id, versions, head)
+        setting = self.store_setting(first.store_id, first.memory_id)
+        store = self.whole_store(first.store_id)
+        claimed = self.claim_memory(versions)
+        if store and store.erase:
+            claimed = MemoryClaim(Claim(Verdict.SURE, "it is in their store"), first.store_id, [])
+        covered: set[str] = set()
+        if claimed:
+            key = self.profile.key(first.memory_id)
+            decision = claimed.claim.decision(self.answers, key)
+            if store and store.erase:
+                decision = True
+            result.whole = Finding("memory", claimed.claim, key, decision)
+            covered = {version.id for version in versions}
+            if claimed.only_versions is not None:
+                covered &= set(claimed.only_versions)
+            if not covered or (setting.asked and claimed.claim.question == setting.asked):
+                result.whole = None
+        setting = replace(
+            setting,
+            is_mentioned=setting.is_mentioned or self._is_mentioned(versions),
+            links=self._links(first),
+        )
+        for version in versions:
+            self._judge_version(result, version, setting, version.id in covered)
+        self._rewrite_head(result)
+        return result
+
+    def _is_mentioned(self, versions: Sequence[Version]) -> bool:
+        if versions[0].memory_id in self.dossier.mentioned:
+            return True
+        return any(self.content_page(version).has_sure_match for version in versions)
+
+    def _links(self, version: Version) -> dict[str, Claim]:
+        found = {}
+        for memory_id, memory in self.dossier.memories.items():
+            if memory.store_id != version.store_id or memory_id == version.memory_id:
+                continue
+            claim = memory.claim
+            decision = claim.decision(self.answers, self.profile.key(memory_id))
+            if decision is False and claim.verdict == Verdict.SURE or (claim.is_extent and not decision):
+                continue
+            if decision is not None and self.profile.key(memory_id) in self.answers:
+                claim = Claim(Verdict.SURE if decision else Verdict.OTHER, "as answered for the memory")
+            found.update(dict.fromkeys(memory.paths, claim))
+        return found
+
+    def _judge_version(self, result: MemoryResult, version: Version, setting: Setting, is_covered: bool) -> None:
+        whole = result.whole
+        if whole and is_covered:
+            if whole.erase:
+                result.theirs.append(version.id)
+                result.redact.append(version.id)
+                return
+            setting = replace(setting, claim=whole.claim, asked=whole.question)
+        in_content = findings(self.content_page(version), setting)
+        in_path = findings(self.path_page(version), replace(setting, links={}))
+        if in_content:
+            result.findings[version.id] = in_content
+        if in_path:
+            result.path_findings[version.id] = [replace(finding, field="path") for finding in in_path]
+        if any(finding.erase for finding in [*in_content, *in_path]):
+            result.redact.append(version.id)
+
+    def _rewrite_head(self, result: MemoryResult) -> None:
+        head = result.head
+        if head is None:
+            return
+        if head.id in result.theirs:
+            result.delete = True
+            return
+        chosen = [finding for finding in result.findings.get(head.id, []) if finding.erase]
+        if chosen:
+            spans = [(finding.start, finding.end) for finding in chosen if not finding.part]
+            parts = [each for finding in chosen if finding.part for each in _removable(finding.part, head.content)]
+            result.content = fit(
+                lambda marker: rewrite(head.path, head.content, replace=spans, remove=parts, marker=marker),
+                _CONTENT_BYTES,
+            )
+        in_path = result.path_findings.get(head.id, [])
+        if any(finding.erase for finding in in_path):
+            result.path = _replaced(head.path, in_path, "path")
+
+    def store(self, store: Store) -> StoreResult:
+        texts = {"store name": store.name, "description": store.description}
+        found, new, metadata = self._details(texts, store.metadata, self.store_setting(store.id, store.id))
+        whole = self.whole_store(store.id)
+        shared = self.dossier.shared_stores.get(store.id, "")
+        return StoreResult(store, whole, found, new["store name"], new["description"], metadata, shared)
+
+    def session(self, session: Session) -> SessionResult:
+        settings = [self.store_setting(store_id, session.id) for store_id in session.store_ids]
+        telling = [each for each in settings if each.claim or each.foreign is not None]
+        setting = telling[0] if len(telling) == 1 else Setting(session.id)
+        found, new, metadata = self._details({"title": session.title}, session.metadata, setting)
+        return SessionResult(session, found, new["title"], metadata)
+
+    def _details(
+        self, texts: Mapping[str, str], metadata: Mapping[str, str], setting: Setting
+    ) -> tuple[list[Finding], dict[str, str], dict[str, str]]:
+        """The findings, the new texts and the new metadata. A pair whose key names them is dropped."""
+        pages = [self.page(text, label=label) for label, text in [*texts.items(), *metadata.items()]]
+        if setting.claim is None:
+            setting = replace(setting, claim=_identified(pages))
+        found: list[Finding] = []
+
+        def clean(label: str, text: str, shown_as: str) -> str:
+            here = findings(self.page(text, label=label), replace(setting, place=f"{setting.place} {label}"))
+            found.extend(replace(finding, field=shown_as) for finding in here)
+            return _replaced(text, here, label)
+
+        new_texts = {label: clean(label, text, label.removeprefix("store ")) for label, text in texts.items()}
+        new_metadata = {key: clean(key, value, key) for key, value in metadata.items()}
+        kept = {key: value for key, value in new_metadata.items() if clean("key", key, "metadata key") == key}
+        return found, new_texts, kept
+
+
+def _identified(pages: list[Page]) -> Claim | None:
+    """What the labelled identifiers among a store's or a session's details say about the names there."""
+    labelled = [page for page in pages if label_kind(page.source.label or "")]
+    if any(hit.is_anchored and hit.kind in UNIQUE for page in labelled for hit in page.hits):
+        return Claim(Verdict.SURE, "beside an identifier")
+    names_another = any(page.other_names((0, len(page.text))) for page in pages)
+    if not names_another and any(
+        page.is_foreign(detail) for page in labelled for detail in page.details((0, len(page.text)))
+    ):
+        return Claim(Verdict.OTHER, "it has a different id or e-mail address")
+    return None
+
+
+def _removable(part: Part, text: str) -> list[Part]:
+    """A record that is a whole block of data, or that scripts expect under its key, is emptied instead."""
+    if part.kind != PartKind.RECORD:
+        return [part]
+    is_line = not part.is_entry and text[part.end - 1] == "\n" or part.end == len(text)
+    if (part.is_entry and not label_kind(text[slice(*part.head)])) or (not part.is_entry and is_line):
+        return [part]
+    return part.children
+
+
+def _replaced(text: str, found: list[Finding], label: str) -> str:
+    spans = merged((finding.start, finding.end) for finding in found if finding.erase)
+    new = apply(text, [Edit(*span, REPLACEMENT) for span in spans])
+    if len(new.encode("utf-8", "surrogatepass")) > max(_LIMITS.get(label, _VALUE_LIMIT), len(text.encode("utf-8", "surrogatepass"))):
+        return apply(text, [Edit(*span, "*") for span in spans])
+    return new

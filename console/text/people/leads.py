@@ -1,0 +1,177 @@
+"""Collects further identifiers from the person's own places, and drops those that others have too."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from console.text.structure import Part
+
+from . import words
+from .details import NAME_WORD, Detail, is_role_mailbox
+from .dossier import Clue, Verdict
+from .findings import Finding
+from .judge import Judge, MemoryResult
+from .labels import Standing, names_third_party, standing
+from .mentions import Form
+from .others import is_about_another, subject_of
+from .page import NAME_FORMS, UNIQUE, Hit, Page
+from .places import Store, Version
+from .subjects import in_anothers_part, own_details, subject_hits
+from .words import letters
+
+# A household shares an address or a phone. More people than this share a switchboard.
+_HOUSEHOLD = 4
+_NICKNAME = re.compile(
+    r"(?i:goes by|known as|a\.?k\.?a\.?|nickname(?: is)?|(?:prefers|likes|wants|asked) to be (?:called|addressed as)"
+    r"|call (?:him|her|them|me)|preferred[ _]name|signs (?:off )?as|spitzname|rufname|genannt|nennt sich)"
+    rf"""[\s:*"“„'=]{{1,6}}({NAME_WORD})(?! [A-Z])"""
+    rf"""|(?:möchte|will|wird) (?:\w+ )?["„]?({NAME_WORD})["“]? genannt"""
+)
+_QUOTED = re.compile(rf"""["“„(]({NAME_WORD})["”“)]""")
+_SUBJECT = {"email": "an e-mail address", "phone": "a phone number", "address": "an address"}
+
+
+def collect(judge: Judge, stores: Iterable[Store], memories: Iterable[MemoryResult]) -> list[Clue]:
+    """The leads, before anyone has looked where else they stand."""
+    found: list[Clue] = []
+    own_stores = set()
+    for store in stores:
+        claim = judge.store_setting(store.id, "").claim
+        if claim and claim.verdict == Verdict.SURE:
+            own_stores.add(store.id)
+            for label, text in [("store name", store.name), *store.metadata.items()]:
+                page = judge.page(text, label=label)
+                found += _in_place(page, page.source.outline.root)
+    for memory in memories:
+        for version in memory.versions:
+            page = judge.content_page(version)
+            if version.id in memory.theirs or version.store_id in own_stores:
+                found += _in_place(page, page.source.outline.root)
+            else:
+                for finding in memory.findings.get(version.id, []):
+                    found += _in_finding(page, finding)
+    best: dict[str, Clue] = {}
+    for clue in sorted(found, key=lambda clue: (clue.verdict != Verdict.SURE, -len(clue.value), clue.value)):
+        best.setdefault(clue.key, clue)
+    return list(best.values())
+
+
+def _in_finding(page: Page, finding: Finding) -> Iterator[Clue]:
+    if not finding.erase:
+        return
+    if finding.part:
+        yield from _in_place(page, finding.part)
+    elif finding.hits[0].kind in NAME_FORMS:
+        for detail in page.attached(finding.hits[0]):
+            yield from _lead(page, detail, is_labelled=True)
+
+
+def _in_place(page: Page, part: Part) -> Iterator[Clue]:
+    other = subject_of(page, part)
+    if other and other.name and not subject_hits(page, part).hits:
+        return
+    names = [hit for hit in page.within((part.start, part.end)) if hit.kind in NAME_FORMS and not hit.is_doubtful]
+    own = set(own_details(page, part, names))
+    for detail in page.details((part.start, part.end)):
+        if detail in own or not in_anothers_part(page, detail.start, part):
+            if detail in own or detail.kind == "number" or standing(page.source, detail, part) != Standing.THIRD_PARTY:
+                yield from _lead(page, detail, is_labelled=detail in own)
+    yield from _nicknames(page, part, names)
+
+
+def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:
+    value = " ".join(re.sub(r",?\s*(?:\n|\\n)\s*", ", ", page.text[detail.start : detail.end]).split())
+    if _is_product(page, detail) or (not is_labelled and page.is_foreign(detail) and detail.kind == "id"):
+        return
+    if detail.kind == "email" and is_role_mailbox(value):
+        if not is_labelled:
+            return
+        is_labelled = False
+    given = {clue.key for clue in page.profile.dossier.clues if clue.given}
+    if any(hit.clue in given and hit.kind not in NAME_FORMS for hit in page.within((detail.start - 3, detail.end))):
+        return
+    verdict = Verdict.POSSIBLE
+    reason = "a number in a place of theirs"
+    if detail.kind in _SUBJECT:
+        reason = f"{_SUBJECT[detail.kind]} in a place of theirs"
+    if detail.kind in _SUBJECT and is_labelled:
+        verdict = Verdict.SURE
+        reason = f"{_SUBJECT[detail.kind]} that their own place gives as theirs"
+    identity = letters(value)
+    if detail.kind == "phone":
+        identity = identity[-8:]
+    kind = "number" if detail.kind == "id" else detail.kind
+    yield Clue(page.profile.key(kind, identity), detail.kind, value, False, verdict, reason)
+
+
+def _is_product(page: Page, detail: Detail) -> bool:
+    if detail.kind != "number":
+        return False
+    field = page.source.field_at(detail.start)
+    labels = [
+        *re.findall("^[a-z]+", letters(page.text[detail.start : detail.end])),
+        *words.words(page.source.lead_in(detail.start))[-1:],
+        *words.words(field.key if field and field.start == detail.start else ""),
+    ]
+    return not words.PRODUCTS.isdisjoint(labels)
+
+
+def _nicknames(page: Page, part: Part, names: list[Hit]) -> Iterator[Clue]:
+    found = []
+    for match in _NICKNAME.finditer(page.text, part.start, part.end):
+        is_anothers = names_third_party(page.source.lead_in(match.start()))
+        if not is_anothers and not in_anothers_part(page, match.start(), part):
+            found.append(match[1] or match[2])
+    for hit in names:
+        if hit.kind == Form.FULL:
+            found += _QUOTED.findall(page.text, hit.start, hit.end)
+    known = {word for _, name in page.profile.names for word in (name.given, name.family)}
+    for nickname in found:
+        plain = letters(nickname)
+        if nickname[0].isupper() and len(plain) > 1 and plain not in words.COMMON | known and known:
+            yield Clue(page.profile.key("nickname", plain), "nickname", nickname, reason="their own place gives it")
+
+
+def vetted(judge: Judge, lead: Clue, memories: Iterable[MemoryResult]) -> Clue | None:
+    """The lead as far as it can be trusted, by how many other people's places hold it too."""
+    if lead.kind == "nickname":
+        return lead
+    finder = judge.profile.tools.finder(lead.kind, lead.value)
+    others = set()
+    for memory in memories:
+        for version in memory.versions:
+            source = judge.profile.tools.source(version.content, version.path, None)
+            for sighting in finder.sightings(source):
+                if "not quite" not in sighting.doubt and "digits" not in sighting.doubt:
+                    others.add(_other_holder(judge, memory, version, sighting.start))
+        if len(others - {""}) > _HOUSEHOLD:
+            return None
+    if not others - {""}:
+        return lead
+    if lead.verdict == Verdict.SURE or lead.kind == "address":
+        return replace(lead, verdict=Verdict.POSSIBLE, reason="someone else's place holds it too")
+    return None
+
+
+def _other_holder(judge: Judge, memory: MemoryResult, version: Version, position: int) -> str:
+    """Which other person's place holds this position, if any."""
+    page = judge.content_page(version)
+    setting = judge.store_setting(version.store_id, "")
+    if version.id in memory.theirs or (setting.claim and setting.claim.verdict == Verdict.SURE):
+        return ""
+    for finding in memory.findings.get(version.id, []):
+        if finding.part and finding.start <= position < finding.end:
+            return finding.key if finding.verdict == Verdict.OTHER else ""
+    beside = page.within(page.source.unit(position))
+    if any(hit.kind == Form.FULL or (hit.kind in UNIQUE and hit.is_sure and abs(hit.start - position) > 3) for hit in beside):
+        if not setting.claim and not (memory.whole and memory.whole.verdict == Verdict.OTHER):
+            return ""
+    if setting.foreign is not None or (setting.claim and setting.claim.verdict == Verdict.OTHER):
+        return version.store_id
+    if memory.whole:
+        return memory.memory_id if memory.whole.verdict == Verdict.OTHER else ""
+    for part in page.source.places(position):
+        other = subject_of(page, part)
+        if other:
+            return letters(other.name or other.identifier)
+    return memory.memory_id if is_about_another(judge.path_page(version), version.path) else ""

@@ -1,0 +1,125 @@
+"""Decides whether a whole memory is the person's, by its paths and by any of its versions."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from . import words
+from .dossier import Claim, MemoryClaim, Verdict
+from .mentions import Form
+from .others import subject_of
+from .page import UNIQUE, Hit, Page
+from .places import Version
+from .subjects import claim_for, crowding, headed, identity, weigh
+
+Pages = Callable[[Version], Page]
+
+_SEGMENT = re.compile(r"[^/]+")
+_STRONGEST_FIRST = [Verdict.SURE, Verdict.POSSIBLE, Verdict.OTHER]
+
+
+def is_profile(path: str) -> bool:
+    """Whether a memory is named like the description of its whole store's subject."""
+    return set(words.words(PurePosixPath(path).stem)) <= words.PROFILE_FILES | {"info", "details", "data"}
+
+
+def path_hits(page: Page) -> list[Hit]:
+    """The matches by which a path is named after the person."""
+    for segment in reversed(list(_SEGMENT.finditer(page.text))):
+        subject = headed(page, segment.span())
+        rest = re.sub("|".join(re.escape(page.text[slice(*hit.span)]) for hit in subject.hits), "", segment[0])
+        names_another = not (words.GIVEN_NAMES - words.EVERYDAY_NAMES).isdisjoint(words.words(rest))
+        is_pair = not {"and", "und", "vs"}.isdisjoint(words.words(rest))
+        if subject.hits and not subject.doubt and not names_another and not is_pair:
+            return subject.hits
+        if any(page.is_foreign(detail) for detail in page.details(segment.span())):
+            break
+    return []
+
+
+def claim_memory(versions: Sequence[Version], content: Pages, path: Pages) -> tuple[MemoryClaim, list[Hit]] | None:
+    """Also gives the matches that name its subject. Versions are in order, oldest first."""
+    written = [version for version in versions if version.content] or list(versions)
+    judged = {version.id: _claim_version(content(version), path(version)) for version in written}
+    claims = [each for each in judged.values() if each]
+    if not claims:
+        return None
+    latest = written[-1]
+    claim, hits = min(reversed(claims), key=_strength)
+    is_another = any(each[0].verdict == Verdict.OTHER for each in claims)
+    if is_another and not _is_identified(claim):
+        claim, hits = next(each for each in claims if each[0].verdict == Verdict.OTHER)
+    theirs = [version for version in written if (each := judged[version.id]) and each[0].verdict != Verdict.OTHER]
+    only = None
+    if claim.verdict != Verdict.OTHER and latest not in theirs:
+        if not _carries_on(theirs[-1], latest, content(latest), path(theirs[-1])):
+            only = [version.id for version in theirs]
+    elif claim.verdict != Verdict.OTHER:
+        # A file that is written over for each caller was other people's before.
+        others = {version.id for version in written if version not in theirs and _is_anothers(content(version))}
+        doubt = crowding(content(latest), content(latest).source.outline.root)
+        if doubt and claim.verdict == Verdict.SURE:
+            claim = Claim(Verdict.POSSIBLE, doubt, "extent", latest.path, is_extent=True)
+        if others:
+            only = [version.id for version in versions if version.id not in others]
+    if claim.is_extent:
+        claim = replace(claim, question=content(latest).profile.key("extent", latest.memory_id))
+    paths = {version.path for version in versions if path_hits(path(version))}
+    if only is None:
+        paths.add(latest.path)
+    return MemoryClaim(claim, latest.store_id, sorted(paths), only), hits
+
+
+def _is_identified(claim: Claim) -> bool:
+    return claim.verdict == Verdict.SURE and claim.reason != "their name"
+
+
+def _strength(judged: tuple[Claim, list[Hit]]) -> tuple[int, bool]:
+    return _STRONGEST_FIRST.index(judged[0].verdict), not _is_identified(judged[0])
+
+
+def _is_anothers(page: Page) -> bool:
+    other = subject_of(page, page.source.outline.root)
+    return other is not None
+
+
+def _claim_version(content: Page, path: Page) -> tuple[Claim, list[Hit]] | None:
+    by_path = path_hits(path)
+    if not by_path and not content.hits:
+        return None
+    root = content.source.outline.root
+    by_content = claim_for(content, root)
+    if not by_path:
+        return by_content
+    if any(hit.kind in UNIQUE and hit.is_sure for hit in by_path):
+        return Claim(Verdict.SURE, "its path holds an identifier of theirs"), by_path
+    if by_content and not by_content[0].is_extent:
+        if by_content[0].verdict != Verdict.POSSIBLE or not by_path[0].is_sure or "differ" in by_content[0].reason:
+            return by_content
+    other = subject_of(content, root)
+    if other and other.name:
+        return None
+    # `/people/tobias.md` is theirs if it opens with their full name.
+    opening = [hit for hit in content.hits[:1] if hit.kind == Form.FULL and hit.start < 40]
+    evidence = identity(content, root, opening)
+    if evidence is None and any(path.is_foreign(detail) for detail in path.details((0, len(path.text)))):
+        evidence = Claim(Verdict.OTHER, "it has a different id")
+    claim = weigh([*by_path, *opening], evidence)
+    return (claim, [*by_path, *opening]) if claim else None
+
+
+def has_moved_on(page: Page) -> bool:
+    """Whether a memory's text is now about other people."""
+    return bool(crowding(page, page.source.outline.root)) or _is_anothers(page)
+
+
+def _carries_on(theirs: Version, latest: Version, page: Page, old_path: Page) -> bool:
+    """Whether the latest version, which does not name them, is still the memory that was theirs."""
+    if has_moved_on(page):
+        return False
+    if path_hits(old_path):
+        return True
+    old = set(map(str.strip, theirs.content.splitlines()))
+    new = [line.strip() for line in latest.content.splitlines() if words.words(line)]
+    return not page.hits and sum(line in old for line in new) * 2 > len(new)

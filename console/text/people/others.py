@@ -1,0 +1,139 @@
+"""Recognises the places that are about other people."""
+
+import re
+from typing import NamedTuple
+
+from console.text.structure import Field, Part, PartKind, Span
+
+from . import words
+from .details import Detail, is_role_mailbox, looks_like_name
+from .labels import names_third_party
+from .page import Page
+from .words import letters
+
+# Dates, times, ticket numbers, markup and a word such as `Customer` may come before a subject.
+PREAMBLE = re.compile(
+    r"(?:[\W_]|[0-9]+(?:st|nd|rd|th|am|pm|T|Z)?|[A-Z]{1,5}-[0-9]+"
+    r"|(?i:jan|feb|mar|mär|apr|may|mai|jun|jul|aug|sep|oct|okt|nov|dec|dez)[a-z]*(?=\.? [0-9]|:| [-–])"
+    r"|(?i:mon|tue|wed|thu|fri|sat|sun|mo|di|mi|do|fr|sa|so)(?=[.,]? [0-9])"
+    r"|(?i:customer|client|user|caller|kunde|kundin|ticket|re|uhr|mr|mrs|ms|dr|herr|frau)\b)*+"
+)
+_LIGHT = (PartKind.ITEM, PartKind.LINE, PartKind.BLOCK)
+
+
+class Other(NamedTuple):
+    """The person whom a place is about. `name` is empty if it gives only their id or e-mail address."""
+
+    name: str
+    identifier: str
+
+
+def subject_of(page: Page, part: Part) -> Other | None:
+    """Who else a part is about, if it says so."""
+    if part.kind == PartKind.BLOCK and not page.text[slice(*part.head)].endswith((":", "**")):
+        head = (part.start, part.start)
+    else:
+        head = part.head
+    name = _leading_name(page, head, part.kind in _LIGHT)
+    identifiers = [detail for detail in page.details(head) if _identifies_another(page, detail)]
+    if part.kind in _LIGHT:
+        identifiers = [each for each in identifiers if name or PREAMBLE.fullmatch(page.text, head[0], each.start)]
+    identifier = next((page.text[each.start : each.end] for each in identifiers), "")
+    fields = part.fields
+    if part.kind in (PartKind.ITEM, PartKind.LINE) and not part.children:
+        fields = []
+    named = [field for field in fields[:40] if _names_another(page, field, part)]
+    # Several names make it a list of people, which is nobody's.
+    if named and not name and len({letters(field.key) for field in named}) == len(named):
+        name = " ".join(page.text[field.start : field.end] for field in named[:2])
+    if not identifier:
+        found = [field for field in fields[:40] if _is_other_id(page, field, part)]
+        if len(found) == 1:
+            identifier = page.text[found[0].start : found[0].end]
+    if name or identifier:
+        return Other(name, identifier)
+    return None
+
+
+def _leading_name(page: Page, head: Span, must_lead: bool) -> str:
+    for name in page.other_names(head):
+        before = page.text[head[0] : name.start]
+        if must_lead and not PREAMBLE.fullmatch(before):
+            continue
+        if words.ROLES.isdisjoint(words.words(before)[-2:]):
+            return page.text[name.start : name.end]
+    return ""
+
+
+def _identifies_another(page: Page, detail: Detail) -> bool:
+    written = page.text[detail.start : detail.end]
+    if detail.kind == "email":
+        return not page.is_ours(detail) and not is_role_mailbox(written)
+    return detail.kind == "id" and not page.is_ours(detail)
+
+
+def _names_another(page: Page, field: Field, part: Part) -> bool:
+    span = (field.start, field.end)
+    is_bare_cell = part.kind == PartKind.ROW and not field.key
+    if not is_bare_cell and page.source.label_kind(field) != "name":
+        return False
+    if any(hit.kind != "address" for hit in page.within(span)):
+        return False
+    value = re.split(r" [(<–-]", page.text[field.start : field.end])[0]
+    key = letters(field.key)
+    if page.other_names(span) or (key in words.GIVEN_KEYS | words.FAMILY_KEYS and value):
+        return True
+    # Products and files have names too.
+    has_contact = any(page.source.label_kind(other) in ("email", "phone", "id") for other in part.fields[:40])
+    return looks_like_name(value) and (key not in ("name", "") or has_contact)
+
+
+def _is_other_id(page: Page, field: Field, part: Part) -> bool:
+    span = (field.start, field.end)
+    kind = page.source.label_kind(field)
+    if kind not in ("id", "name") and letters(field.key) not in ("id", ""):
+        return False
+    return any(
+        detail.kind != "email" or kind == "name"
+        for detail in page.details(span)
+        if _identifies_another(page, detail)
+    )
+
+
+def is_about_another(page: Page, path: str) -> bool:
+    """Whether a path, read as `page`, is named after another person."""
+    spaced = re.sub(r"[-_./]+", " ", path).title()
+    has_name = any(
+        word in words.GIVEN_NAMES - words.EVERYDAY_NAMES for word in words.words(spaced)
+    ) and not page.hits
+    return has_name or any(_identifies_another(page, detail) for detail in page.details((0, len(path))))
+
+
+def crowd(page: Page, holder: Part, limit: int) -> tuple[set[str], set[str]]:
+    """The other people with a place of their own inside a part, and those with only a line.
+
+    Relatives, doctors and agents belong to the subject's story, and are left out.
+    """
+    with_place: set[str] = set()
+    with_line: set[str] = set()
+    waiting = list(holder.children)
+    while waiting and len(with_place | with_line) < limit:
+        part = waiting.pop()
+        head = page.text[slice(*part.head)]
+        if names_third_party(head[:80]) and part.kind != PartKind.BLOCK:
+            continue
+        is_whole_text = part.head == holder.head or (holder.parent is None and _is_outer_record(part))
+        other = None if is_whole_text else subject_of(page, part)
+        if other is None:
+            waiting += part.children
+        elif part.kind in _LIGHT and not other.identifier and holder.kind != PartKind.BLOCK:
+            with_line.add(letters(other.name))
+        else:
+            with_place.add(letters(other.name or other.identifier))
+    return with_place, with_line
+
+
+def _is_outer_record(part: Part) -> bool:
+    return part.kind == PartKind.RECORD and part.parent is not None and bool(
+        set(part.fields) & set(part.parent.fields)
+    )

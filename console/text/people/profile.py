@@ -1,0 +1,58 @@
+"""A dossier made ready for matching."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from .clues import Finder
+from .details import id_pattern
+from .dossier import Answers, Claim, Clue, Dossier, Verdict
+from .names import Name
+from .places import Keys
+from .source import Source
+from .words import letters
+
+
+class Tools:
+    """Keeps what is costly to build for as long as one request is being worked on, and no longer."""
+
+    def __init__(self) -> None:
+        self.name: Callable[[str, tuple[str, ...]], Name] = cache(Name)
+        self.finder: Callable[[str, str], Finder] = cache(Finder)
+        self.source: Callable[[str, str, str | None], Source] = cache(Source)
+
+
+class Profile:
+    def __init__(self, dossier: Dossier, answers: Answers, tools: Tools) -> None:
+        self.dossier = dossier
+        self.answers = answers
+        self.tools = tools
+        self.key = dossier.person.key
+        ticked = [clue for clue in dossier.clues if clue.ticked]
+        nicknames = tuple(clue.value for clue in ticked if clue.kind == "nickname")
+        self.names = [(clue, tools.name(clue.value, nicknames)) for clue in ticked if clue.kind == "name"]
+        self.finders = [
+            (clue, tools.finder(clue.kind, clue.value))
+            for clue in ticked
+            if clue.kind not in ("name", "nickname")
+        ]
+        self.known = {letters(clue.value) for clue in dossier.clues}
+        # What another place's details can be compared with. A lead from their own place will do for an id.
+        self.kinds = {clue.kind for clue in ticked if self.is_confirmed(clue) or clue.kind == "id"}
+        ids = [clue.value for clue in ticked if clue.kind == "id"]
+        self.has_numeric_id = any(value.isdecimal() for value in ids)
+        patterns = "|".join(sorted(set(filter(None, map(id_pattern, ids))))) or "(?!)"
+        self.similar_ids = re.compile(rf"(?<![^\W_])(?:{patterns})(?![^\W_])", re.IGNORECASE)
+
+    def is_confirmed(self, clue: Clue) -> bool:
+        return clue.verdict == Verdict.SURE or self.answers.get(clue.key, False)
+
+    def keys(self) -> list[Keys]:
+        return [
+            *(keys for _, name in self.names for keys in name.search_keys()),
+            *(keys for _, finder in self.finders for keys in finder.keys),
+        ]
+
+    def possible(self, label: str, reason: str, *about: str) -> Claim:
+        """A claim that waits for the question about these words."""
+        return Claim(Verdict.POSSIBLE, reason, self.key(*about), label)

@@ -1,0 +1,157 @@
+"""The outcome of a search, as a page or a command shows it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from .dossier import Clue, Dossier, Verdict
+from .findings import Finding
+from .judge import Judge, MemoryResult, SessionResult, StoreResult
+from .mentions import Form
+from .page import NAME_FORMS, Page
+from .words import letters
+
+
+class Place(NamedTuple):
+    finding: Finding
+    store_id: str = ""
+    memory_id: str = ""
+    session_id: str = ""
+
+
+@dataclass(repr=False)
+class Question:
+    """`kind` is store (delete it?), extent (is all of this place theirs?) or match (is it them?)."""
+
+    key: str
+    kind: str
+    label: str
+    reason: str
+    places: list[Place] = field(default_factory=list)
+
+    @property
+    def is_open(self) -> bool:
+        return any(place.finding.is_open for place in self.places)
+
+
+@dataclass(repr=False)
+class Report:
+    judge: Judge
+    stores: list[StoreResult]
+    memories: list[MemoryResult]
+    sessions: list[SessionResult]
+    # Whether leads were still turning up when the search ended.
+    is_cut_short: bool = False
+
+    @property
+    def dossier(self) -> Dossier:
+        return self.judge.dossier
+
+    @property
+    def clues(self) -> list[Clue]:
+        return self.dossier.clues
+
+    def places(self) -> Iterator[Place]:
+        for store in self.stores:
+            found = [store.whole] if store.whole else []
+            if not store.delete:
+                found += store.findings
+            yield from (Place(finding, store.store.id) for finding in found)
+        for memory in self.memories:
+            yield from (Place(finding, memory.store_id, memory.memory_id) for finding in memory.all_findings())
+        for session in self.sessions:
+            yield from (Place(finding, session_id=session.session.id) for finding in session.findings)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """Stores first, then by the number of places."""
+        found: dict[str, Question] = {}
+        for place in self.places():
+            finding = place.finding
+            if finding.question:
+                question = Question(finding.question, _kind(finding), finding.label, finding.reason)
+                found.setdefault(question.key, question).places.append(place)
+        return sorted(found.values(), key=lambda each: (each.kind != "store", -len(each.places), each.label))
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return [question for question in self.questions if question.is_open]
+
+    @property
+    def has_work(self) -> bool:
+        return (
+            any(store.delete or store.changed for store in self.stores)
+            or any(memory.redact for memory in self.memories)
+            or any(session.changed for session in self.sessions)
+        )
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.has_work and not self.open_questions and not self.is_cut_short
+
+    def _pages(self) -> Iterator[list[Page]]:
+        """The texts of each memory, store and session."""
+        judge = self.judge
+        for memory in self.memories:
+            yield [read(version) for version in memory.versions for read in (judge.content_page, judge.path_page)]
+        for result in self.stores:
+            store = result.store
+            texts = [("store name", store.name), ("description", store.description), *store.metadata.items()]
+            yield [judge.page(text, label=label) for label, text in texts]
+        for each in self.sessions:
+            texts = [("title", each.session.title), *each.session.metadata.items()]
+            yield [judge.page(text, label=label) for label, text in texts]
+
+    @cached_property
+    def hits(self) -> Counter[str]:
+        """By a clue's key, in how many memories, stores and sessions it stands."""
+        nicknames = {letters(clue.value): clue.key for clue in self.clues if clue.kind == "nickname"}
+        counts: Counter[str] = Counter()
+        for pages in self._pages():
+            keys = set()
+            for page in pages:
+                for hit in page.hits:
+                    keys.add(hit.clue)
+                    if hit.kind in NAME_FORMS:
+                        written = letters(page.text[hit.start : hit.end])
+                        keys.update(key for nickname, key in nicknames.items() if hit.kind == Form.NICKNAME and written == nickname)
+            counts.update(keys - {""})
+        return counts
+
+    @cached_property
+    def forms(self) -> Counter[str]:
+        """The other ways in which the full name is written, with the number of places."""
+        given = {clue.value for clue in self.clues}
+        counts: Counter[str] = Counter()
+        for pages in self._pages():
+            written = {
+                page.text[hit.start : hit.end]
+                for page in pages
+                for hit in page.hits
+                if hit.kind in (Form.FULL, Form.INITIAL) and hit.claim.verdict != Verdict.OTHER
+            }
+            counts.update(form for form in written - given if " " in form)
+        return counts
+
+
+def _kind(finding: Finding) -> str:
+    if finding.kind == "store":
+        return "store"
+    return "extent" if finding.claim.is_extent else "match"
+
+
+def flag_answers(report: Report, *, delete_stores: bool, possible: bool | None) -> dict[str, bool]:
+    """What a command's flags answer. No flag deletes a place that may not be theirs alone."""
+    answers = {}
+    for question in report.open_questions:
+        is_sure = question.places[0].finding.verdict == Verdict.SURE
+        if question.kind == "store" and is_sure:
+            if delete_stores:
+                answers[question.key] = True
+        elif question.kind == "match" and possible is not None:
+            answers[question.key] = possible
+        elif possible is False:
+            answers[question.key] = False
+    return answers

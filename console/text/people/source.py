@@ -1,0 +1,154 @@
+"""One text, with what can be known about it whoever is being looked for."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from console.text.matching import search_form
+from console.text.structure import Field, Outline, Part, PartKind, Span, outline
+from console.text.structure.parts import line_end, line_start
+
+from .details import Detail, details_in, fits_label, names_in
+from .words import is_german, label_kind
+
+T = TypeVar("T")
+
+_REACH = 400
+_DATA = (PartKind.RECORD, PartKind.LIST, PartKind.VALUE)
+_SENTENCE_BREAK = re.compile(r"(?<=[^\W\d_]{4})[.!?]\s|[;|\n]|\\n|[0-9)][.!?] (?=[A-Z])")
+
+
+def overlaps(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+class Source:
+    """A memory's content, or with `label` a single value such as a path or a metadata value."""
+
+    def __init__(self, text: str, path: str = "", label: str | None = None) -> None:
+        self.text = text
+        self.path = path
+        self.label = label
+        self._remembered: dict[Hashable, Any] = {}
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A text is judged several times as leads come in, and most of the work stays the same."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        result: T = self._remembered[key]
+        return result
+
+    @cached_property
+    def form(self) -> str:
+        return search_form(self.text)
+
+    @cached_property
+    def outline(self) -> Outline:
+        if self.label is not None:
+            whole = (0, len(self.text))
+            return Outline(Part(PartKind.DOCUMENT, *whole, whole, [Field(self.label, *whole)]), [])
+        found = outline(self.path, self.text)
+        for part in found.root.walk():
+            if part.kind == PartKind.ROW and len(part.fields) == 2:
+                self._read_as_field(part)
+        return found
+
+    def _read_as_field(self, row: Part) -> None:
+        """In a table of labels and values, the rows describe what holds the table."""
+        label, value = row.fields
+        if row.parent and label_kind(self.text[label.start : label.end]):
+            row.kind = PartKind.LINE
+            row.fields = [Field(self.text[label.start : label.end], value.start, value.end)]
+            row.parent.fields += row.fields
+            root = row.parent.parent
+            if root and root.head == row.parent.head:
+                root.fields += row.fields
+
+    @cached_property
+    def _fields(self) -> list[Field]:
+        found = {field for part in self.outline.root.walk() for field in part.fields}
+        return sorted(found, key=lambda field: field.start)
+
+    def field_at(self, position: int) -> Field | None:
+        index = bisect_right(self._fields, position, key=lambda field: field.start)
+        if index and position < self._fields[index - 1].end:
+            return self._fields[index - 1]
+        return None
+
+    def places(self, position: int) -> list[Part]:
+        """The parts that hold a position, from the smallest."""
+        part = self.outline.at(position)
+        return [part, *part.ancestors()]
+
+    def line(self, position: int) -> Span:
+        """The line around a position, or as much of a very long one as is near."""
+        start = max(line_start(self.text, position), position - _REACH)
+        return start, min(line_end(self.text, position), position + _REACH)
+
+    def unit(self, position: int) -> Span:
+        """What counts as beside a position: its row, its record, or its line with any wrapped rest."""
+        part = self.outline.at(position)
+        if part.kind == PartKind.ROW:
+            return part.start, part.end
+        if part.kind in _DATA:
+            holder = part.parent
+            is_flat = holder and all(child.kind != PartKind.RECORD for child in holder.children[:50])
+            if holder and holder.kind == PartKind.RECORD and is_flat and len(holder.children) <= 20:
+                return holder.start, holder.end
+            return max(part.start, position - _REACH), min(part.end, position + _REACH)
+        start, end = self.line(position)
+        if start > 1 and self._is_wrapped(start):
+            start = self.line(start - 2)[0]
+        if self._is_wrapped(end):
+            end = self.line(end)[1]
+        return start, end
+
+    def _is_wrapped(self, position: int) -> bool:
+        before = self.text[max(position - 60, 0) : position].rstrip("\r\n")
+        is_long = len(before) > 55 and "\n" not in before
+        return is_long and before[-1] not in ".!?:|" and self.text[position : position + 1].isalpha()
+
+    def lead_in(self, position: int) -> str:
+        """The words of the same sentence before a position."""
+        start = max(line_start(self.text, position), position - 100)
+        return _SENTENCE_BREAK.split(self.text[start:position])[-1]
+
+    def is_german(self, position: int) -> bool:
+        start = max(position - position % 200 - 200, 0)
+        return self.remember(("german", start), lambda: is_german(self.text[start : start + 600]))
+
+    def details(self, span: Span) -> list[Detail]:
+        """Anybody's contact details and numbers, in order."""
+        return self.remember(("details", span), lambda: self._details(*span))
+
+    def _details(self, start: int, end: int) -> list[Detail]:
+        found = _moved(list(details_in(self.text[start:end])), start)
+        first = bisect_left(self._fields, start, key=lambda field: field.start)
+        last = bisect_left(self._fields, end, key=lambda field: field.start)
+        labelled = []
+        for field in self._fields[first:last]:
+            kind = self.label_kind(field)
+            if field.end <= end and fits_label(kind, self.text[field.start : field.end]):
+                labelled.append(Detail(field.start, field.end, kind))
+        contact = [detail for detail in found if detail.kind in ("email", "address")]
+        taken = bytearray(end - start)
+        kept = []
+        for detail in [*contact, *labelled, *found]:
+            if taken.find(1, detail.start - start, detail.end - start) < 0:
+                taken[detail.start - start : detail.end - start] = b"\1" * (detail.end - detail.start)
+                kept.append(detail)
+        return sorted(kept)
+
+    def names(self, span: Span) -> list[Detail]:
+        """Anybody's names."""
+        start, end = span
+        return self.remember(("names", span), lambda: _moved(list(names_in(self.text[start:end])), start))
+
+    def label_kind(self, field: Field) -> str:
+        return self.remember(("label", field.key), lambda: label_kind(field.key))
+
+
+def _moved(details: list[Detail], offset: int) -> list[Detail]:
+    return [Detail(detail.start + offset, detail.end + offset, detail.kind) for detail in details]

@@ -1,0 +1,198 @@
+"""Decides whose a store is, and whether it looks shared."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from . import words
+from .details import id_pattern, is_role_mailbox, looks_like_name
+from .dossier import Claim, Verdict
+from .judge import Judge
+from .memories import is_profile
+from .others import crowd, is_about_another, subject_of
+from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
+from .places import Store, Version
+from .subjects import by_name, claim_for, headed, identity
+from .words import label_kind, letters
+
+SEVERAL_PEOPLE = 3
+# A customer's store is always attached beside the same few others.
+MANY_COMPANIONS = 8
+
+
+class Ownership(NamedTuple):
+    claim: Claim | None = None
+    shared_because: str = ""
+    # Whether nothing but the name speaks for it.
+    is_by_name: bool = False
+
+
+class StoreReader:
+    """Reads a store's name and metadata. `known` is those of its versions that have been loaded."""
+
+    def __init__(self, judge: Judge, store: Store, known: Sequence[Version]) -> None:
+        self.judge = judge
+        self.store = store
+        self.known = known
+        self.name = judge.page(store.name, label="store name")
+        self.values = {key: judge.page(value, label=key) for key, value in store.metadata.items()}
+        self.subjects = {key: page for key, page in self.values.items() if not _is_role(key)}
+
+    def ownership(self, contents: Callable[[], Sequence[Version]], companions: Callable[[], int]) -> Ownership:
+        naming = self._naming()
+        roles = [key for key, page in self.values.items() if _is_role(key) and page.hits]
+        hinted = None if naming else self._hint()
+        if not naming and not hinted:
+            return Ownership(shared_because=f"they are only its “{roles[0]}”" if roles else "")
+        foreign = self._foreign_kind()
+        hits = [hit for _, hit in naming]
+        anchors = [(where, hit) for where, hit in naming if hit.kind in UNIQUE and hit.is_anchored]
+        is_certain = any(hit.kind == "id" or not foreign for _, hit in anchors)
+        if foreign and not is_certain:
+            is_namesake = any(hit.kind in NAME_FORMS for hit in hits) or (hinted and not self.other_name())
+            if is_namesake and not anchors:
+                return Ownership(Claim(Verdict.OTHER, f"it has {DIFFERENT[foreign]}"))
+            return Ownership()
+        if self.other_name() and not any(hit.kind == "id" for _, hit in anchors):
+            return Ownership()
+        attached = companions()
+        if attached >= MANY_COMPANIONS:
+            return Ownership(shared_because=f"sessions attach it beside {attached} different stores")
+        versions = contents()
+        with_place, with_line = self._others(versions)
+        if len(with_place | with_line) >= SEVERAL_PEOPLE:
+            return Ownership(shared_because="it holds several other people's details")
+        claim = self._claim(naming, anchors, hinted, versions)
+        if claim and claim.verdict == Verdict.SURE and with_place:
+            claim = Claim(Verdict.POSSIBLE, f"{claim.reason}, but it holds another person's details too")
+        is_by_name = claim is not None and claim.reason.startswith("it is named")
+        return Ownership(claim, is_by_name=is_by_name)
+
+    def _naming(self) -> list[tuple[str, Hit]]:
+        """The matches in its name and in metadata whose key gives the person no other role."""
+        found = []
+        for where, page in [("its name", self.name), *self.subjects.items()]:
+            hits = headed(page, (0, len(page.text))).hits
+            if by_name(hits):
+                found += [(where, hit) for hit in hits]
+        return found
+
+    def _hint(self) -> Claim | None:
+        """A profile at the top, or a description, that is about them."""
+        for version in self.known:
+            if is_profile(version.path) and version.path.count("/") == 1:
+                page = self.judge.content_page(version)
+                judged = claim_for(page, page.source.outline.root) if page.hits else None
+                if judged and any(hit.kind in ("full", *UNIQUE) for hit in judged[1]):
+                    return judged[0]
+        page = self.judge.page(self.store.description, label="description")
+        hits = [hit for hit in headed(page, (0, len(page.text))).hits if hit.kind in ("full", *UNIQUE)]
+        return by_name(hits)
+
+    def _foreign_kind(self) -> str:
+        pages = [self.name, *(page for key, page in self.subjects.items() if _is_subject(key))]
+        kinds = {
+            detail.kind for page in pages for detail in page.details((0, len(page.text))) if page.is_foreign(detail)
+        }
+        return max(kinds, default="")
+
+    def _claim(
+        self,
+        naming: list[tuple[str, Hit]],
+        anchors: list[tuple[str, Hit]],
+        hinted: Claim | None,
+        versions: Sequence[Version],
+    ) -> Claim | None:
+        for where, _ in anchors:
+            if where == "its name" or _is_subject(where):
+                return Claim(Verdict.SURE, f"{where} holds an identifier of theirs")
+        if anchors:
+            return Claim(Verdict.POSSIBLE, f"“{anchors[0][0]}” holds an identifier of theirs")
+        named = by_name([hit for _, hit in naming]) or hinted
+        evidence = self._evidence(versions)
+        if named is None or named.verdict == Verdict.OTHER:
+            return named
+        if evidence and evidence.verdict == Verdict.OTHER:
+            return evidence
+        if not any(where == "its name" or _is_subject(where) for where, _ in naming):
+            return Claim(Verdict.POSSIBLE, "its profile or its details describe them")
+        if evidence and evidence.verdict == Verdict.SURE:
+            return Claim(Verdict.SURE, "it has their name, and holds an identifier of theirs")
+        if evidence:
+            return Claim(Verdict.POSSIBLE, f"it is named after them, but {evidence.reason}")
+        if named.verdict == Verdict.POSSIBLE:
+            return Claim(Verdict.POSSIBLE, f"it is named like them, but {named.reason}")
+        return Claim(Verdict.SURE, "it is named after them")
+
+    def _evidence(self, versions: Sequence[Version]) -> Claim | None:
+        """What the identifiers in it say. A profile counts for more than any other memory."""
+        if any(hit.is_anchored for page in self.values.values() for hit in page.hits):
+            return Claim(Verdict.SURE, "")
+        found = []
+        for version in versions:
+            page = self.judge.content_page(version)
+            names = [hit for hit in page.hits if hit.kind in NAME_FORMS]
+            claim = identity(page, page.source.outline.root, names)
+            if claim:
+                found.append((is_profile(version.path), claim))
+        claims = [claim for in_profile, claim in found if in_profile] or [claim for _, claim in found]
+        verdicts = {claim.verdict for claim in claims}
+        if {Verdict.SURE, Verdict.OTHER} <= verdicts:
+            return Claim(Verdict.POSSIBLE, "it holds both their identifiers and others")
+        return next((claim for claim in claims if claim.verdict != Verdict.POSSIBLE), next(iter(claims), None))
+
+    def _others(self, versions: Sequence[Version]) -> tuple[set[str], set[str]]:
+        with_place: set[str] = set()
+        with_line: set[str] = set()
+        for version in {version.memory_id: version for version in versions if version.content}.values():
+            page = self.judge.content_page(version)
+            root = page.source.outline.root
+            other = subject_of(page, root)
+            if other and other.name and not page.kin and not _is_role(version.path):
+                with_place.add(letters(other.name))
+            elif not other or other.name:
+                places, lines = crowd(page, root, SEVERAL_PEOPLE)
+                with_place |= places
+                with_line |= lines
+                if not places and is_about_another(self.judge.path_page(version), version.path):
+                    with_line.add(version.path)
+            if len(with_place | with_line) >= SEVERAL_PEOPLE:
+                break
+        return with_place, with_line
+
+    def other_name(self) -> str:
+        """The name of the other person whom the store is about, if its details or its profile give one."""
+        for key, page in [("", self.name), *self.subjects.items()]:
+            if key and label_kind(key) != "name":
+                continue
+            for name in page.other_names((0, len(page.text))):
+                return page.text[name.start : name.end]
+            value = page.text.partition(": ")[2] if label_kind(page.text.partition(":")[0]) == "name" else ""
+            value = page.text if key else value
+            if looks_like_name(value) and not page.hits:
+                return value
+        for version in self.known:
+            if is_profile(version.path) and version.path.count("/") == 1:
+                page = self.judge.content_page(version)
+                other = subject_of(page, page.source.outline.root)
+                if other and other.name:
+                    return other.name
+        return ""
+
+    def is_anothers(self, own_names: Sequence[str]) -> bool:
+        """Whether it is some other customer's. `own_names` are those of the person's stores."""
+        if self.other_name() or self._foreign_kind():
+            return True
+        for key, page in self.subjects.items():
+            if label_kind(key) in UNIQUE and not page.hits and page.text and not is_role_mailbox(page.text):
+                return True
+        return any(id_pattern(name) and id_pattern(name) == id_pattern(self.store.name) for name in own_names)
+
+
+def _is_role(key: str) -> bool:
+    found = words.words(key)
+    return not words.ROLES.isdisjoint(found) or not words.THIRD_PARTIES.isdisjoint(found)
+
+
+def _is_subject(key: str) -> bool:
+    telling = words.SUBJECTS | words.ID_WORDS | {"subject", "tenant"}
+    return bool(label_kind(key)) or not telling.isdisjoint(words.words(key))

@@ -1,0 +1,257 @@
+"""Judges everything that has been found so far for one request."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from . import words
+from .dossier import Answers, Claim, Clue, Dossier, Verdict
+from .judge import Judge, MemoryResult
+from .mentions import Form
+from .page import Page
+from .places import Session, Store, Version, Workspace
+from .profile import Tools
+from .report import Report
+from .stores import StoreReader
+from .subjects import own_details
+from .words import letters
+
+_NAMESAKE_DOUBTS = ("the middle name differs", "it may be a parent or a child")
+
+
+class Pool:
+    """What has been loaded from the workspace for one request."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.stores: dict[str, Store] = {}
+        self.sessions: dict[str, Session] = {}
+        self.memories: dict[str, dict[str, Version]] = defaultdict(dict)
+        self.by_store: dict[str, set[str]] = defaultdict(set)
+        self._whole: set[str] = set()
+        self._companions: dict[str, int] = {}
+
+    def add(self, versions: Iterable[Version]) -> None:
+        for version in versions:
+            # The order of the latest listing counts, as it is the fullest.
+            self.memories[version.memory_id].pop(version.id, None)
+            self.memories[version.memory_id][version.id] = version
+            self.by_store[version.store_id].add(version.memory_id)
+
+    def add_found(self, version: Version) -> None:
+        if version.id not in self.memories.get(version.memory_id, ()):
+            self.add([version])
+
+    def versions(self, memory_id: str) -> list[Version]:
+        found = self.memories[memory_id].values()
+        return sorted(found, key=lambda each: (each.is_head, each.at.timestamp() if each.at else 0))
+
+    def known(self, store_id: str) -> list[Version]:
+        return [version for memory_id in sorted(self.by_store[store_id]) for version in self.versions(memory_id)]
+
+    def load_stores(self, ids: Collection[str]) -> None:
+        missing = set(ids) - self.stores.keys() - self._whole
+        if missing:
+            self.stores.update((store.id, store) for store in self.workspace.stores(missing))
+
+    def load_histories(self, memory_ids: Collection[str]) -> None:
+        missing = set(memory_ids) - self._whole
+        if missing:
+            self._whole |= missing
+            self.add(self.workspace.histories(missing))
+
+    def contents(self, store_id: str) -> list[Version]:
+        if store_id not in self._whole:
+            self.add(self.workspace.contents(store_id))
+            self._whole |= {store_id, *self.by_store[store_id]}
+        return self.known(store_id)
+
+    def has_whole(self, store_id: str) -> bool:
+        return store_id in self._whole
+
+    def companions(self, store_id: str) -> int:
+        if store_id not in self._companions:
+            self._companions[store_id] = self.workspace.companions(store_id)
+        return self._companions[store_id]
+
+
+class Survey:
+    """`suggests_namesake` is what the evidence says, whatever was assumed."""
+
+    def __init__(
+        self, pool: Pool, earlier: Dossier, clues: list[Clue], answers: Answers, tools: Tools, *, namesake: bool
+    ) -> None:
+        self.pool = pool
+        self.earlier = earlier
+        self.suggests_namesake = earlier.has_namesake
+        self.dossier = Dossier.from_data(earlier.to_data())
+        self.dossier.clues = clues
+        self.dossier.has_namesake = namesake
+        self.judge = Judge(self.dossier, answers, tools)
+        if not self.dossier.shares_initial and self._finds_shared_initial():
+            self.dossier.shares_initial = True
+            self.judge = Judge(self.dossier, answers, tools)
+        pool.load_histories([memory_id for memory_id in pool.memories if self._is_telling(memory_id)])
+        self._claim_stores()
+        self._claim_memories()
+        self.memories = [self.judge.memory(pool.versions(memory_id)) for memory_id in sorted(pool.memories)]
+        self._weigh_namesakes()
+
+    def _pages(self, memory_id: str) -> list[Page]:
+        versions = self.pool.memories[memory_id].values()
+        return [read(each) for each in versions for read in (self.judge.content_page, self.judge.path_page)]
+
+    def _finds_shared_initial(self) -> bool:
+        pages = [page for memory_id in self.pool.memories for page in self._pages(memory_id)]
+        for store in self.pool.stores.values():
+            pages.append(self.judge.page(store.name, label="store name"))
+            pages += [self.judge.page(value, label=key) for key, value in store.metadata.items()]
+        initials = {name.given[:1] for _, name in self.judge.profile.names}
+        return any(relative.word[:1] in initials for page in pages for relative in page.kin)
+
+    def _is_telling(self, memory_id: str) -> bool:
+        """Whether its other versions are worth loading."""
+        hits = [hit for page in self._pages(memory_id) for hit in page.hits]
+        return any(hit.is_sure or hit.kind in (Form.FULL, Form.INITIAL) for hit in hits) or any(
+            self.judge.path_page(version).hits for version in self.pool.memories[memory_id].values()
+        )
+
+    def _claim_stores(self) -> None:
+        dossier = self.dossier
+        readers = [StoreReader(self.judge, store, self.pool.known(store.id)) for store in self.pool.stores.values()]
+        by_name = 0
+        for reader in readers:
+            by_name += self._claim_store(reader)
+        theirs = [key for key, claim in dossier.stores.items() if claim.verdict != Verdict.OTHER]
+        if by_name and len(theirs) > 1:
+            self.suggests_namesake = True
+        own_names = [self.pool.stores[key].name for key in theirs if key in self.pool.stores]
+        for reader in readers:
+            if reader.store.id not in dossier.stores and reader.is_anothers(own_names):
+                self._note_foreign(reader)
+
+    def _claim_store(self, reader: StoreReader) -> bool:
+        """Returns whether only its name makes the store theirs."""
+        store = reader.store
+        found = reader.ownership(lambda: self.pool.contents(store.id), lambda: self.pool.companions(store.id))
+        known = self.earlier.stores.get(store.id)
+        if found.shared_because:
+            self.dossier.stores.pop(store.id, None)
+            self.dossier.shared_stores[store.id] = found.shared_because
+        elif found.claim and not (known and known.verdict == Verdict.SURE and found.claim.verdict == Verdict.OTHER):
+            question = self.judge.profile.key("store", store.id)
+            self.dossier.stores[store.id] = Claim(found.claim.verdict, found.claim.reason, question, store.name)
+        if store.id in self.dossier.stores:
+            if self.dossier.stores[store.id].verdict != Verdict.OTHER:
+                self.pool.contents(store.id)
+            elif self._has_full_name(reader):
+                self.suggests_namesake = True
+        return found.is_by_name
+
+    def _has_full_name(self, reader: StoreReader) -> bool:
+        pages = [reader.name, *reader.values.values(), *map(self.judge.content_page, reader.known)]
+        return any(hit.kind == Form.FULL and not hit.is_doubtful for page in pages for hit in page.hits)
+
+    def _note_foreign(self, reader: StoreReader) -> None:
+        store = reader.store
+        name = reader.other_name()
+        if not name and any(self.judge.content_page(version).hits for version in reader.known):
+            name = StoreReader(self.judge, store, self.pool.contents(store.id)).other_name()
+        self.dossier.foreign_stores[store.id] = bool(name)
+        for _, own in self.judge.profile.names:
+            if any(family in letters(name) for family in own.families.letters):
+                self.dossier.kin_stores[store.id] = "".join(map(words.gender_of, words.words(name)))[:1]
+
+    def _claim_memories(self) -> None:
+        mentioned = set(self.dossier.mentioned)
+        for memory_id in list(self.pool.memories):
+            pages = self._pages(memory_id)
+            if not any(page.hits for page in pages):
+                continue
+            claim = self.judge.claim_memory(self.pool.versions(memory_id))
+            if claim:
+                self.dossier.memories[memory_id] = claim
+            if any(page.has_sure_match for page in pages):
+                mentioned.add(memory_id)
+        self.dossier.mentioned = sorted(mentioned)
+        self.pool.load_histories(self.dossier.memories)
+
+    def _weigh_namesakes(self) -> None:
+        middles = set()
+        identities: list[dict[str, set[str]]] = []
+        for memory in self.memories:
+            for version in memory.versions:
+                page = self.judge.content_page(version)
+                names = [hit for hit in page.hits if hit.kind == Form.FULL]
+                if not names and not memory.whole:
+                    continue
+                middles |= {hit.word[:1] for hit in names if hit.word and not hit.is_doubtful}
+                if self._shows_namesake(memory, version, page):
+                    self.suggests_namesake = True
+            identities += self._identities(memory)
+        if len(middles) > 1 or _disagree(identities):
+            self.suggests_namesake = True
+
+    def _shows_namesake(self, memory: MemoryResult, version: Version, page: Page) -> bool:
+        names = [hit for hit in page.hits if hit.kind == Form.FULL]
+        for hit in names:
+            if hit.claim.reason in _NAMESAKE_DOUBTS or page.draws_distinction(page.source.unit(hit.start)):
+                return True
+        plain = [hit for hit in [*names, *self.judge.path_page(version).hits] if hit.kind == Form.FULL and not hit.is_doubtful]
+        if memory.whole and memory.whole.verdict == Verdict.OTHER and plain:
+            return True
+        return any(
+            finding.verdict == Verdict.OTHER and any(hit in plain for hit in finding.hits)
+            for finding in memory.findings.get(version.id, [])
+        )
+
+    def _identities(self, memory: MemoryResult) -> list[dict[str, set[str]]]:
+        """The ids and e-mail addresses that each place with only their name gives as its subject's."""
+        found = []
+        latest = memory.versions[-1]
+        page = self.judge.content_page(latest)
+        places = [
+            (finding.part, finding.hits)
+            for finding in memory.findings.get(latest.id, [])
+            if finding.verdict == Verdict.POSSIBLE and any(hit.kind == Form.FULL for hit in finding.hits)
+        ]
+        if memory.whole and memory.whole.verdict == Verdict.POSSIBLE:
+            places.append((page.source.outline.root, ()))
+        for part, hits in places:
+            details = own_details(page, part, list(hits)) if part else page.attached(hits[0])
+            kinds = defaultdict(set)
+            for detail in details:
+                if detail.kind != "number":
+                    written = letters(page.text[detail.start : detail.end])
+                    kinds[detail.kind].add(written[-8:] if detail.kind == "phone" else written)
+            found.append(dict(kinds))
+        return found
+
+    def report(self) -> Report:
+        stores = [self.judge.store(store) for _, store in sorted(self.pool.stores.items())]
+        sessions = [self.judge.session(session) for _, session in sorted(self.pool.sessions.items())]
+        dossier = self.dossier
+        memories = [each for each in self.memories if each.whole or each.findings or each.path_findings]
+        # Most of the other customers' stores were only looked at, and need not be remembered.
+        used = {memory.store_id for memory in memories}
+        used |= {store_id for each in sessions if each.findings for store_id in each.session.store_ids}
+        dossier.foreign_stores = {
+            key: is_named
+            for key, is_named in dossier.foreign_stores.items()
+            if key in used or key in self.earlier.foreign_stores
+        }
+        return Report(
+            self.judge,
+            [store for store in stores if store.whole or store.findings],
+            memories,
+            [session for session in sessions if session.findings],
+        )
+
+
+def _disagree(identities: Sequence[dict[str, set[str]]]) -> bool:
+    """Whether two places give details of one kind, and have none in common."""
+    for index, one in enumerate(identities[:200]):
+        for other in identities[:index]:
+            shared = one.keys() & other.keys()
+            if shared - {"address"} and not any(one[kind] & other[kind] for kind in shared):
+                return True
+    return False

@@ -1,0 +1,84 @@
+"""The vocabulary by which names, labels and roles are recognised."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+from console.text.matching import search_form
+
+_LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def _listed(*names: str) -> frozenset[str]:
+    return frozenset(word for name in names for word in _LISTS[name].split())
+
+
+MALE = _listed("male_names", "male_titles")
+FEMALE = _listed("female_names", "female_titles")
+GIVEN_NAMES = _listed("male_names", "female_names", "unisex_names")
+EVERYDAY_NAMES = _listed("everyday_names")
+NICKNAMES = {name: frozenset(short.split()) for name, short in _LISTS["nicknames"].items()}
+TITLES = _listed("male_titles", "female_titles", "other_titles")
+PARTICLES = _listed("particles")
+COMPANIES = _listed("companies")
+SUBJECTS = _listed("subjects")
+NAME_PARTS = _listed("name_parts")
+GIVEN_KEYS = _listed("given_keys")
+FAMILY_KEYS = _listed("family_keys")
+ID_WORDS = _listed("id_words")
+EMAIL_WORDS = _listed("email_words")
+PHONE_WORDS = _listed("phone_words")
+ADDRESS_WORDS = _listed("address_words")
+QUALIFIERS = _listed("qualifiers")
+WORK_WORDS = _listed("work_words")
+ROLES = _listed("roles")
+THIRD_PARTIES = _listed("third_parties")
+ROLE_MAILBOXES = _listed("role_mailboxes")
+PRODUCTS = _listed("products")
+PROFILE_FILES = _listed("profile_files")
+ARTICLES = _listed("articles")
+COMMON = _listed("common", "subjects", "roles", "third_parties") | TITLES
+_GERMAN = _listed("german")
+
+
+def letters(text: str) -> str:
+    """The letters and digits of a text, without case, accents or escapes."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    return search_form(text).rpartition(" ")[2]
+
+
+def words(text: str) -> list[str]:
+    """The words of a label or phrase, so that `customerId` and `Customer ID` are the same."""
+    return [letters(word) for word in _WORD.findall(_CAMEL.sub(" ", text))]
+
+
+def gender_of(word: str) -> str:
+    """What a title or a given name suggests: `m`, `f` or nothing."""
+    if word in MALE:
+        return "m"
+    return "f" if word in FEMALE else ""
+
+
+def is_german(text: str) -> bool:
+    found = words(text)
+    return sum(word in _GERMAN for word in found) * 15 > len(found)
+
+
+def label_kind(label: str) -> str:
+    """What a label calls its value, if it is the subject's own: name, id, email, phone or address."""
+    found = set(words(label))
+    rest = found - SUBJECTS - QUALIFIERS
+    if rest & EMAIL_WORDS and rest <= EMAIL_WORDS | ADDRESS_WORDS | WORK_WORDS:
+        return "email"
+    if rest & PHONE_WORDS and rest <= PHONE_WORDS | {"nummer"}:
+        return "phone"
+    if rest and rest <= ADDRESS_WORDS:
+        return "address"
+    if found & ID_WORDS and found <= ID_WORDS | SUBJECTS and found - {"id", "no", "nr", "number", "ref"}:
+        return "id"
+    if found and found <= SUBJECTS | NAME_PARTS:
+        return "name"
+    return ""
