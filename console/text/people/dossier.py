@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -76,6 +76,12 @@ class Person:
     def key(self, *about: str) -> str:
         text = "\0".join([self.salt, *about])
         return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+
+    def clue_key(self, kind: str, value: str) -> str:
+        """The same for a phone number with or without its prefixes."""
+        if kind == "phone":
+            return self.key(kind, letters(value)[-8:])
+        return self.key("number" if kind == "id" else kind, letters(value))
 
 
 def _problem(kind: str, value: str) -> str:
@@ -165,6 +171,19 @@ class Dossier:
             for clue in self.clues
             if clue.ticked and (clue.verdict == Verdict.SURE or clue.key in confirmed)
         ]
+
+    def for_person(self, person: Person) -> "Dossier":
+        """A copy for a follow-up, whose salt may differ. Keys that were wiped are made anew."""
+        stores = {
+            store_id: replace(claim, question=person.key("store", store_id))
+            for store_id, claim in self.stores.items()
+        }
+        memories = {}
+        for memory_id, memory in self.memories.items():
+            question = memory.claim.question or person.key("extent", memory_id)
+            memories[memory_id] = replace(memory, claim=replace(memory.claim, question=question))
+        clues = [replace(clue, key=person.clue_key(clue.kind, clue.value)) for clue in self.clues]
+        return replace(self, person=person, clues=clues, stores=stores, memories=memories)
 
     def to_data(self) -> dict[str, Any]:
         return asdict(self)

@@ -71,11 +71,11 @@ class _Inquiry:
     def __init__(self, request: Request, workspace: Workspace) -> None:
         person = request.person
         self.answers = request.answers
-        self.earlier = replace(request.earlier or Dossier(person), person=person)
+        self.earlier = (request.earlier or Dossier(person)).for_person(person)
         self.tools = Tools()
         self.pool = Pool(workspace)
         given = [
-            Clue(person.key(kind, letters(value)), kind, value, True, reason="it was given")
+            Clue(person.clue_key(kind, value), kind, value, True, reason="it was given")
             for kind, value in person.identifiers()
             if letters(value)
         ]

@@ -40,13 +40,15 @@ class MemoryResult:
     findings: dict[str, list[Finding]] = field(default_factory=dict)
     path_findings: dict[str, list[Finding]] = field(default_factory=dict)
 
-    def all_findings(self) -> list[Finding]:
-        """Each place once, as its newest version has it."""
-        found = {self.whole.key: self.whole} if self.whole else {}
+    def all_findings(self) -> list[tuple[str, Finding]]:
+        """Each place once, with the id of the newest version that has it."""
+        found = {}
+        if self.whole:
+            found[self.whole.key] = (self.versions[-1].id, self.whole)
         for by_version in (self.findings, self.path_findings):
-            for version_findings in reversed(by_version.values()):
+            for version_id, version_findings in reversed(by_version.items()):
                 for finding in version_findings:
-                    found.setdefault(finding.key, finding)
+                    found.setdefault(finding.key, (version_id, finding))
         return list(found.values())
 
 

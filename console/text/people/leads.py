@@ -97,11 +97,8 @@ def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:
     if detail.kind in _SUBJECT and is_labelled:
         verdict = Verdict.SURE
         reason = f"{_SUBJECT[detail.kind]} that their own place gives as theirs"
-    identity = letters(value)
-    if detail.kind == "phone":
-        identity = identity[-8:]
-    kind = "number" if detail.kind == "id" else detail.kind
-    yield Clue(page.profile.key(kind, identity), detail.kind, value, False, verdict, reason)
+    key = page.profile.dossier.person.clue_key(detail.kind, value)
+    yield Clue(key, detail.kind, value, False, verdict, reason)
 
 
 def _is_product(page: Page, detail: Detail) -> bool:

@@ -19,6 +19,8 @@ class Place(NamedTuple):
     store_id: str = ""
     memory_id: str = ""
     session_id: str = ""
+    # The newest version that has the finding. Its positions are in that version's content or path.
+    version_id: str = ""
 
 
 @dataclass(repr=False)
@@ -60,7 +62,8 @@ class Report:
                 found += store.findings
             yield from (Place(finding, store.store.id) for finding in found)
         for memory in self.memories:
-            yield from (Place(finding, memory.store_id, memory.memory_id) for finding in memory.all_findings())
+            for version_id, finding in memory.all_findings():
+                yield Place(finding, memory.store_id, memory.memory_id, version_id=version_id)
         for session in self.sessions:
             yield from (Place(finding, session_id=session.session.id) for finding in session.findings)
 
