@@ -1,6 +1,6 @@
 """Find secrets, personal data, hidden characters and hints of prompt injection in text."""
 
-from .engine import detect
+from .engine import detect, find_addresses
 from .hidden import decode_hidden
 from .kinds import KINDS, Hit
 from .values import canonical, mask
@@ -8,4 +8,4 @@ from .values import canonical, mask
 # Raise this whenever a rule changes, so that stored findings are computed again.
 RULES_VERSION: int = 1
 
-__all__ = ["KINDS", "RULES_VERSION", "Hit", "canonical", "decode_hidden", "detect", "mask"]
+__all__ = ["KINDS", "RULES_VERSION", "Hit", "canonical", "decode_hidden", "detect", "find_addresses", "mask"]

@@ -1,16 +1,13 @@
-"""Run the rules: one pass over the text picks the few that can match, and only those run."""
+"""Run rules over a text: one pass picks the few that can match, and only those run."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import re2
 
-from . import addresses, hidden, injection, numbers, passwords, phones, tokens
+from . import addresses, hidden, injection, numbers, passwords, phones, postal, tokens
 from .kinds import Hit
 from .rules import Rule
-
-# Where two values overlap, the earlier rule wins: an IBAN's digits are not also a card.
-_RULES = (*tokens.RULES, *passwords.RULES, *numbers.RULES, *addresses.RULES, *phones.RULES, *injection.RULES)
 
 _ASCII = bytes(range(128))
 _LOOKALIKES = {
@@ -30,63 +27,92 @@ def _options(megabytes: int) -> re2.Options:
     return options
 
 
-def _compile_selector() -> re2.Set:
-    selector = re2.Set.SearchSet(_options(megabytes=48))
-    for rule in _RULES:
-        selector.Add(rule.pattern.encode())
-    # RE2 reports a failed search as "no match". This always matches, which tells the two apart.
-    selector.Add(b"^")
-    selector.Compile()
-    return selector
+class RuleSet:
+    """Rules that are compiled together. Where two values overlap, the earlier rule wins."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        self._patterns = [re2.compile(rule.pattern.encode(), _options(megabytes=8)) for rule in rules]
+        self._selector = re2.Set.SearchSet(_options(megabytes=48))
+        for rule in rules:
+            self._selector.Add(rule.pattern.encode())
+        # RE2 reports a failed search as "no match". This always matches, which tells the two apart.
+        self._selector.Add(b"^")
+        self._selector.Compile()
+
+    def find(self, text: str) -> list[Hit]:
+        """Every hit, in the order of the rules. Hits of different rules may overlap."""
+        # One byte a character, so RE2's offsets are character offsets.
+        data = text.encode("ascii", "replace")
+        return [hit for index in self._select(data) for hit in self._apply(index, text, data)]
+
+    def _select(self, data: bytes) -> Iterable[int]:
+        matched = self._selector.Match(data)
+        if not matched:
+            return range(len(self._rules))
+        return sorted(matched)[:-1]
+
+    def _apply(self, index: int, text: str, data: bytes) -> Iterator[Hit]:
+        rule = self._rules[index]
+        position = 0
+        while match := self._patterns[index].search(data, position):
+            start, position = match.span(1)
+            span = rule.confirm(text, start, position)
+            if span:
+                yield Hit(rule.kind, *span, rule.label)
+                position = span[1]
 
 
-_SELECTOR = _compile_selector()
-_PATTERNS = {rule: re2.compile(rule.pattern.encode(), _options(megabytes=8)) for rule in _RULES}
+_ALL_RULES = RuleSet(
+    (*tokens.RULES, *passwords.RULES, *numbers.RULES, *addresses.RULES, *phones.RULES, *injection.RULES)
+)
+_POSTAL_RULES = RuleSet(postal.RULES)
 
 
 def detect(text: str) -> list[Hit]:
     """Every finding in a memory's content or path, by position. Hits of one kind never overlap."""
-    hits: list[Hit] = []
-    if not text.isascii():
-        unusual = _without_ascii(text)
-        if hidden.count_hidden(unusual):
-            hits += hidden.find(text)
-        for lookalike in set(_LOOKALIKE.findall(unusual)):
-            text = text.replace(lookalike, _LOOKALIKES[lookalike])
-    # One byte a character, so RE2's offsets are character offsets.
-    data = text.encode("ascii", "replace")
-    found = [hit for rule in _select(data) for hit in _apply(rule, text, data)]
-    if found:
-        hits += _without_overlaps((hit for hit in found if hit.kind != "injection"), len(text))
-        hits += _without_overlaps((hit for hit in found if hit.kind == "injection"), len(text))
-    return sorted(hits, key=lambda hit: (hit.start, hit.end, hit.kind))
+    unusual = _without_ascii(text)
+    found = _ALL_RULES.find(_without_lookalikes(text, unusual))
+    # An injection hint is a passage, and must not hide a value inside it.
+    hits = _without_overlaps([hit for hit in found if hit.kind != "injection"], len(text))
+    hits += _without_overlaps([hit for hit in found if hit.kind == "injection"], len(text))
+    if hidden.count_hidden(unusual):
+        hits += hidden.find(text)
+    return sorted(hits, key=_position)
+
+
+def find_addresses(text: str) -> list[Hit]:
+    """The postal addresses in a text, by position."""
+    found = _POSTAL_RULES.find(_without_lookalikes(text, _without_ascii(text)))
+    return sorted(_without_overlaps(found, len(text)), key=_position)
+
+
+def _position(hit: Hit) -> tuple[int, int, str]:
+    return hit.start, hit.end, hit.kind
 
 
 def _without_ascii(text: str) -> str:
-    """Many times faster than searching the whole text for rare characters."""
+    """The text's other characters. Searching these is many times faster than searching the whole text."""
+    if text.isascii():
+        return ""
     return text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass")
 
 
-def _select(data: bytes) -> Iterable[Rule]:
-    matched = _SELECTOR.Match(data)
-    if not matched:
-        return _RULES
-    return [_RULES[index] for index in sorted(matched)[:-1]]
+def _without_lookalikes(text: str, unusual: str) -> str:
+    """The text with plain spaces, dashes, quotes and digits. Every character keeps its offset."""
+    for lookalike in set(_LOOKALIKE.findall(unusual)):
+        text = text.replace(lookalike, _LOOKALIKES[lookalike])
+    return text
 
 
-def _apply(rule: Rule, text: str, data: bytes) -> Iterator[Hit]:
-    pattern = _PATTERNS[rule]
-    position = 0
-    while match := pattern.search(data, position):
-        start, position = match.span(1)
-        if span := rule.confirm(text, start, position):
-            yield Hit(rule.kind, *span, rule.label)
-            position = span[1]
-
-
-def _without_overlaps(hits: Iterable[Hit], length: int) -> Iterator[Hit]:
+def _without_overlaps(hits: list[Hit], length: int) -> list[Hit]:
+    """Drop each hit that overlaps one before it in the list."""
+    if len(hits) < 2:
+        return hits
     taken = bytearray(length)
+    kept = []
     for hit in hits:
         if taken.find(1, hit.start, hit.end) < 0:
             taken[hit.start : hit.end] = b"\1" * (hit.end - hit.start)
-            yield hit
+            kept.append(hit)
+    return kept

@@ -1,0 +1,69 @@
+import unicodedata
+
+import pytest
+
+from console.text.detectors import find_addresses
+
+
+def addresses_in(text):
+    return [text[hit.start : hit.end] for hit in find_addresses(text)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "address"),
+    [
+        ("Ships to {}", "14 Alder Row, Leeds LS6 2AB"),
+        ("lives at {}.", "2201 Maple Ave Apt 4, Dayton, OH 45402"),
+        ("Send it to {} by Friday.", "Flat 2, 7b St. Mary's Road, Newcastle upon Tyne, NE1 4ST, UK"),
+        ("{}\nPhone: none", "350 W 42nd St.,\nNew York, NY 10036-1234"),
+        ("Met at {}, Ana said.", "9 Birch Lane"),
+        ("Parcel left at {}.", "31 Kestrel Close, Exeter"),
+        ("Office: {}", "1200 Broadway, Oakland, CA 94612"),
+        ("{}", "88 King St W, Toronto, ON M5H 1A1"),
+        ("{}", "4/18 Wattle Parade, Manly NSW 2095"),
+        ("{}", "12 Oak Street, Springfield, Illinois 62704"),
+        ("addr {} thanks", "14 alder row, leeds ls6 2ab"),
+        ("{}", "14 ALDER ROW, LEEDS LS6 2AB"),
+        ("**Address:** {}", "3 The Maltings, Ely"),
+        ("Mail: {}", "PO Box 412, Helena, MT 59624"),
+        ("Adresse: {}", "Lindenstraße 12, 10115 Berlin"),
+        ("Sie wohnt in der {} und mag Tee.", "Hauptstr. 5a"),
+        ("Lieferung an {}.", "Berliner Straße 7, 60311 Frankfurt am Main"),
+        ("Kunde Jens Ott, {}", "Karl-Marx-Allee 90, 2. OG links, 10243 Berlin"),
+        ("Termin: {}", "Am Alten Markt 3, 14467 Potsdam"),
+        ("Anschrift: {}", "Im Winkel 4"),
+        ("Neu: {}", "Hansaring 20\n50670 Köln"),
+        ("{}", "Alte Gasse 2/14, 1070 Wien"),
+        ("{}", "Postfach 10 12 34, 70011 Stuttgart"),
+        ("adresse {}", "lindenstrasse 12, 10115 berlin"),
+        ("{}", unicodedata.normalize("NFD", "Mühlenweg 8, 80331 München")),
+        ("Chez {}", "12 rue de la Paix, 75002 Paris"),
+        ("{}", "Via Roma 15, 20121 Milano"),
+        ("{}", "Keizersgracht 62, 1015 CS Amsterdam"),
+        ("{}", "14\u00a0Alder Row, Leeds LS6\u00a02AB"),
+    ],
+)
+def test_a_postal_address_is_found_whole(sentence, address):
+    assert addresses_in(sentence.format(address)) == [address]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Step 14 Main loop, see line 45402",
+        "## 3 Event Loop",
+        "We have 2 Google Drive folders.",
+        "It is 5 minutes down the road.",
+        "Delivery is a 10 minute drive.",
+        "Released March 12, 2024 Changes follow.",
+        "Monitoring 2 hosts, String 3 is empty.",
+        "Speicherplatz 20 GB, Parkplatz 12, Platz 3",
+        "Der Weg 2 ist kürzer.",
+        "Via GitHub 3 people wrote.",
+        "Address: 0x7ffe1234",
+        "IP address: 12 Hosts are down",
+        "Postfach 2 ist voll.",
+    ],
+)
+def test_numbers_beside_words_are_not_addresses(text):
+    assert addresses_in(text) == []
