@@ -102,7 +102,9 @@ class ListWorkspace:
                     result.store.id, result.name, result.description, result.metadata
                 )
         for result in report.sessions:
-            self.sessions[result.session.id] = replace(result.session, title=result.title, metadata=result.metadata)
+            self.sessions[result.session.id] = replace(
+                result.session, title=result.title, metadata=result.metadata
+            )
 
     def _apply_to_memory(self, result):
         if result.content is not None or result.path is not None:

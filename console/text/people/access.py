@@ -56,7 +56,9 @@ def passages(report: Report) -> list[Passage]:
                 passage.is_current = version.is_head
     for passage in _of_details(report):
         found[passage.key] = passage
-    return sorted(found.values(), key=lambda each: (each.kind in ("mention", "session"), each.store_id, each.path))
+    return sorted(
+        found.values(), key=lambda each: (each.kind in ("mention", "session"), each.store_id, each.path)
+    )
 
 
 def _is_their_store(judge: Judge, store_id: str) -> bool:
@@ -154,14 +156,18 @@ def _other_details(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
         if detail.kind == "number" and (is_theirs or page.is_ours(detail)):
             continue
         root = page.source.outline.root
-        is_own = is_theirs and page.is_ours(detail) and standing(page.source, detail, root) != Standing.THIRD_PARTY
+        is_own = (
+            is_theirs and page.is_ours(detail) and standing(page.source, detail, root) != Standing.THIRD_PARTY
+        )
         if not is_own:
             yield detail.start, detail.end
 
 
 def _other_names(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
     yield from ((name.start, name.end) for name in page.other_names(span))
-    own = {word for _, name in page.profile.names for word in [name.given, *name.middles, *name.nicks.letters]}
+    own = {
+        word for _, name in page.profile.names for word in [name.given, *name.middles, *name.nicks.letters]
+    }
     for word in _WORD.finditer(page.text, *span):
         plain = letters(re.sub(r"['’]s\Z", "", word[0]))
         is_written_as_name = word[0][0].isupper() or page.source.label == "path"

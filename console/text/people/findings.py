@@ -78,6 +78,8 @@ class Setting:
     claim: Claim | None = None
     # The question that is already being asked about the whole place.
     asked: str = ""
+    # Whether it is in a store that is surely theirs. Smaller questions wait until that one is answered.
+    awaits_deletion: bool = False
     is_mentioned: bool = False
     # If it is another customer's: whether that customer is known to have another name.
     foreign: bool | None = None
@@ -113,6 +115,8 @@ class _Sorter:
         for hit in sorted(hits, key=lambda hit: hit.span):
             for finding in self._for_hit(hit):
                 found[id(finding)] = finding
+        if self.setting.awaits_deletion:
+            return [finding for finding in found.values() if not finding.is_open]
         return list(found.values())
 
     def _for_hit(self, hit: Hit) -> Iterator[Finding]:
@@ -168,7 +172,9 @@ class _Sorter:
             claim = placed
         span = (part.start, part.end)
         key = self._key("part", self.source.unit(hits[0].start))
-        return Finding(kind, claim, key, claim.decision(self.answers, key), *span, span, "", part, tuple(hits))
+        return Finding(
+            kind, claim, key, claim.decision(self.answers, key), *span, span, "", part, tuple(hits)
+        )
 
     def _in_context(self, hit: Hit, around: Claim | None, below: Part | None = None) -> Claim | None:
         """What the places around a match make of it. None if it is no match there."""
@@ -239,7 +245,9 @@ class _Sorter:
             return hit.claim
         for detail in self.page.details(self.source.unit(hit.start)):
             if detail.start < hit.end and hit.start < detail.end and detail.kind != "number":
-                holder = next((part for part in self.source.places(hit.start) if subject_of(self.page, part)), None)
+                holder = next(
+                    (part for part in self.source.places(hit.start) if subject_of(self.page, part)), None
+                )
                 if holder is None and self.setting.foreign is not None:
                     holder = self.source.outline.root
                 if holder and standing(self.source, detail, holder) == Standing.OWN:

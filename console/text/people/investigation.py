@@ -64,7 +64,9 @@ def _scan(inquiries: list["_Inquiry"], workspace: Workspace) -> None:
             pool.sessions[session.id] = session
     for inquiry in inquiries:
         inquiry.seen |= inquiry.wanted | inquiry.sampled
-        inquiry.searched |= {keys for keys in inquiry.wanted | inquiry.sampled if not sieve.is_cut_short(keys)}
+        inquiry.searched |= {
+            keys for keys in inquiry.wanted | inquiry.sampled if not sieve.is_cut_short(keys)
+        }
 
 
 class _Inquiry:

@@ -116,14 +116,20 @@ class Judge:
         claim = whole.claim if whole else None
         if whole and whole.erase:
             claim = Claim(Verdict.SURE, "it is in their store")
-        elif whole and whole.verdict != Verdict.OTHER and not whole.is_open:
-            claim = None
-        elif whole and whole.verdict == Verdict.POSSIBLE and not self.dossier.has_namesake:
+        elif (
+            whole
+            and whole.verdict != Verdict.OTHER
+            and not whole.is_open
+            or whole
+            and whole.verdict == Verdict.POSSIBLE
+            and not self.dossier.has_namesake
+        ):
             claim = None
         return Setting(
             place,
             claim,
             asked=claim.question if claim and claim.verdict == Verdict.POSSIBLE else "",
+            awaits_deletion=whole is not None and whole.is_open and whole.verdict == Verdict.SURE,
             is_mentioned=whole is not None,
             foreign=self.dossier.foreign_stores.get(store_id),
             kin=self.dossier.kin_stores.get(store_id),
@@ -138,7 +144,9 @@ class Judge:
         if known and known.claim.verdict == Verdict.SURE and found.claim.verdict == Verdict.POSSIBLE:
             if not found.claim.is_extent:
                 return replace(found, claim=known.claim)
-        if not any(hit.claim is found.claim and hit.kind in NAME_FORMS and not hit.is_anchored for hit in hits):
+        if not any(
+            hit.claim is found.claim and hit.kind in NAME_FORMS and not hit.is_anchored for hit in hits
+        ):
             return found
         # Only the name speaks for it, so the store has a say.
         setting = self.store_setting(found.store_id, "")
@@ -211,7 +219,9 @@ class Judge:
             found.update(dict.fromkeys(memory.paths, claim))
         return found
 
-    def _judge_version(self, result: MemoryResult, version: Version, setting: Setting, is_covered: bool) -> None:
+    def _judge_version(
+        self, result: MemoryResult, version: Version, setting: Setting, is_covered: bool
+    ) -> None:
         whole = result.whole
         if whole and is_covered:
             if whole.erase:
@@ -238,7 +248,9 @@ class Judge:
         chosen = [finding for finding in result.findings.get(head.id, []) if finding.erase]
         if chosen:
             spans = [(finding.start, finding.end) for finding in chosen if not finding.part]
-            parts = [each for finding in chosen if finding.part for each in _removable(finding.part, head.content)]
+            parts = [
+                each for finding in chosen if finding.part for each in _removable(finding.part, head.content)
+            ]
             result.content = fit(
                 lambda marker: rewrite(head.path, head.content, replace=spans, remove=parts, marker=marker),
                 _CONTENT_BYTES,
@@ -257,7 +269,9 @@ class Judge:
     def session(self, session: Session) -> SessionResult:
         settings = [self.store_setting(store_id, session.id) for store_id in session.store_ids]
         telling = [each for each in settings if each.claim or each.foreign is not None]
-        setting = telling[0] if len(telling) == 1 else Setting(session.id)
+        setting = Setting(session.id)
+        if len(telling) == 1:
+            setting = replace(telling[0], awaits_deletion=False)
         found, new, metadata = self._details({"title": session.title}, session.metadata, setting)
         return SessionResult(session, found, new["title"], metadata)
 
@@ -307,6 +321,8 @@ def _removable(part: Part, text: str) -> list[Part]:
 def _replaced(text: str, found: list[Finding], label: str) -> str:
     spans = merged((finding.start, finding.end) for finding in found if finding.erase)
     new = apply(text, [Edit(*span, REPLACEMENT) for span in spans])
-    if len(new.encode("utf-8", "surrogatepass")) > max(_LIMITS.get(label, _VALUE_LIMIT), len(text.encode("utf-8", "surrogatepass"))):
+    if len(new.encode("utf-8", "surrogatepass")) > max(
+        _LIMITS.get(label, _VALUE_LIMIT), len(text.encode("utf-8", "surrogatepass"))
+    ):
         return apply(text, [Edit(*span, "*") for span in spans])
     return new

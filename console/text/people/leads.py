@@ -70,11 +70,17 @@ def _in_place(page: Page, part: Part) -> Iterator[Clue]:
     other = subject_of(page, part)
     if other and other.name and not subject_hits(page, part).hits:
         return
-    names = [hit for hit in page.within((part.start, part.end)) if hit.kind in NAME_FORMS and not hit.is_doubtful]
+    names = [
+        hit for hit in page.within((part.start, part.end)) if hit.kind in NAME_FORMS and not hit.is_doubtful
+    ]
     own = set(own_details(page, part, names))
     for detail in page.details((part.start, part.end)):
         if detail in own or not in_anothers_part(page, detail.start, part):
-            if detail in own or detail.kind == "number" or standing(page.source, detail, part) != Standing.THIRD_PARTY:
+            if (
+                detail in own
+                or detail.kind == "number"
+                or standing(page.source, detail, part) != Standing.THIRD_PARTY
+            ):
                 yield from _lead(page, detail, is_labelled=detail in own)
     yield from _nicknames(page, part, names)
 
@@ -88,7 +94,10 @@ def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:
             return
         is_labelled = False
     given = {clue.key for clue in page.profile.dossier.clues if clue.given}
-    if any(hit.clue in given and hit.kind not in NAME_FORMS for hit in page.within((detail.start - 3, detail.end))):
+    if any(
+        hit.clue in given and hit.kind not in NAME_FORMS
+        for hit in page.within((detail.start - 3, detail.end))
+    ):
         return
     verdict = Verdict.POSSIBLE
     reason = "a number in a place of theirs"
@@ -126,7 +135,9 @@ def _nicknames(page: Page, part: Part, names: list[Hit]) -> Iterator[Clue]:
     for nickname in found:
         plain = letters(nickname)
         if nickname[0].isupper() and len(plain) > 1 and plain not in words.COMMON | known and known:
-            yield Clue(page.profile.key("nickname", plain), "nickname", nickname, reason="their own place gives it")
+            yield Clue(
+                page.profile.key("nickname", plain), "nickname", nickname, reason="their own place gives it"
+            )
 
 
 def vetted(judge: Judge, lead: Clue, memories: Iterable[MemoryResult]) -> Clue | None:
@@ -160,7 +171,10 @@ def _other_holder(judge: Judge, memory: MemoryResult, version: Version, position
         if finding.part and finding.start <= position < finding.end:
             return finding.key if finding.verdict == Verdict.OTHER else ""
     beside = page.within(page.source.unit(position))
-    if any(hit.kind == Form.FULL or (hit.kind in UNIQUE and hit.is_sure and abs(hit.start - position) > 3) for hit in beside):
+    if any(
+        hit.kind == Form.FULL or (hit.kind in UNIQUE and hit.is_sure and abs(hit.start - position) > 3)
+        for hit in beside
+    ):
         if not setting.claim and not (memory.whole and memory.whole.verdict == Verdict.OTHER):
             return ""
     if setting.foreign is not None or (setting.claim and setting.claim.verdict == Verdict.OTHER):

@@ -28,7 +28,9 @@ def path_hits(page: Page) -> list[Hit]:
     """The matches by which a path is named after the person."""
     for segment in reversed(list(_SEGMENT.finditer(page.text))):
         subject = headed(page, segment.span())
-        rest = re.sub("|".join(re.escape(page.text[slice(*hit.span)]) for hit in subject.hits), "", segment[0])
+        rest = re.sub(
+            "|".join(re.escape(page.text[slice(*hit.span)]) for hit in subject.hits), "", segment[0]
+        )
         names_another = not (words.GIVEN_NAMES - words.EVERYDAY_NAMES).isdisjoint(words.words(rest))
         is_pair = not {"and", "und", "vs"}.isdisjoint(words.words(rest))
         if subject.hits and not subject.doubt and not names_another and not is_pair:
@@ -38,7 +40,9 @@ def path_hits(page: Page) -> list[Hit]:
     return []
 
 
-def claim_memory(versions: Sequence[Version], content: Pages, path: Pages) -> tuple[MemoryClaim, list[Hit]] | None:
+def claim_memory(
+    versions: Sequence[Version], content: Pages, path: Pages
+) -> tuple[MemoryClaim, list[Hit]] | None:
     """Also gives the matches that name its subject. Versions are in order, oldest first."""
     written = [version for version in versions if version.content] or list(versions)
     judged = {version.id: _claim_version(content(version), path(version)) for version in written}
@@ -50,14 +54,18 @@ def claim_memory(versions: Sequence[Version], content: Pages, path: Pages) -> tu
     is_another = any(each[0].verdict == Verdict.OTHER for each in claims)
     if is_another and not _is_identified(claim):
         claim, hits = next(each for each in claims if each[0].verdict == Verdict.OTHER)
-    theirs = [version for version in written if (each := judged[version.id]) and each[0].verdict != Verdict.OTHER]
+    theirs = [
+        version for version in written if (each := judged[version.id]) and each[0].verdict != Verdict.OTHER
+    ]
     only = None
     if claim.verdict != Verdict.OTHER and latest not in theirs:
         if not _carries_on(theirs[-1], latest, content(latest), path(theirs[-1])):
             only = [version.id for version in theirs]
     elif claim.verdict != Verdict.OTHER:
         # A file that is written over for each caller was other people's before.
-        others = {version.id for version in written if version not in theirs and _is_anothers(content(version))}
+        others = {
+            version.id for version in written if version not in theirs and _is_anothers(content(version))
+        }
         doubt = crowding(content(latest), content(latest).source.outline.root)
         if doubt and claim.verdict == Verdict.SURE:
             claim = Claim(Verdict.POSSIBLE, doubt, "extent", latest.path, is_extent=True)
@@ -95,7 +103,11 @@ def _claim_version(content: Page, path: Page) -> tuple[Claim, list[Hit]] | None:
     if any(hit.kind in UNIQUE and hit.is_sure for hit in by_path):
         return Claim(Verdict.SURE, "its path holds an identifier of theirs"), by_path
     if by_content and not by_content[0].is_extent:
-        if by_content[0].verdict != Verdict.POSSIBLE or not by_path[0].is_sure or "differ" in by_content[0].reason:
+        if (
+            by_content[0].verdict != Verdict.POSSIBLE
+            or not by_path[0].is_sure
+            or "differ" in by_content[0].reason
+        ):
             return by_content
     other = subject_of(content, root)
     if other and other.name:

@@ -277,7 +277,9 @@ class _Reader:
         is_lower = self.text[start:end].islower()
         if is_lower and name.family in words.EVERYDAY_NAMES and before.letters not in words.TITLES:
             return
-        is_double = (before.gap == "-" and before.is_capitalised) or (after.gap == "-" and after.is_capitalised)
+        is_double = (before.gap == "-" and before.is_capitalised) or (
+            after.gap == "-" and after.is_capitalised
+        )
         if is_double and not self._is_given_name(before) and after.letters not in words.COMMON:
             return
         initials = _INITIALS.search(self.text, max(start - 12, 0), start)
@@ -343,9 +345,12 @@ class _Reader:
         is_other_initial = len(after.letters) == 1 and self.text.startswith(".", after.end)
         if initial:
             yield Mention(start, after.end + self.text.startswith(".", after.end), Form.GIVEN)
-        elif is_other_initial or self._is_given_name(before) or (before.is_capitalised and before.gap == "-"):
-            return
-        elif self._has_other_family_name(given, after):
+        elif (
+            is_other_initial
+            or self._is_given_name(before)
+            or (before.is_capitalised and before.gap == "-")
+            or self._has_other_family_name(given, after)
+        ):
             return
         elif before.letters in words.TITLES and self.name.may_be_reversed:
             yield Mention(before.start, end, Form.TITLED, word=before.letters)

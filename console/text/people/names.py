@@ -73,12 +73,16 @@ class Name:
         self.families = Spellings([family], genitive=not self.is_unspaced)
         # What a family name is shortened to: `Berg` of `van der Berg`, or one half of a double name.
         pieces = [*re.split(r"[ -]", parsed.family_base), *parsed.middle.split()]
-        self.short_families = Spellings(piece for piece in pieces if 2 < len(letters(piece)) < len(self.family))
+        self.short_families = Spellings(
+            piece for piece in pieces if 2 < len(letters(piece)) < len(self.family)
+        )
 
     @property
     def may_be_reversed(self) -> bool:
         """As in `Li Wei`, where nothing tells which is the family name."""
-        return 1 < len(self.given) <= 5 and len(self.family) <= 5 and self.given not in words.MALE | words.FEMALE
+        return (
+            1 < len(self.given) <= 5 and len(self.family) <= 5 and self.given not in words.MALE | words.FEMALE
+        )
 
     def search_keys(self) -> list[Keys]:
         givens = [*self.givens.letters, *self.nicks.letters]

@@ -37,7 +37,9 @@ def subject_of(page: Page, part: Part) -> Other | None:
     name = _leading_name(page, head, part.kind in _LIGHT)
     identifiers = [detail for detail in page.details(head) if _identifies_another(page, detail)]
     if part.kind in _LIGHT:
-        identifiers = [each for each in identifiers if name or PREAMBLE.fullmatch(page.text, head[0], each.start)]
+        identifiers = [
+            each for each in identifiers if name or PREAMBLE.fullmatch(page.text, head[0], each.start)
+        ]
     identifier = next((page.text[each.start : each.end] for each in identifiers), "")
     fields = part.fields
     if part.kind in (PartKind.ITEM, PartKind.LINE) and not part.children:
@@ -103,9 +105,10 @@ def _is_other_id(page: Page, field: Field, part: Part) -> bool:
 def is_about_another(page: Page, path: str) -> bool:
     """Whether a path, read as `page`, is named after another person."""
     spaced = re.sub(r"[-_./]+", " ", path).title()
-    has_name = any(
-        word in words.GIVEN_NAMES - words.EVERYDAY_NAMES for word in words.words(spaced)
-    ) and not page.hits
+    has_name = (
+        any(word in words.GIVEN_NAMES - words.EVERYDAY_NAMES for word in words.words(spaced))
+        and not page.hits
+    )
     return has_name or any(_identifies_another(page, detail) for detail in page.details((0, len(path))))
 
 
@@ -134,6 +137,8 @@ def crowd(page: Page, holder: Part, limit: int) -> tuple[set[str], set[str]]:
 
 
 def _is_outer_record(part: Part) -> bool:
-    return part.kind == PartKind.RECORD and part.parent is not None and bool(
-        set(part.fields) & set(part.parent.fields)
+    return (
+        part.kind == PartKind.RECORD
+        and part.parent is not None
+        and bool(set(part.fields) & set(part.parent.fields))
     )

@@ -142,7 +142,10 @@ class Page:
             return hit
         unit = self.source.unit(hit.start)
         attached = self.attached(hit)
-        if any(self.is_ours(detail) and detail.kind in UNIQUE and self._anchors(detail[:2]) for detail in attached):
+        if any(
+            self.is_ours(detail) and detail.kind in UNIQUE and self._anchors(detail[:2])
+            for detail in attached
+        ):
             return replace(hit, claim=Claim(Verdict.SURE, "beside an identifier"), is_anchored=True)
         foreign = [detail.kind for detail in attached if self.is_foreign(detail)]
         is_anchored = self._anchors(unit) and not self.draws_distinction(unit)
@@ -265,7 +268,9 @@ class Page:
             is_comparable = "email" in self.profile.kinds and not is_role_mailbox(written)
         else:
             is_numeric = self.profile.has_numeric_id and written.isdecimal()
-            is_comparable = detail.kind == "id" and bool(is_numeric or self.profile.similar_ids.fullmatch(written))
+            is_comparable = detail.kind == "id" and bool(
+                is_numeric or self.profile.similar_ids.fullmatch(written)
+            )
         return is_comparable and not self.is_ours(detail)
 
     def is_unfamiliar(self, detail: Detail) -> bool:

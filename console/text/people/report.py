@@ -98,7 +98,9 @@ class Report:
         """The texts of each memory, store and session."""
         judge = self.judge
         for memory in self.memories:
-            yield [read(version) for version in memory.versions for read in (judge.content_page, judge.path_page)]
+            yield [
+                read(version) for version in memory.versions for read in (judge.content_page, judge.path_page)
+            ]
         for result in self.stores:
             store = result.store
             texts = [("store name", store.name), ("description", store.description), *store.metadata.items()]
@@ -119,7 +121,11 @@ class Report:
                     keys.add(hit.clue)
                     if hit.kind in NAME_FORMS:
                         written = letters(page.text[hit.start : hit.end])
-                        keys.update(key for nickname, key in nicknames.items() if hit.kind == Form.NICKNAME and written == nickname)
+                        keys.update(
+                            key
+                            for nickname, key in nicknames.items()
+                            if hit.kind == Form.NICKNAME and written == nickname
+                        )
             counts.update(keys - {""})
         return counts
 

@@ -9,7 +9,7 @@ from .dossier import Claim, Verdict
 from .judge import Judge
 from .memories import is_profile
 from .others import crowd, is_about_another, subject_of
-from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
+from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .places import Store, Version
 from .subjects import by_name, claim_for, headed, identity
 from .words import label_kind, letters
@@ -37,7 +37,9 @@ class StoreReader:
         self.values = {key: judge.page(value, label=key) for key, value in store.metadata.items()}
         self.subjects = {key: page for key, page in self.values.items() if not _is_role(key)}
 
-    def ownership(self, contents: Callable[[], Sequence[Version]], companions: Callable[[], int]) -> Ownership:
+    def ownership(
+        self, contents: Callable[[], Sequence[Version]], companions: Callable[[], int]
+    ) -> Ownership:
         naming = self._naming()
         roles = [key for key, page in self.values.items() if _is_role(key) and page.hits]
         hinted = None if naming else self._hint()
@@ -91,7 +93,10 @@ class StoreReader:
     def _foreign_kind(self) -> str:
         pages = [self.name, *(page for key, page in self.subjects.items() if _is_subject(key))]
         kinds = {
-            detail.kind for page in pages for detail in page.details((0, len(page.text))) if page.is_foreign(detail)
+            detail.kind
+            for page in pages
+            for detail in page.details((0, len(page.text)))
+            if page.is_foreign(detail)
         }
         return max(kinds, default="")
 
@@ -138,7 +143,9 @@ class StoreReader:
         verdicts = {claim.verdict for claim in claims}
         if {Verdict.SURE, Verdict.OTHER} <= verdicts:
             return Claim(Verdict.POSSIBLE, "it holds both their identifiers and others")
-        return next((claim for claim in claims if claim.verdict != Verdict.POSSIBLE), next(iter(claims), None))
+        return next(
+            (claim for claim in claims if claim.verdict != Verdict.POSSIBLE), next(iter(claims), None)
+        )
 
     def _others(self, versions: Sequence[Version]) -> tuple[set[str], set[str]]:
         with_place: set[str] = set()

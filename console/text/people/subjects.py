@@ -26,7 +26,18 @@ _SPOKE_WITH = re.compile(
     r"|mail|beschwerde|anfrage|reklamation) (?:with|from|to|by|von|mit|an|bei)\W*\Z",
     re.IGNORECASE,
 )
-_NOT_THE_SUBJECT = words.ROLES | {"with", "mit", "from", "von", "like", "wie", "except", "außer", "see", "siehe"}
+_NOT_THE_SUBJECT = words.ROLES | {
+    "with",
+    "mit",
+    "from",
+    "von",
+    "like",
+    "wie",
+    "except",
+    "außer",
+    "see",
+    "siehe",
+}
 _HEADING_ROLES = words.ROLES - {"contact", "kontakt"}
 _TITLE_KEYS = ("title", "titel")
 
@@ -66,12 +77,16 @@ def _rest(page: Page, span: Span) -> list[str]:
         length = min(hit.end, span[1]) - hit.start
         text = text[: hit.start - span[0]] + " " * length + text[hit.start - span[0] + length :]
     text = re.sub(r"\([^()]*\)|\.\w{2,5}\Z", " ", text)
-    return [word for word in words.words(text) if word.isalpha() and word not in words.COMMON and len(word) > 1]
+    return [
+        word for word in words.words(text) if word.isalpha() and word not in words.COMMON and len(word) > 1
+    ]
 
 
 def _shares_the_stage(page: Page, span: Span, hit: Hit) -> bool:
     """Whether someone else is named on equal terms."""
-    if _WITH_ANOTHER.match(page.text[hit.end : span[1]]) or _AFTER_ANOTHER.search(page.text, span[0], hit.start):
+    if _WITH_ANOTHER.match(page.text[hit.end : span[1]]) or _AFTER_ANOTHER.search(
+        page.text, span[0], hit.start
+    ):
         return True
     return any(
         not names_third_party(page.text[max(name.start - 25, span[0]) : name.start] + " ")
@@ -138,7 +153,9 @@ def _line(page: Page, part: Part) -> Subject:
         return _NOBODY
     if _belongs_to_a_role(page, part.head, first, _NOT_THE_SUBJECT):
         return _NOBODY
-    if any(detail.kind in UNIQUE and page.is_foreign(detail) for detail in page.details((start, first.start))):
+    if any(
+        detail.kind in UNIQUE and page.is_foreign(detail) for detail in page.details((start, first.start))
+    ):
         return _NOBODY
     if is_first:
         return Subject(hits)
@@ -167,7 +184,9 @@ def _by_fields(page: Page, part: Part) -> Subject:
     if part.is_entry and not words.ROLES.isdisjoint(words.words(page.text[slice(*part.head)])):
         return _NOBODY
     fields = list(part.fields)
-    records = [part] if part.parent else [child for child in part.children[:1] if child.kind == PartKind.RECORD]
+    records = (
+        [part] if part.parent else [child for child in part.children[:1] if child.kind == PartKind.RECORD]
+    )
     for record in records:
         for child in record.children:
             if child.kind == PartKind.RECORD and label_kind(page.text[slice(*child.head)]) == "name":
@@ -253,9 +272,17 @@ def own_details(page: Page, part: Part, named_by: list[Hit]) -> list[Detail]:
     for detail in page.details((part.start, part.end)):
         field = page.source.field_at(detail.start)
         is_cell = field in part.fields and field is not None and field.start == detail.start
-        is_bare = is_cell and field is not None and letters(field.key) in ("", "id") and detail.kind != "number"
-        in_heading = part.kind not in (PartKind.ITEM, PartKind.LINE) and part.head[0] <= detail.start < part.head[1]
-        is_leading = detail.kind == "id" and bool(named_by) and part.head[0] <= detail.start < named_by[0].start < part.head[1]
+        is_bare = (
+            is_cell and field is not None and letters(field.key) in ("", "id") and detail.kind != "number"
+        )
+        in_heading = (
+            part.kind not in (PartKind.ITEM, PartKind.LINE) and part.head[0] <= detail.start < part.head[1]
+        )
+        is_leading = (
+            detail.kind == "id"
+            and bool(named_by)
+            and part.head[0] <= detail.start < named_by[0].start < part.head[1]
+        )
         is_own = is_bare or in_heading or is_leading or standing(page.source, detail, part) == Standing.OWN
         if is_own and not in_anothers_part(page, detail.start, part):
             found.append(detail)
@@ -297,7 +324,9 @@ def identity(page: Page, part: Part, named_by: list[Hit]) -> Claim | None:
     if any(page.is_unfamiliar(detail) for detail in details) and not any(map(page.is_ours, details)):
         reason = "the contact details beside it differ"
         if named_by and named_by[0].is_sure:
-            return page.profile.possible(page.text[slice(*named_by[0].span)], reason, named_by[0].clue, reason)
+            return page.profile.possible(
+                page.text[slice(*named_by[0].span)], reason, named_by[0].clue, reason
+            )
     return None
 
 

@@ -46,7 +46,9 @@ class Pool:
         return sorted(found, key=lambda each: (each.is_head, each.at.timestamp() if each.at else 0))
 
     def known(self, store_id: str) -> list[Version]:
-        return [version for memory_id in sorted(self.by_store[store_id]) for version in self.versions(memory_id)]
+        return [
+            version for memory_id in sorted(self.by_store[store_id]) for version in self.versions(memory_id)
+        ]
 
     def load_stores(self, ids: Collection[str]) -> None:
         missing = set(ids) - self.stores.keys() - self._whole
@@ -78,7 +80,14 @@ class Survey:
     """`suggests_namesake` is what the evidence says, whatever was assumed."""
 
     def __init__(
-        self, pool: Pool, earlier: Dossier, clues: list[Clue], answers: Answers, tools: Tools, *, namesake: bool
+        self,
+        pool: Pool,
+        earlier: Dossier,
+        clues: list[Clue],
+        answers: Answers,
+        tools: Tools,
+        *,
+        namesake: bool,
     ) -> None:
         self.pool = pool
         self.earlier = earlier
@@ -117,7 +126,9 @@ class Survey:
 
     def _claim_stores(self) -> None:
         dossier = self.dossier
-        readers = [StoreReader(self.judge, store, self.pool.known(store.id)) for store in self.pool.stores.values()]
+        readers = [
+            StoreReader(self.judge, store, self.pool.known(store.id)) for store in self.pool.stores.values()
+        ]
         by_name = 0
         for reader in readers:
             by_name += self._claim_store(reader)
@@ -137,9 +148,13 @@ class Survey:
         if found.shared_because:
             self.dossier.stores.pop(store.id, None)
             self.dossier.shared_stores[store.id] = found.shared_because
-        elif found.claim and not (known and known.verdict == Verdict.SURE and found.claim.verdict == Verdict.OTHER):
+        elif found.claim and not (
+            known and known.verdict == Verdict.SURE and found.claim.verdict == Verdict.OTHER
+        ):
             question = self.judge.profile.key("store", store.id)
-            self.dossier.stores[store.id] = Claim(found.claim.verdict, found.claim.reason, question, store.name)
+            self.dossier.stores[store.id] = Claim(
+                found.claim.verdict, found.claim.reason, question, store.name
+            )
         if store.id in self.dossier.stores:
             if self.dossier.stores[store.id].verdict != Verdict.OTHER:
                 self.pool.contents(store.id)
@@ -196,7 +211,11 @@ class Survey:
         for hit in names:
             if hit.claim.reason in _NAMESAKE_DOUBTS or page.draws_distinction(page.source.unit(hit.start)):
                 return True
-        plain = [hit for hit in [*names, *self.judge.path_page(version).hits] if hit.kind == Form.FULL and not hit.is_doubtful]
+        plain = [
+            hit
+            for hit in [*names, *self.judge.path_page(version).hits]
+            if hit.kind == Form.FULL and not hit.is_doubtful
+        ]
         if memory.whole and memory.whole.verdict == Verdict.OTHER and plain:
             return True
         return any(
