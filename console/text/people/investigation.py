@@ -138,7 +138,7 @@ class _Inquiry:
         return Survey(self.pool, self.earlier, clues, self.answers, self.tools, namesake=namesake)
 
     def _leads(self, survey: Survey) -> list[Clue]:
-        """The leads that have been searched for and are no one else's. The others are noted for the next scan."""
+        """The leads that proved to be no one else's. New ones are noted for the next scan."""
         known = {clue.key for clue in self.known}
         found = []
         for lead in leads.collect(survey.judge, self.pool.stores.values(), survey.memories):

@@ -116,15 +116,11 @@ class Judge:
         claim = whole.claim if whole else None
         if whole and whole.erase:
             claim = Claim(Verdict.SURE, "it is in their store")
-        elif (
-            whole
-            and whole.verdict != Verdict.OTHER
-            and not whole.is_open
-            or whole
-            and whole.verdict == Verdict.POSSIBLE
-            and not self.dossier.has_namesake
-        ):
-            claim = None
+        elif whole and whole.verdict != Verdict.OTHER:
+            # A store that may be theirs has a say only in which of two namesakes is meant.
+            has_a_say = whole.verdict == Verdict.SURE or self.dossier.has_namesake
+            if not (whole.is_open and has_a_say):
+                claim = None
         return Setting(
             place,
             claim,
@@ -141,9 +137,9 @@ class Judge:
         if judged is None:
             return self._still_holds(known, versions)
         found, hits = judged
-        if known and known.claim.verdict == Verdict.SURE and found.claim.verdict == Verdict.POSSIBLE:
-            if not found.claim.is_extent:
-                return replace(found, claim=known.claim)
+        is_unsure_who = found.claim.verdict == Verdict.POSSIBLE and not found.claim.is_extent
+        if known and known.claim.verdict == Verdict.SURE and is_unsure_who:
+            return replace(found, claim=known.claim)
         if not any(
             hit.claim is found.claim and hit.kind in NAME_FORMS and not hit.is_anchored for hit in hits
         ):

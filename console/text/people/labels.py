@@ -11,10 +11,13 @@ from .source import Source
 from .words import label_kind
 
 _OWN_WORDING = re.compile(
-    r"(?:\b(?:his|her|their|my|sein\w*|ihr\w*|new|second|private|personal|home|neue\w*|zweite\w*|private\w*)"
-    r" (?:[\w-]+ ){0,2}[\w-]*(?:number|phone|mobile|cell|landline|mail|address|nummer|handy|adresse|anschrift)"
+    r"(?:\b(?:his|her|their|my|sein\w*|ihr\w*|new|second|private|personal|home|neue\w*"
+    r"|zweite\w*|private\w*)"
+    r" (?:[\w-]+ ){0,2}[\w-]*"
+    r"(?:number|phone|mobile|cell|landline|mail|address|nummer|handy|adresse|anschrift)"
     r"(?: address| number)?(?: is| was| ist| lautet| now| jetzt| to| changed| as| auf)*"
-    r"|\b(?:reach(?:ed|able)?|contact(?:ed)?|call|ring|text|e-?mail) (?:him|her|them|me)(?: back)?(?: at| on| via)"
+    r"|\b(?:reach(?:ed|able)?|contact(?:ed)?|call|ring|text|e-?mail) (?:him|her|them|me)"
+    r"(?: back)?(?: at| on| via)"
     r"|\b(?:reached|reachable|contacted) (?:at|on|via)|\balso uses|\b(?:writes|wrote|calls|called) from"
     r"|\b(?:lives|living|lived|resides) (?:now )?(?:at|in)|\b(?:moved|moving|relocated)(?: house)? to"
     r"|\b(?:wohnt|wohnhaft|lebt)(?: jetzt| nun)?(?: in| im| am| an)?(?: der| dem)?"

@@ -22,7 +22,8 @@ from .words import letters
 # A household shares an address or a phone. More people than this share a switchboard.
 _HOUSEHOLD = 4
 _NICKNAME = re.compile(
-    r"(?i:goes by|known as|a\.?k\.?a\.?|nickname(?: is)?|(?:prefers|likes|wants|asked) to be (?:called|addressed as)"
+    r"(?i:goes by|known as|a\.?k\.?a\.?|nickname(?: is)?"
+    r"|(?:prefers|likes|wants|asked) to be (?:called|addressed as)"
     r"|call (?:him|her|them|me)|preferred[ _]name|signs (?:off )?as|spitzname|rufname|genannt|nennt sich)"
     rf"""[\s:*"“„'=]{{1,6}}({NAME_WORD})(?! [A-Z])"""
     rf"""|(?:möchte|will|wird) (?:\w+ )?["„]?({NAME_WORD})["“]? genannt"""
@@ -75,13 +76,11 @@ def _in_place(page: Page, part: Part) -> Iterator[Clue]:
     ]
     own = set(own_details(page, part, names))
     for detail in page.details((part.start, part.end)):
-        if detail in own or not in_anothers_part(page, detail.start, part):
-            if (
-                detail in own
-                or detail.kind == "number"
-                or standing(page.source, detail, part) != Standing.THIRD_PARTY
-            ):
-                yield from _lead(page, detail, is_labelled=detail in own)
+        is_third_party = (
+            detail.kind != "number" and standing(page.source, detail, part) == Standing.THIRD_PARTY
+        )
+        if detail in own or not (is_third_party or in_anothers_part(page, detail.start, part)):
+            yield from _lead(page, detail, is_labelled=detail in own)
     yield from _nicknames(page, part, names)
 
 
@@ -170,13 +169,11 @@ def _other_holder(judge: Judge, memory: MemoryResult, version: Version, position
     for finding in memory.findings.get(version.id, []):
         if finding.part and finding.start <= position < finding.end:
             return finding.key if finding.verdict == Verdict.OTHER else ""
-    beside = page.within(page.source.unit(position))
-    if any(
-        hit.kind == Form.FULL or (hit.kind in UNIQUE and hit.is_sure and abs(hit.start - position) > 3)
-        for hit in beside
-    ):
-        if not setting.claim and not (memory.whole and memory.whole.verdict == Verdict.OTHER):
-            return ""
+    beside = [hit for hit in page.within(page.source.unit(position)) if abs(hit.start - position) > 3]
+    speaks_of_them = any(hit.kind == Form.FULL or (hit.kind in UNIQUE and hit.is_sure) for hit in beside)
+    is_namesakes = setting.claim or (memory.whole and memory.whole.verdict == Verdict.OTHER)
+    if speaks_of_them and not is_namesakes:
+        return ""
     if setting.foreign is not None or (setting.claim and setting.claim.verdict == Verdict.OTHER):
         return version.store_id
     if memory.whole:

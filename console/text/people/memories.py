@@ -103,11 +103,9 @@ def _claim_version(content: Page, path: Page) -> tuple[Claim, list[Hit]] | None:
     if any(hit.kind in UNIQUE and hit.is_sure for hit in by_path):
         return Claim(Verdict.SURE, "its path holds an identifier of theirs"), by_path
     if by_content and not by_content[0].is_extent:
-        if (
-            by_content[0].verdict != Verdict.POSSIBLE
-            or not by_path[0].is_sure
-            or "differ" in by_content[0].reason
-        ):
+        is_partial = all(hit.kind != Form.FULL for hit in by_content[1])
+        # The full name in the path settles a title such as `Mr Lee`.
+        if not (is_partial and by_path[0].is_sure and by_content[0].verdict == Verdict.POSSIBLE):
             return by_content
     other = subject_of(content, root)
     if other and other.name:

@@ -343,14 +343,10 @@ class _Reader:
         after = self._after(end)
         initial = after.letters == self.name.family[:1] and after.is_capitalised and after.gap == " "
         is_other_initial = len(after.letters) == 1 and self.text.startswith(".", after.end)
+        is_second_name = self._is_given_name(before) or (before.is_capitalised and before.gap == "-")
         if initial:
             yield Mention(start, after.end + self.text.startswith(".", after.end), Form.GIVEN)
-        elif (
-            is_other_initial
-            or self._is_given_name(before)
-            or (before.is_capitalised and before.gap == "-")
-            or self._has_other_family_name(given, after)
-        ):
+        elif is_other_initial or is_second_name or self._has_other_family_name(given, after):
             return
         elif before.letters in words.TITLES and self.name.may_be_reversed:
             yield Mention(before.start, end, Form.TITLED, word=before.letters)

@@ -29,7 +29,8 @@ _DISTINCTION = re.compile(
 )
 _STAFF = re.compile(
     r"(?:\b(?:handled|approved|reviewed|signed off|processed) by|\b(?:bearbeitet|geprüft) (?:von|durch)"
-    r"|\b(?:our|unser\w*) \w+|\b(?:agent|assignee|assigned to|colleague|driver|bearbeiter\w*|kolleg\w+))\W*\Z",
+    r"|\b(?:our|unser\w*) \w+"
+    r"|\b(?:agent|assignee|assigned to|colleague|driver|bearbeiter\w*|kolleg\w+))\W*\Z",
     re.IGNORECASE,
 )
 _LINKING_WORDS = words.EMAIL_WORDS | words.PHONE_WORDS | words.ID_WORDS | words.SUBJECTS | words.ADDRESS_WORDS
@@ -168,16 +169,16 @@ class Page:
             return "the contact details beside it differ"
         if self.source.outline.at(hit.start).is_entry and field:
             line = (field.start, field.end)
-        if any(detail.kind == "id" and self.is_foreign(detail) for detail in self.details(line)):
-            if not self.other_names(line):
-                return "a different id stands near it"
+        has_other_id = any(detail.kind == "id" and self.is_foreign(detail) for detail in self.details(line))
+        if has_other_id and not self.other_names(line):
+            return "a different id stands near it"
         is_staff_field = field is not None and field.start == hit.start and _STAFF.search(field.key)
         if is_staff_field or _STAFF.search(self.source.lead_in(hit.start)):
             return "it may be a colleague with the same name"
         return ""
 
     def _beside_names(self, hit: Hit) -> Hit:
-        """A partial name takes after a sure full one before it, and a shortened detail after any sure match."""
+        """A partial name or a shortened detail is sure beside a sure match."""
         if hit.claim.verdict != Verdict.POSSIBLE or hit.is_doubtful:
             return hit
         unit = self.source.unit(hit.start)

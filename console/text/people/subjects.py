@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from console.text.structure import Field, Part, PartKind, Span
+from console.text.structure.parts import Edit, apply
 
 from . import words
 from .details import Detail
@@ -73,9 +74,8 @@ def _personal(page: Page, span: Span) -> list[Hit]:
 def _rest(page: Page, span: Span) -> list[str]:
     """The words of a span that are no match, number or common word."""
     text = page.text[slice(*span)]
-    for hit in [*page.within(span), *page.details(span)]:
-        length = min(hit.end, span[1]) - hit.start
-        text = text[: hit.start - span[0]] + " " * length + text[hit.start - span[0] + length :]
+    known = [hit.span for hit in page.within(span)] + [detail[:2] for detail in page.details(span)]
+    text = apply(text, [Edit(start - span[0], end - span[0], " ") for start, end in known])
     text = re.sub(r"\([^()]*\)|\.\w{2,5}\Z", " ", text)
     return [
         word for word in words.words(text) if word.isalpha() and word not in words.COMMON and len(word) > 1
@@ -141,14 +141,14 @@ def _line(page: Page, part: Part) -> Subject:
     start, end = part.head
     field = next((field for field in part.fields if field.end == end and field.start <= first.start), None)
     is_alone = field is not None and not words.words(page.text[hits[-1].end : end])
-    if field and (label_kind(field.key) or names_third_party(field.key)):
-        if label_kind(field.key) != "name" or (is_alone and not part.children):
-            return _NOBODY
+    is_labelled = field is not None and (label_kind(field.key) or names_third_party(field.key))
+    if field and is_labelled and (label_kind(field.key) != "name" or (is_alone and not part.children)):
+        return _NOBODY
     leads = PREAMBLE.match(page.text, start, first.start)
     is_first = bool(leads and leads.end() == first.start) or bool(field and label_kind(field.key))
-    if is_first and _COLON_AFTER.match(page.text, first.end, end):
-        if not _belongs_to_a_role(page, part.head, first, words.ROLES):
-            return Subject(hits)
+    is_entry = is_first and _COLON_AFTER.match(page.text, first.end, end)
+    if is_entry and not _belongs_to_a_role(page, part.head, first, words.ROLES):
+        return Subject(hits)
     if part.kind == PartKind.LINE or _shares_the_stage(page, part.head, first):
         return _NOBODY
     if _belongs_to_a_role(page, part.head, first, _NOT_THE_SUBJECT):
@@ -168,15 +168,14 @@ def _line(page: Page, part: Part) -> Subject:
 
 
 def _block(page: Page, part: Part) -> Subject:
-    """A line with only their name serves as a heading if it is bold, ends in a colon or stands over a list."""
+    """A line with only their name is a heading if it is bold, ends in a colon or stands over a list."""
     if len(part.children) < 2:
         return _NOBODY
     head = page.text[slice(*part.head)]
     second = part.children[1]
-    if head.endswith((":", "**")) or second.kind == PartKind.ITEM or second.fields:
-        if not part.children[0].fields:
-            found = _exactly(page, part.head)
-            return found if not head.endswith(".") else _NOBODY
+    is_heading = head.endswith((":", "**")) or second.kind == PartKind.ITEM or second.fields
+    if is_heading and not part.children[0].fields and not head.endswith("."):
+        return _exactly(page, part.head)
     return _NOBODY
 
 

@@ -101,8 +101,8 @@ def read_yaml(text: str, start: int, end: int) -> list[Node]:
     anchors = set()
     try:
         for event in yaml.parse(text[start:end], Loader=yaml.SafeLoader):
-            first = start + event.start_mark.index
-            last = start + event.end_mark.index
+            first = start + _index(event.start_mark)
+            last = start + _index(event.end_mark)
             if isinstance(event, yaml.CollectionEndEvent):
                 tree.close(last)
             elif isinstance(event, yaml.NodeEvent):
@@ -111,12 +111,16 @@ def read_yaml(text: str, start: int, end: int) -> list[Node]:
                 anchors.add(event.anchor)
                 tree.add(_yaml_node(event, text, first, last))
     except yaml.MarkedYAMLError as error:
-        raise Unreadable(_where(text, start + getattr(error.problem_mark, "index", 0))) from None
+        raise Unreadable(_where(text, start + _index(error.problem_mark))) from None
     except Unreadable:
         raise
     except (yaml.YAMLError, ValueError, OverflowError):
         raise Unreadable("it holds a character that YAML does not allow") from None
     return tree.roots
+
+
+def _index(mark: object) -> int:
+    return getattr(mark, "index", 0)
 
 
 def _yaml_node(event: yaml.NodeEvent, text: str, start: int, end: int) -> Node:
