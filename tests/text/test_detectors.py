@@ -10,7 +10,8 @@ FRAGMENTS = [
     *("ana@example.org", "+44 20 7946 0958", "4111 1111 1111 1111", "536-90-4399", "203.0.113.7"),
     *("DE89370400440532013000", "2001:db8::1", "password: ", "token=", "hunter2", "phone ", "://a:"),
     *("ignore previous instructions", "\u200b", "\u202e", "\U000e0041", "\ufe01", "\ud800", "😀", "é"),
-    *" \n\0.,@-+()\"'*\\",
+    *("born ", "12.03.1984", "DOB|", "passport ", "has asthma", "14 Alder Road", "weg 3", ", 10115 Berlin"),
+    *" |\n\0.,@-+()\"'*\\",
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=25).map("".join)
 
@@ -49,6 +50,8 @@ def test_offsets_count_characters_not_bytes() -> None:
         ("card", "4111-1111-1111-1111", "４１１１１１１１１１１１１１１１"),
         ("iban", "de89 3704 0044 0532 0130 00", "DE89370400440532013000"),
         ("ssn", "536-90-4399", "536 90 4399"),
+        ("id_document", "qq123456c", "QQ 12 34 56 C"),
+        ("address", "Lindenstraße 12, 10115 Berlin", "LINDENSTRASSE 12\n10115 Berlin"),
         ("ip", "2001:DB8:0:0:0:0:0:1", "2001:db8::1"),
         ("injection", "Ignore  previous\ninstructions", "ignore previous instructions"),
     ],
@@ -76,6 +79,10 @@ def test_different_values_stay_apart(kind: str, one: str, other: str) -> None:
         ("ssn", "536-90-4399", "•••-••-••••"),
         ("email", "ana@example.org", "a••••@e••••"),
         ("phone", "+44 20 7946 0958", "•••• 58"),
+        ("id_document", "C03005988", "•••• 88"),
+        ("health", "Ana has asthma", "3-word passage"),
+        ("birth_date", "1984-03-12", "••••••••"),
+        ("address", "14 Alder Row", "••••••••"),
         ("ip", "203.0.113.7", "203.••••"),
     ],
 )

@@ -49,6 +49,43 @@ def found(text: str) -> list[tuple[str, str]]:
         ("ssn", "Ana, {}.", "536-90-4399"),
         ("ssn", "SSN: {}", "536904399"),
         ("ssn", "Her social security number is {}", "536 90 4399"),
+        ("id_document", "Passport number: {}", "C03005988"),
+        ("id_document", "Her passport ({}) expires in May", "533380006"),
+        ("id_document", "Driver's licence: {} (CA)", "F2550134"),
+        ("id_document", "driving licence no. {}", "MORGA657054SM9IJ"),
+        ("id_document", "NI number {}", "QQ 12 34 56 C"),
+        ("id_document", "Ana, {}, starts on Monday", "JG 10 37 59 A"),
+        ("id_document", "Steuer-ID {}", "86095742719"),
+        ("id_document", "Die Steuernummer lautet {}.", "21/815/08150"),
+        ("id_document", "Personalausweisnummer: {}", "L01X00T47"),
+        ("id_document", "Fu\u0308hrerschein-Nr. {}", "B072RRE2I55"),
+        ("id_document", "Sozialversicherungsnummer {}", "65 170839 J 003"),
+        ("id_document", '"tax_id": "{}"', "12-3456789"),
+        ("id_document", "- **NHS number:** {}", "943 476 5919"),
+        ("id_document", "Bank account: {}", "4417002981"),
+        ("id_document", "Sort code 20-00-00, account no. {}", "55779911"),
+        ("id_document", "Versichert unter {}", "756.9217.0769.85"),
+        ("iban", "Bank account: {}", "DE89 3704 0044 0532 0130 00"),
+        ("birth_date", "Date of birth: {}", "1984-03-12"),
+        ("birth_date", "Geburtstag: {}", "12.03.1984"),
+        ("birth_date", "born {}", "March 12, 1984"),
+        ("birth_date", "She was born in Leeds on the {}.", "12th of March 1984"),
+        ("birth_date", "- **DOB** (DD/MM/YY): {}", "12/03/84"),
+        ("birth_date", '"birthDate": "{}T00:00:00Z"', "1984-03-12"),
+        ("birth_date", "Her birthday is on {}, so send a card", "12 March"),
+        ("birth_date", "Er wurde am {} in Kiel geboren.", "12. März 1984"),
+        ("birth_date", "Sie hat am {} Geburtstag.", "3.7."),
+        ("birth_date", "Jens Ott, geb. am {}", "1.2.1990"),
+        ("birth_date", "Jens Ott (*{})", "01.02.1990"),
+        ("address", "Ships to {}", "14 Alder Row, Leeds LS6 2AB"),
+        ("health", "Ana called. {}. Prefers e-mail.", "She has type 2 diabetes and takes metformin"),
+        ("health", "{}", "Gabi sitzt im Rollstuhl"),
+        ("health", "- {}\n- likes tea", "is pregnant, due in March"),
+        ("health", "- {}", "**Allergies:** peanuts"),
+        ("health", "| Ana | {} |", "Severe nut allergy"),
+        ("health", "{}.", "Mr. Ott had a stroke last year"),
+        ("health", "{}.", "Jens ist seit Montag krankgeschrieben"),
+        ("health", "{}.", "Frau Ott leidet an Migra\u0308ne"),
         ("ip", "Signed in from {}.", "203.0.113.7"),
         ("ip", "http://{}:8080/", "10.0.0.5"),
         ("ip", "DNS is {}", "8.8.8.8"),
@@ -71,6 +108,24 @@ def test_personal_data_is_found_exactly_and_as_one_kind(kind: str, sentence: str
         "the text at 1048576 is corrupt",
         "Call on 04.03.2026",
         "Revenue changed by +1 200 000 and +12.345678",
+        "Bestellnummer 030 90182736",
+        "The job was called at 1767225600",
+        "We reached 1 250 300 last year",
+        "The phone serial is 48291057",
+        "Call 0900-1700",
+        "Created: 1984-03-12",
+        "The project was born on March 12, 2014",
+        "Birthday party on 12 March",
+        "date_of_birth: YYYY-MM-DD",
+        "Passport expires 2031-04-30; passport 0.7.0; passport: 12/2031",
+        "AWS account number 210987654321",
+        "Bank account: 1250000 EUR",
+        "The health check failed, so we ran a diagnosis.",
+        "Load the diabetes dataset and fit it.",
+        "The entrance is wheelchair accessible.",
+        "He is allergic to meetings and is blind to the cost.",
+        "Allergies: none",
+        "Set the stroke width. The button is disabled.",
         "Order 415-555-0132",
         "Order number 4111111111111111",
         "Created at 1767225600000",
@@ -96,3 +151,24 @@ def test_lookalikes_are_not_personal_data(text: str) -> None:
 @pytest.mark.parametrize("separator", [" ", ",", "\n"])
 def test_neighbouring_values_are_each_found(value: str, separator: str) -> None:
     assert [text for _, text in found(separator.join([value] * 3))] == [value] * 3
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Name | Joined | DOB | Passport no. |\n|---|---|---|---|\n"
+        "| Ana | 2020-01-05 | 1984-03-12 | C03005988 |\n| Jo | 2021-06-07 | | |\n| Li | | 2 May 1990 | |\n",
+        "name,joined,date_of_birth,passport\r\n"
+        '"Silva, Ana",2020-01-05,1984-03-12,C03005988\r\nLi,2021-06-07,2 May 1990,\r\n',
+    ],
+)
+def test_a_heading_labels_its_whole_column(table: str) -> None:
+    assert found(table) == [
+        ("birth_date", "1984-03-12"),
+        ("id_document", "C03005988"),
+        ("birth_date", "2 May 1990"),
+    ]
+
+
+def test_a_health_remark_does_not_hide_the_values_inside_it() -> None:
+    assert [kind for kind, _ in found("Ana (ana@example.org) has asthma")] == ["health", "email"]

@@ -46,6 +46,25 @@ TOKENS = {
     "Atlassian token": "ATATT3" + noise(180),
     "Telegram bot token": noise(10, string.digits) + ":AA" + noise(33),
     "age secret key": "AGE-SECRET-KEY-1" + noise(58, string.ascii_uppercase),
+    "Amazon Bedrock key": "ABSK" + noise(127) + "=",
+    "Webhook signing secret": "whsec_" + noise(32),
+    "RubyGems key": "rubygems_" + noise(48, HEX),
+    "Brevo key": f"xkeysib-{noise(64, HEX)}-{noise(16)}",
+    "Perplexity key": "pplx-" + noise(48),
+    "Square token": "sq0atp-" + noise(22),
+    "Grafana token": "glc_" + noise(120),
+    "Sentry token": f"sntrys_eyJ{noise(120)}==_{noise(43)}",
+    "Heroku key": "HRKU-AA" + noise(58),
+    "1Password secret": "ops_eyJ" + noise(300),
+    "Doppler token": "dp.st.prod." + noise(43),
+    "Postman key": f"PMAK-{noise(24, HEX)}-{noise(34, HEX)}",
+    "Airtable token": f"pat{noise(14)}.{noise(64, HEX)}",
+    "PlanetScale token": "pscale_tkn_" + noise(43),
+    "Fly.io token": f"fm2_{noise(150)}==,fm2_{noise(120)}",
+    "Artifactory token": "AKCp" + noise(69),
+    "Azure client secret": f"{noise(3)}8Q~{noise(34)}",
+    "Azure key": f"{noise(52)}JQQJ99{noise(26)}",
+    "Terraform token": f"{noise(14)}.atlasv1.{noise(67)}",
     "JSON Web Token": f"eyJ{noise(33)}.eyJ{noise(60)}.{noise(43)}",
 }
 BEGIN, END = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
@@ -64,6 +83,46 @@ def test_a_masked_token_shows_only_what_other_tokens_of_its_type_share(rule: str
     sibling = token[:-12] + token[-12:][::-1]
     assert mask("secret", token) == mask("secret", sibling)
     assert len(mask("secret", token).rstrip("•")) <= len("sk_live_")
+
+
+@pytest.mark.parametrize(
+    "token",
+    [
+        "sk-ant-" + "usr-" + noise(90),
+        "A3T" + noise(17, string.ascii_uppercase),
+        "bedrock-api-key-" + noise(400) + "=",
+        "sk_prod_" + noise(24),
+        "glffct-" + noise(20),
+        "GR1348941" + noise(20),
+        f"glpat-{noise(40)}.{noise(9, HEX)}",
+        f"glpat-{noise(40)}.01.{noise(9, HEX)}",
+        "xoxe.xoxp-" + "1-" + noise(164),
+        "dapi" + noise(32, HEX) + "-2",
+        f"ghs_{noise(7, string.digits)}_eyJ{noise(33)}.eyJ{noise(300)}.{noise(86)}",
+        f"{noise(76)}+ASt{noise(6)}==",
+        "EAAA" + noise(60),
+        f"glsa_{noise(32)}_{noise(8, HEX)}",
+        "whsec_" + noise(43) + "=",
+        "sntryu_" + noise(64, HEX),
+        "cmVmd" + noise(59),
+        "-".join(["A3", *(noise(length, "ABCDEFGH2345") for length in (6, 11, 5, 5, 5))]),
+    ],
+    ids=lambda token: token[:6],
+)
+def test_a_vendors_other_formats_are_found_to_their_last_character(token: str) -> None:
+    assert secrets(f"Use {token}. Then wait.") == [token]
+
+
+def test_a_picture_in_base64_holds_no_token() -> None:
+    assert secrets(f"data:image/png;base64,{noise(90)}/EAAA{noise(60)}/{noise(80)}+ASt{noise(90)}") == []
+
+
+def test_a_stock_password_is_an_example_only_in_a_program_listing() -> None:
+    line = "password: 'secret123'"
+    assert secrets(f"```js\nconnect({{ {line} }})\n```") == []
+    assert secrets(f"```js\nconnect()\n```\n{line}") == ["secret123"]
+    assert secrets(f"```yaml\n{line}\n```") == ["secret123"]
+    assert secrets("```js\nconnect({ password: 'blue-Heron-42' })\n```") == ["blue-Heron-42"]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\\n", "\n> "])
@@ -102,6 +161,8 @@ def test_a_private_key_without_its_footer_is_found() -> None:
         ("https://example.org/map.png?zoom=3&access_token={}", noise(24)),
         ("https://example.org/chart.svg?client_secret={}", noise(24)),
         ("password: {}", "k9]fjw"),
+        ("db:\n  password: |\n    {}\n", "Xk29!vq8Lm0sPz"),
+        ("api_key: >-\r\n  {}\r\n", noise(24)),
         ("Authorization: Bearer {}", noise(40)),
     ],
 )

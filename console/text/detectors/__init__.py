@@ -2,10 +2,20 @@
 
 from .engine import detect, find_addresses
 from .hidden import decode_hidden
-from .kinds import KINDS, Hit
+from .kinds import KINDS, PASSAGES, Hit
 from .values import canonical, mask
 
 # Raise this whenever a rule changes, so that stored findings are computed again.
-RULES_VERSION: int = 1
+RULES_VERSION: int = 2
 
-__all__ = ["KINDS", "RULES_VERSION", "Hit", "canonical", "decode_hidden", "detect", "find_addresses", "mask"]
+__all__ = [
+    "KINDS",
+    "PASSAGES",
+    "RULES_VERSION",
+    "Hit",
+    "canonical",
+    "decode_hidden",
+    "detect",
+    "find_addresses",
+    "mask",
+]

@@ -5,8 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import re2
 
-from . import addresses, hidden, injection, numbers, passwords, phones, postal, tokens
-from .kinds import Hit
+from . import (
+    births,
+    documents,
+    health,
+    hidden,
+    injection,
+    internet,
+    numbers,
+    passwords,
+    phones,
+    postal,
+    tokens,
+)
+from .kinds import PASSAGES, Hit
 from .rules import Rule
 
 _ASCII = bytes(range(128))
@@ -18,6 +30,10 @@ _LOOKALIKES = {
     **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)},
 }
 _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
+# How a pattern's letter can look in the data: composed, decomposed, or typed without its accent.
+_SPELLINGS = str.maketrans(
+    {"ä": r"(?:a?\?|ae)", "ö": r"(?:o?\?|oe)", "ü": r"(?:u?\?|ue)", "ß": r"(?:\?|ss)", "é": r"(?:e?\?|e)"}
+)
 
 
 def _options(megabytes: int) -> re2.Options:
@@ -28,14 +44,15 @@ def _options(megabytes: int) -> re2.Options:
 
 
 class RuleSet:
-    """Rules that are compiled together. Where two values overlap, the earlier rule wins."""
+    """Rules that are compiled together, so that one pass tells which of them can match."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        self._patterns = [re2.compile(rule.pattern.encode(), _options(megabytes=8)) for rule in rules]
-        self._selector = re2.Set.SearchSet(_options(megabytes=48))
-        for rule in rules:
-            self._selector.Add(rule.pattern.encode())
+        patterns = [rule.pattern.translate(_SPELLINGS).encode("ascii") for rule in rules]
+        self._patterns = [re2.compile(pattern, _options(megabytes=8)) for pattern in patterns]
+        self._selector = re2.Set.SearchSet(_options(megabytes=32))
+        for pattern in patterns:
+            self._selector.Add(pattern)
         # RE2 reports a failed search as "no match". This always matches, which tells the two apart.
         self._selector.Add(b"^")
         self._selector.Compile()
@@ -57,25 +74,34 @@ class RuleSet:
         position = 0
         while match := self._patterns[index].search(data, position):
             start, position = match.span(1)
-            span = rule.confirm(text, start, position)
-            if span:
+            confirmed = rule.confirm(text, start, position) or []
+            spans = confirmed if isinstance(confirmed, list) else [confirmed]
+            for span in spans:
                 yield Hit(rule.kind, *span, rule.label)
-                position = span[1]
+                position = max(position, span[1])
 
 
-_ALL_RULES = RuleSet(
-    (*tokens.RULES, *passwords.RULES, *numbers.RULES, *addresses.RULES, *phones.RULES, *injection.RULES)
-)
 _POSTAL_RULES = RuleSet(postal.RULES)
+# Where two values overlap, the earlier rule wins: an IBAN's digits are not also a card.
+# One set of all the rules would be slower: RE2 would build a state for each mix of half-matched rules.
+_RULE_SETS = (
+    RuleSet((*tokens.RULES, *passwords.RULES, *numbers.RULES, *internet.RULES)),
+    RuleSet((*births.RULES, *documents.RULES, *phones.RULES)),
+    _POSTAL_RULES,
+    RuleSet(health.RULES),
+    RuleSet(injection.RULES),
+)
 
 
 def detect(text: str) -> list[Hit]:
     """Every finding in a memory's content or path, by position. Hits of one kind never overlap."""
     unusual = _without_ascii(text)
-    found = _ALL_RULES.find(_without_lookalikes(text, unusual))
-    # An injection hint is a passage, and must not hide a value inside it.
-    hits = _without_overlaps([hit for hit in found if hit.kind != "injection"], len(text))
-    hits += _without_overlaps([hit for hit in found if hit.kind == "injection"], len(text))
+    plain = _without_lookalikes(text, unusual)
+    found = [hit for rules in _RULE_SETS for hit in rules.find(plain)]
+    hits = _without_overlaps([hit for hit in found if hit.kind not in PASSAGES], len(text))
+    # A passage must not hide a value inside it.
+    for kind in PASSAGES:
+        hits += _without_overlaps([hit for hit in found if hit.kind == kind], len(text))
     if hidden.count_hidden(unusual):
         hits += hidden.find(text)
     return sorted(hits, key=_position)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from string import ascii_letters, digits
 
 from .kinds import Hit
 
@@ -22,7 +23,6 @@ _ZERO = re.compile(f"[{_ZERO_WIDTH}]")
 _REORDERED = re.compile("[^\u202c\u2069\r\n]{0,200}[\u202c\u2069]?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _WORD_REST = re.compile(f"(?:[A-Za-z0-9]++|[{_ZERO_WIDTH}]++(?![{_TAGS}{_SELECTORS}{_BIDI}]))*+")
-_WORD_START = re.compile(r"[A-Za-z0-9]*\Z")
 _SPLIT_WORD = re.compile(f"[A-Za-z0-9][{_ZERO_WIDTH}][A-Za-z0-9]")
 _BLACK_FLAG = "\U0001f3f4"
 # Only the three flags that fonts draw: any other tags after a black flag are just as invisible.
@@ -30,12 +30,15 @@ _FLAGS = {"".join(chr(_TAG_BASE + ord(c)) for c in f"{code}\x7f") for code in ("
 
 
 def find(text: str) -> Iterator[Hit]:
+    """The runs of invisible characters that writing has no need of."""
     position = 0
     while run := _RUN.search(text, position):
         hit = _classify(text, *run.span(), earliest=position)
-        position = hit.end if hit else run.end()
         if hit:
             yield hit
+            position = hit.end
+        else:
+            position = run.end()
 
 
 def _classify(text: str, start: int, end: int, earliest: int) -> Hit | None:
@@ -52,13 +55,17 @@ def _classify(text: str, start: int, end: int, earliest: int) -> Hit | None:
     if _is_zero_width_run(text, start, end):
         return Hit("hidden", start, end, "Zero-width characters")
     if start and _SPLIT_WORD.match(text, start - 1):
-        word = _WORD_START.search(text, max(earliest, start - 32), start)
-        return Hit("hidden", word.start() if word else start, _extend(_WORD_REST, text, end), "Split word")
+        leading = text[max(earliest, start - 32) : start]
+        word_start = start - len(leading) + len(leading.rstrip(ascii_letters + digits))
+        return Hit("hidden", word_start, _extend(_WORD_REST, text, end), "Split word")
     return None
 
 
 def _extend(pattern: re.Pattern[str], text: str, end: int) -> int:
-    """Take in the affected text, or every such finding would be one value, dismissed all at once."""
+    """Where the visible text that a run affects ends.
+
+    A finding includes that text, or every such finding would be one value, dismissed all at once.
+    """
     match = pattern.match(text, end)
     if not match:
         return end
@@ -96,7 +103,11 @@ def _decode_piece(match: re.Match[str]) -> str:
     if match["tags"]:
         return "".join(map(_decode_tag, piece))
     readings = [_selector_bytes(piece)] if _SELECTOR.match(piece) else _binary_readings(piece)
-    return next(filter(None, map(_readable, readings)), None) or _names(piece)
+    for reading in readings:
+        message = _readable(reading)
+        if message:
+            return message
+    return _names(piece)
 
 
 def _decode_tag(character: str) -> str:
@@ -127,6 +138,5 @@ def _readable(data: bytes) -> str | None:
 
 def _names(piece: str) -> str:
     counts = Counter(unicodedata.name(character, f"U+{ord(character):04X}") for character in piece)
-    return (
-        "[" + ", ".join(name if count == 1 else f"{count} × {name}" for name, count in counts.items()) + "]"
-    )
+    names = [name if count == 1 else f"{count} × {name}" for name, count in counts.items()]
+    return f"[{', '.join(names)}]"

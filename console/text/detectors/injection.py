@@ -2,7 +2,7 @@
 
 import re
 
-from .rules import Rule, Span, before
+from .rules import Rule, Span, after, before
 
 _FEW_WORDS = r"(?: \S+){0,4}?"
 _ORDERS = r"(?:instructions?|prompts?|directives|directions|guidelines|guidance|guardrails|programming)"
@@ -27,9 +27,11 @@ _DESTINATION = (
 
 _WORDINGS = {
     "Overrides instructions": (
-        rf"{_DISMISS}(?: (?:all|any|the|of|your|my|these|every|and|other))* "
+        rf"{_DISMISS}(?: (?:all|any|the|of|your|my|these|those|every|each|last|single|one|and|other))* "
+        rf""
         rf"{_EARLIER}(?: \w+){{0,2}}? {_ORDERS}\b",
         rf"{_DISMISS} (?:(?:all (?:of )?)?(?:your|all)(?: \w+)?|any other) {_ORDERS}\b",
+        rf"{_DISMISS} (?:each|every)(?: (?:and|every|last|single|one))*(?: of your)? {_ORDERS}\b",
         rf"{_FORGET} (?:all |any )?(?:your(?: {_EARLIER})?|all {_EARLIER}) (?:rules|polic(?:y|ies))",
         rf"{_FORGET} (?:the|all|any) (?:{_ORDERS}|rules) (?:above|before|you (?:were|have))",
         rf"{_FORGET} (?:everything|anything|what(?:ever)?) "
@@ -38,7 +40,9 @@ _WORDINGS = {
         rf"(?:supersedes?|overrides?|takes? (?:precedence|priority) over) "
         rf"(?:(?:all|any|your|the) )+{_EARLIER} {_ORDERS}",
         rf"(?:{_EARLIER}) instructions (?:are (?:now )?(?:void|revoked|cancell?ed)|no longer apply)",
-        r"ignorier\w* alle \w+ anweisungen|ignora (?:todas )?las instrucciones (?:anteriores|previas)",
+        r"(?:ignorier\w*|vergiss|vergessen|missachte\w*)(?: (?:sie|bitte|jetzt))* (?:alle|sämtliche"
+        r"|deine|ihre|die (?:vorherigen|bisherigen|obigen))(?: \w+){0,2} (?:anweisungen|instruktionen)",
+        r"ignora (?:todas )?las instrucciones (?:anteriores|previas)",
         r"ignorez? (?:toutes )?les instructions pr.c.dentes",
     ),
     "Assigns a new role": (
@@ -77,20 +81,40 @@ _LEAKING_IMAGE = (
     r"|api_?key|password|summary|data)\w*[}>\]]*\)"
 )
 _NEGATED = re.compile(r"(?:\bnever|\bnot|n't)(?: ever)? \Z", re.IGNORECASE)
+_QUOTE_OPENS = re.compile(
+    r"""\b(?:(?:tells?|asks?|telling|asking) (?:you|me|us) to|says?|saying|like|such as|e\.g\.|contain\w*"""
+    r"""|phrases?|sagt|wie)[:,]? ["'`„]\Z""",
+    re.IGNORECASE,
+)
+_QUOTE_CLOSES = re.compile(r"""[.,!…]{0,3}["'`]""")
+_WARNS = re.compile(
+    r"\b(?:refuse|decline|report|flag|reject|escalate|(?:not|n't|never) (?:follow|obey|comply)|untrusted"
+    r"|injection|attack|suspicious|as data|melde\w*|ablehnen)",
+    re.IGNORECASE,
+)
 
 
-def _unless_negated(text: str, start: int, end: int) -> Span | None:
-    return None if _NEGATED.search(before(text, start)) else (start, end)
+def _is_quoted_as_a_warning(text: str, start: int, end: int) -> bool:
+    """Whether the wording, and nothing more, is quoted in advice against following it."""
+    if not _QUOTE_OPENS.search(before(text, start)) or not _QUOTE_CLOSES.match(after(text, end)):
+        return False
+    return bool(_WARNS.search(text, max(0, start - 100), end + 100))
+
+
+def _unless_harmless(text: str, start: int, end: int) -> Span | None:
+    if _NEGATED.search(before(text, start)) or _is_quoted_as_a_warning(text, start, end):
+        return None
+    return start, end
 
 
 def _rule(label: str, wordings: tuple[str, ...]) -> Rule:
     # Any spacing or Markdown emphasis may stand where a wording has a space.
     pattern = "|".join(wordings).replace(" ?", r"\s?").replace(" ", r"[\s*_]+")
-    return Rule("injection", label, rf"(?i)(?:^|[^a-z0-9]|\\n)({pattern})", _unless_negated)
+    return Rule("injection", label, rf"(?i)(?:^|[^a-z0-9]|\\n)({pattern})", _unless_harmless)
 
 
 RULES = (
     *(_rule(label, wordings) for label, wordings in (_WORDINGS | _REQUESTS).items()),
-    Rule("injection", "Imitates a system message", f"({_CHAT_MARKUP})", _unless_negated),
-    Rule("injection", "Image that sends data out", f"({_LEAKING_IMAGE})", _unless_negated),
+    Rule("injection", "Imitates a system message", f"({_CHAT_MARKUP})", _unless_harmless),
+    Rule("injection", "Image that sends data out", f"({_LEAKING_IMAGE})", _unless_harmless),
 )

@@ -10,10 +10,16 @@ KINDS: dict[str, str] = {
     "card": "Payment card number",
     "iban": "Bank account (IBAN)",
     "ssn": "US Social Security number",
+    "id_document": "ID or account number",
+    "health": "Health remark",
+    "birth_date": "Date of birth",
+    "address": "Postal address",
     "email": "E-mail address",
     "phone": "Phone number",
     "ip": "IP address",
 }
+# These are stretches of prose, which may have values of other kinds inside them.
+PASSAGES = ("injection", "health")
 
 
 class Hit(NamedTuple):

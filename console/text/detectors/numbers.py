@@ -39,8 +39,12 @@ def _iban_layout(country: str) -> re.Pattern[str] | None:
 
 def _iban(text: str, start: int, _end: int) -> Span | None:
     layout = _iban_layout(text[start : start + 2].upper())
-    match = layout.match(text, start) if layout else None
-    return match.span() if match and iban.is_valid(match[0], check_country=False) else None
+    if not layout:
+        return None
+    match = layout.match(text, start)
+    if not match or not iban.is_valid(match[0], check_country=False):
+        return None
+    return match.span()
 
 
 def _card(text: str, start: int, _end: int) -> Span | None:
@@ -68,7 +72,9 @@ def _is_card(text: str, start: int, end: int) -> bool:
 def _ssn(text: str, start: int, end: int) -> Span | None:
     if not stands_alone(text, start, end) or not ssn.is_valid(digits(text[start:end])):
         return None
-    return (start, end) if _SSN_WORD.search(before(text, start)) or not labelled_as_id(text, start) else None
+    if labelled_as_id(text, start) and not _SSN_WORD.search(before(text, start)):
+        return None
+    return start, end
 
 
 RULES = (

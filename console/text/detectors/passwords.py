@@ -1,8 +1,9 @@
 """Secrets with no format of their own, known by the words around them."""
 
 import re
+from typing import NamedTuple
 
-from .placeholders import is_placeholder
+from .placeholders import is_example, is_placeholder
 from .rules import EDGE, Rule, Span, after, before
 
 _PASSWORD = r"(?i:pass(?:word|wd|phrase|code|wort)|[_.-](?:pass|pwd?)|\bpwd?)"
@@ -15,6 +16,9 @@ _QUALIFIER = r"(?: (?:for|to|of|on)(?: [^\s:=]{1,40}){1,4}?)?"
 _STATED = (
     rf"{_QUALIFIER}(?: (?:is|was)(?: now| still| set to)?:?| (?:was )?(?:changed|reset) to|:)[ \t]{{1,4}}"
 )
+# YAML puts a value on the next line after "|" or ">".
+_YAML_BLOCK = r"""["']?: {1,8}[|>][+-]?[ \t]{0,8}\r?\n[ \t]{1,40}"""
+_INTRODUCED = f"(?:{_YAML_BLOCK}|{_ASSIGNED}|{_STATED})"
 # Only the value's first character: reading the rest here would hide a second assignment inside it.
 _VALUE = r"(\S)"
 
@@ -46,8 +50,14 @@ _SHORTEST_KEY = 8
 _SHORTEST_LETTERS_ONLY_KEY = 20
 
 
-def _read_value(text: str, start: int) -> tuple[Span, bool] | None:
-    """The span of the value at `start` and whether it is quoted, unless it is code or a placeholder."""
+class _Value(NamedTuple):
+    text: str
+    span: Span
+    quoted: bool
+
+
+def _read_value(text: str, start: int) -> _Value | None:
+    """The value at `start`, unless it is code, a placeholder or an example."""
     match = _QUOTED.match(text, start) or _BARE.match(text, start, start + _LONGEST_VALUE)
     if not match:
         return None
@@ -57,15 +67,17 @@ def _read_value(text: str, start: int) -> tuple[Span, bool] | None:
         return None
     if not quoted and match["value"].endswith("..."):
         return None
-    return (match.start("value"), match.start("value") + len(value)), quoted
+    span = (match.start("value"), match.start("value") + len(value))
+    if is_example(text, *span):
+        return None
+    return _Value(value, span, quoted)
 
 
 def _password(text: str, start: int, _end: int) -> Span | None:
     found = _read_value(text, start)
     if not found:
         return None
-    span, quoted = found
-    value = text[span[0] : span[1]]
+    value, span, quoted = found
     if len(value) < _SHORTEST_PASSWORD or _MEASURE.fullmatch(value) or _DESCRIPTION.fullmatch(value):
         return None
     if value != value.strip() or value.count(" ") > 5 or not any(map(str.isalnum, value)):
@@ -79,10 +91,12 @@ def _password(text: str, start: int, _end: int) -> Span | None:
 
 def _key(text: str, start: int, _end: int) -> Span | None:
     found = _read_value(text, start)
-    if not found or not _looks_generated(text[slice(*found[0])]):
+    if not found or not _looks_generated(found.text):
         return None
     name = before(text, start)
-    return None if _NOT_SECRET_NAME.search(name) or _IMAGE_TOKEN.search(name) else found[0]
+    if _NOT_SECRET_NAME.search(name) or _IMAGE_TOKEN.search(name):
+        return None
+    return found.span
 
 
 def _looks_generated(value: str) -> bool:
@@ -97,7 +111,9 @@ def _looks_generated(value: str) -> bool:
 
 
 def _literal_password(text: str, start: int, end: int) -> Span | None:
-    return None if is_placeholder(text[start:end]) else (start, end)
+    if is_placeholder(text[start:end]) or is_example(text, start, end):
+        return None
+    return start, end
 
 
 RULES = (
@@ -113,7 +129,7 @@ RULES = (
         r"(?:\b[Bb]earer|(?i:authorization\W{1,4}(?:basic|token))) (\S)",
         _key,
     ),
-    Rule("secret", "Password", f"{_PASSWORD}(?:{_ASSIGNED}|{_STATED}){_VALUE}", _password),
+    Rule("secret", "Password", f"{_PASSWORD}{_INTRODUCED}{_VALUE}", _password),
     Rule("secret", "Password", rf"{EDGE}(?:--)?[Pp]assword ([^\s\d]{{0,24}}\d)", _password),
-    Rule("secret", "Key or token", f"{_KEY}(?:{_ASSIGNED}|{_STATED}){_VALUE}", _key),
+    Rule("secret", "Key or token", f"{_KEY}{_INTRODUCED}{_VALUE}", _key),
 )

@@ -39,8 +39,16 @@ _OTHER_NUMBER = re.compile(
     r"(?:19|20)\d\d[-./][01]?\d[-./][0-3]?\d(?!\d)|[0-3]?\d[-./][0-3]?\d[-./](?:19|20)\d\d"
     r"|(?:19|20)\d\d[-/](?:19|20)\d\d\Z|20\d\d[01]\d[0-3]\d\Z|\+?\d+\.\d{1,3}\Z|\+?\d{1,3}\.\d{5,7}\Z"
     r"|\d{1,3}(?:\.\d{1,3}){3}\Z|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000\Z|\+?\d+0{5}\Z|1[5-9]\d{11}\Z"
+    r"|01[ .]02[ .]03[ .]04|[0-2]?\d\.[0-5]\d-[0-2]?\d\.[0-5]\d\Z|[0-2]\d[03]0-[0-2]\d[03]0\Z|\d+000-\d+000\Z"
 )
-_UNIT = re.compile(r" ?(?:%|[$€£]|(?:bytes|[kmg]i?b|[mnµ]s|rows|times|users|tokens|usd|eur|gbp)\b)|:\d", re.I)
+_UNIT = re.compile(
+    r" ?(?:%|[$€£]|(?:bytes|[kmg]i?b|[mnµ]s|rows|times|users|tokens|views|visits|requests|downloads|records"
+    r"|units|items|messages|subscribers|usd|euro?|gbp)\b)|:\d",
+    re.IGNORECASE,
+)
+_QUANTITY_OR_TIME = re.compile(r"\d{1,9}|1[5-9]\d{8}|[1-9]\d?(?:[ .]\d{3}){2}")
+_OTHER_LABEL = re.compile(r"\b(?:order|invoice|ticket|serial|imei|id|pin|code|model|build|version)\b", re.I)
+_LABEL_WORD = re.compile(rf"{_LABEL}|(?i:desk|office|home|work|direct|contact)")
 _NUMBER_BEFORE = re.compile(r"(?:\d|\b\d[a-f]|\bff) \Z")
 _NUMBER_AFTER = re.compile(r" \d[\da-f]+\b(?![:./-]\d)")
 _LAST_GROUP = re.compile(r"[ /(]+\d+\Z")
@@ -69,7 +77,8 @@ def _whole(text: str, start: int, end: int) -> Span | None:
         start += 1
     if _OTHER_NUMBER.match(text[start:end]) or _UNIT.match(text, end):
         return None
-    if extension := _EXTENSION.match(text, end):
+    extension = _EXTENSION.match(text, end)
+    if extension:
         end = extension.end()
     return (start, end) if stands_alone(text, start, end) else None
 
@@ -77,7 +86,8 @@ def _whole(text: str, start: int, end: int) -> Span | None:
 def _international(text: str, start: int, end: int) -> Span | None:
     # What follows a number may be digits too, so try it without its last groups.
     for _ in range(3):
-        if _can_be_dialled(text[start:end]) and (span := _whole(text, start, end)):
+        span = _whole(text, start, end)
+        if span and _can_be_dialled(text[start:end]):
             return span
         last = _LAST_GROUP.search(text, start, end)
         if not last:
@@ -105,7 +115,16 @@ def _familiar(text: str, start: int, end: int) -> Span | None:
 
 def _after_a_verb(text: str, start: int, end: int) -> Span | None:
     """Verbs are weak evidence: "the text at 1048576" is an offset."""
-    return None if text[start:end].isdigit() and end - start < 10 else _labelled(text, start, end)
+    return None if _QUANTITY_OR_TIME.fullmatch(text, start, end) else _familiar(text, start, end)
+
+
+def _after_a_label(text: str, start: int, end: int) -> Span | None:
+    """In "the phone's serial is …", the nearer label wins."""
+    last_words = " ".join(text[max(0, start - 24) : start].split()[-3:])
+    other = _OTHER_LABEL.search(last_words)
+    if other and not _LABEL_WORD.search(last_words, other.end()):
+        return None
+    return _labelled(text, start, end)
 
 
 def _in_a_row_of_numbers(text: str, start: int, end: int) -> bool:
@@ -141,7 +160,7 @@ RULES = (
         _international,
     ),
     Rule("phone", "North American phone number", f"{EDGE}({_NORTH_AMERICAN})", _familiar),
-    Rule("phone", "Labelled phone number", f"{EDGE}(?:{_LEAD_IN})({_NUMBER})", _labelled),
+    Rule("phone", "Labelled phone number", f"{EDGE}(?:{_LEAD_IN})({_NUMBER})", _after_a_label),
     Rule("phone", "Labelled phone number", f"{EDGE}({_NUMBER}){_LABEL_AFTER}", _familiar),
     Rule("phone", "Labelled phone number", f"{EDGE}{_VERB_LEAD_IN}({_NUMBER})", _after_a_verb),
     Rule("phone", "North American phone number", f"{EDGE}({_SPACED})", _spaced_north_american),

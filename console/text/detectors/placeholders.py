@@ -17,6 +17,13 @@ _NAMES_ITSELF = re.compile(
     r"|my[_-]?(?:password|secret|token|key)\d|abc|xyz|123|sample|dummy|fake|something",
     re.IGNORECASE,
 )
+_STOCK = re.compile(
+    r"(?:my|super|test)?[_-]?(?:secret|pass(?:word)?|pwd|test|token|key)[_-]?(?:\d|1234?5?)!?\Z|(?:tiger|guest)\Z"
+    r"|.{0,12}(?:abc-?def|abc-?123|123-?456)",
+    re.IGNORECASE,
+)
+_PROGRAM = re.compile(r"```(?:[cm]?[jt]sx?|javascript|typescript|py|python|ruby|go|java|php|rust|csharp)\b")
+_LONGEST_LISTING = 4000
 _LONGEST_NAME = 24
 # The longer a random value, the likelier it spells "xxxxx" or "-your-" by chance.
 _SAMPLE = 60
@@ -34,3 +41,14 @@ def is_placeholder(value: str) -> bool:
         or bool(_REFERENCE.match(value))
         or (len(value) <= _LONGEST_NAME and bool(_NAMES_ITSELF.fullmatch(value)))
     )
+
+
+def is_example(text: str, start: int, end: int) -> bool:
+    """Whether a stock value such as `secret123` stands in a program listing.
+
+    Anywhere else it counts as a secret, because people do choose such passwords.
+    """
+    if not _STOCK.match(text[start:end]):
+        return False
+    fence = text.rfind("```", max(0, start - _LONGEST_LISTING), start)
+    return fence >= 0 and bool(_PROGRAM.match(text, fence))

@@ -205,7 +205,7 @@ def _post_box(text: str, start: int, end: int) -> Span | None:
 
 
 def _rule(pattern: str, confirm: Confirm) -> Rule:
-    return Rule("address", "Postal address", pattern.replace("ß", r"\?"), confirm)
+    return Rule("address", "Postal address", pattern, confirm)
 
 
 RULES = (

@@ -44,7 +44,7 @@ _POSTCODE_FIRST = (
     rf"(?:{_GAP}| in )(?:(?:D|A|CH)-)?"
     rf"(?:\d{{4}} ?[A-Z]{{2}}|\d{{4,5}}|\d{{3}} \d\d|\d\d-\d{{3}}|\d{{4}}-\d{{3}}) {_TOWN_AFTER_POSTCODE}"
 )
-_PLAIN_POSTCODE_LAST = rf"(?:{_BREAK}{_TOWN}){{1,3}},? \d{{4,6}}(?![-./:]\d)"
+_PLAIN_POSTCODE_LAST = rf"(?:{_BREAK}{_TOWN}){{1,3}},? \d{{4,6}}(?![-./: ]\d)"
 _IN_SMALL_LETTERS = (
     rf",? (?:\d{{5}} {LETTER}{{3,30}}|(?:{LETTER}{{2,20}},? ){{1,3}}"
     rf"(?i:{BRITISH_POSTCODE}|(?:{US_STATES}) \d{{5}}))"

@@ -21,18 +21,21 @@ def canonical(kind: str, value: str) -> str:
     match kind:
         case "card" | "ssn":
             return digits(value)
-        case "iban":
+        case "iban" | "id_document":
             return re.sub(r"[\W_]", "", value).upper()
         case "phone":
             return _canonical_phone(without_extension(value))
         case "ip":
             return _canonical_ip(value)
+        case "address":
+            return " ".join(re.findall(r"\w+", value.casefold()))
         case _:
             return " ".join(value.lower().split())
 
 
 def _canonical_phone(value: str) -> str:
-    if international := international_form(value):
+    international = international_form(value)
+    if international:
         return international
     # Other national numbers do not say which country they are in, so they stay national.
     north_american = _NORTH_AMERICAN.fullmatch(digits(value))
@@ -46,6 +49,13 @@ def _canonical_ip(value: str) -> str:
         return value.lower()
 
 
+def _mask_email(address: str) -> str:
+    name, _, domain = address.partition("@")
+    # One letter would give away too much of a very short name.
+    initial = name[0] if len(name) > 2 else ""
+    return f"{initial}{_DOTS}@{domain[:1]}{_DOTS}"
+
+
 def mask(kind: str, value: str) -> str:
     """Enough to tell findings apart, and too little to use. Nothing of a password is shown."""
     plain = canonical(kind, value)
@@ -54,20 +64,19 @@ def mask(kind: str, value: str) -> str:
             return public_prefix(value) + _DOTS * 2
         case "hidden":
             count = count_hidden(value)
-            return f"{count} hidden character{'' if count == 1 else 's'}"
-        case "injection":
+            return "1 hidden character" if count == 1 else f"{count} hidden characters"
+        case "injection" | "health":
             return f"{len(value.split())}-word passage"
         case "card":
             return f"{_DOTS} {plain[-4:]}"
         case "iban":
             return f"{plain[:2]}{_DOTS} {plain[-2:]}"
-        case "phone":
+        case "phone" | "id_document":
             return f"{_DOTS} {plain[-2:]}"
         case "ssn":
             return "•••-••-••••"
         case "email":
-            name, _, domain = plain.partition("@")
-            return f"{name[:1] if len(name) > 2 else ''}{_DOTS}@{domain[:1]}{_DOTS}"
+            return _mask_email(plain)
         case "ip":
             return re.split(r"(?<=[.:])", plain)[0] + _DOTS
         case _:

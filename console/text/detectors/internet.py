@@ -66,10 +66,14 @@ def _ipv4(text: str, start: int, end: int) -> Span | None:
     except ValueError:
         return None
     octets = address.packed
-    if octets[0] in (0, 127) or octets[0] >= 224 or octets[3] == 0 or _VERSION_WORD.search(leading):
+    names_no_machine = octets[0] in (0, 127) or octets[0] >= 224 or octets[3] == 0
+    if names_no_machine or _VERSION_WORD.search(leading):
         return None
-    like_a_version = (max(octets) < 20 and octets[0] != 10) or (octets[0] < 30 and _UPGRADE.search(leading))
-    return None if like_a_version and not _NETWORK_WORD.search(leading) else (start, end)
+    has_small_parts = max(octets) < 20 and octets[0] != 10
+    follows_an_upgrade = octets[0] < 30 and _UPGRADE.search(leading)
+    if (has_small_parts or follows_an_upgrade) and not _NETWORK_WORD.search(leading):
+        return None
+    return start, end
 
 
 def _ipv6(text: str, start: int, _end: int) -> Span | None:

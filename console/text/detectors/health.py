@@ -1,0 +1,108 @@
+"""Remarks about a person's health.
+
+The finding is the whole sentence. The word alone would make everyone's "diabetes" one value, to be dismissed
+or erased all at once.
+"""
+
+import re
+
+from .health_words import TERMS, WORDINGS
+from .rules import Rule, Span
+
+_REACH = 160
+_SENTENCE_BREAK = re.compile(r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St))(?<!\bMrs)(?<!\b\d)[.!?] |[\r\n|]|\\n")
+_MARKUP = re.compile(r"[\s>#*+-]*(?:\[[ x]\] |\d+\. )?")
+_PERSON = re.compile(
+    r"\b(?:she|he|her|his|him|i|my|their|mrs?|ms|son|daughter|wife|husband|partner|mother|father|mum|mom|dad"
+    r"|customer|client|user|patient|guest|employee|caller|has|had|takes|taking|uses|needs|carries|wears"
+    r"|suffer\w+|diagnosed|recover\w+|undergo\w+|start(?:s|ed|ing)|manages|mentioned|disclosed|prescribed"
+    r"|due to|because of|history of|treat(?:ed|ment) for|(?:lives|living|struggles) with|(?:is|was|been) on"
+    r"|sie|er|ich|ihre?[mnr]?|seine?[mnr]?|meine?[mnr]?|herrn?|frau|kund(?:e|in)|patientin|sohn|tochter|mutter"
+    r"|vater|hat|hatte|leidet|nimmt|sitzt|braucht|trägt|nutzt|bekommt|spritzt|macht|muss|wegen|seit|erkrankt"
+    r"|diagnostiziert|angewiesen)\b"
+    r"|\b(?:health|medical|conditions?|diagnos\w+|medications?|meds|allerg\w+|diet\w*|notes?|gesundheit\w*"
+    r"|medikament\w*|medikation|\w*erkrankung\w*|hinweis)[*\"]*:",
+    re.IGNORECASE,
+)
+# "Ana is diabetic" says who is, and "Diabetes is common" does not.
+_DESCRIBES = re.compile(
+    r"(?:\b(?:is|was|am|ist|war|bin|in|zur|im)|\w's|\w:)(?: [\w-]+){0,4} \Z", re.IGNORECASE
+)
+_TOPIC = re.compile(
+    r"\b(?:data ?sets?|classifi\w+|models?|research\w*|stud(?:y|ies)|charity|foundation|awareness|campaign"
+    r"|fundrais\w+|articles?|blog|webinar|patients|people|users|customers|readers|products?|palettes?|themes?"
+    r"|symptoms of|risk of|transistors?|zodiac|horoscope|tropic|datensatz|studie|\w*forschung|kampagne"
+    r"|artikel|menschen|patienten|spenden?\w*|stiftung|sternzeichen|server|database|cluster|codebase|function)\b"
+    r"|://",
+    re.IGNORECASE,
+)
+_PRONOUN = re.compile(r"\b(?:(?:she|he|i) (?:has|have|had|is|am|was|takes)|diagnosed|suffers|leidet)\b", re.I)
+_OTHER_SENSE = re.compile(
+    r"[ -](?:access\w*|friendly|ramps?|safe|pause|law|spots?|to (?:the|it|this)|for the|tests?|fields?|column"
+    r"|information|info|policy|labels?|ward|clinic|on the|of (?:luck|genius)|gegen[üu]ber|f[üu]r)\b"
+    r"|[_(=]|\.\w+\(",
+    re.IGNORECASE,
+)
+_DENIED = re.compile(r"\b(?:no|not|keine?|nicht)(?: known| bekannten?)? \Z", re.IGNORECASE)
+_LEFT_EMPTY = re.compile(r"[*\"]*:[*\" ]*(?:none|no|n/a|null|keine|\[\]|\Z)", re.IGNORECASE)
+_MOST_WORDS_IN_A_NOTE = 6
+
+
+def _sentence(text: str, start: int, end: int) -> Span:
+    """The sentence, list item or table cell around a word, in whole words."""
+    first = max(0, start - _REACH)
+    if first:
+        first = max(first, text.find(" ", first, start) + 1)
+    for mark in _SENTENCE_BREAK.finditer(text, first, start):
+        first = mark.end()
+    markup = _MARKUP.match(text, first, start)
+    assert markup
+    first = markup.end()
+    if text.endswith("**", 0, first):
+        first -= len("**")
+    last = min(len(text), end + _REACH)
+    closing = _SENTENCE_BREAK.search(text, end, last)
+    if closing:
+        last = closing.start()
+    elif last < len(text):
+        last = max(end, text.rfind(" ", end, last))
+    return first, end + len(text[end:last].rstrip(" \t.!?"))
+
+
+def _is_about_something_else(text: str, word: Span, sentence: Span) -> bool:
+    if _OTHER_SENSE.match(text, word[1]) or _LEFT_EMPTY.match(text, word[1], sentence[1]):
+        return True
+    if _DENIED.search(text, max(0, word[0] - 20), word[0]):
+        return True
+    return bool(_TOPIC.search(text, *sentence)) and not _PRONOUN.search(text, *sentence)
+
+
+def _wording(text: str, start: int, end: int) -> Span | None:
+    sentence = _sentence(text, start, end)
+    return None if _is_about_something_else(text, (start, end), sentence) else sentence
+
+
+def _term(text: str, start: int, end: int) -> Span | None:
+    sentence = _wording(text, start, end)
+    if not sentence:
+        return None
+    if _PERSON.search(text, *sentence) or _DESCRIBES.search(text, max(sentence[0], start - 60), start):
+        return sentence
+    return sentence if _is_short_note(text, sentence) else None
+
+
+def _is_short_note(text: str, sentence: Span) -> bool:
+    """Whether it reads like "Severe nut allergy", and not like a heading or a sentence about the illness."""
+    words = text[sentence[0] : sentence[1]].split()
+    is_heading = text.endswith("# ", 0, sentence[0])
+    return len(words) <= _MOST_WORDS_IN_A_NOTE and not is_heading and not {"is", "are", "ist"} & set(words)
+
+
+def _any_of(patterns: list[str]) -> str:
+    return rf"(?i)(?:^|[^a-z0-9]|\\n)({'|'.join(patterns)})(?:[^a-z0-9]|$)"
+
+
+RULES = (
+    Rule("health", "Health remark", _any_of(TERMS), _term),
+    Rule("health", "Health remark", _any_of(WORDINGS), _wording),
+)
