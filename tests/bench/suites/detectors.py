@@ -6,14 +6,18 @@ microsoft/presidio-research. --markdown holds ordinary Markdown, so every findin
 
 import json
 import random
+import re
 import time
 import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from console.text.detectors import detect
 from tests.bench.lab import Row
+
+# A text, and the kind, start and end of each value in it.
+Case = tuple[str, list[tuple[str, int, int]]]
 
 LABELS = {
     "CREDIT_CARD": "card",
@@ -22,7 +26,11 @@ LABELS = {
     "EMAIL_ADDRESS": "email",
     "PHONE_NUMBER": "phone",
     "IP_ADDRESS": "ip",
+    "STREET_ADDRESS": "address",
 }
+LABELLED_LINES = Path(__file__).parent.parent / "labelled_lines.txt"
+RECALL_TARGETS = {"phone": 0.75, "address": 0.8, "birth_date": 0.9, "id_document": 0.75, "health": 0.75}
+ALARM_GROUPS = (("secret", "hidden", "injection"), ("address", "birth_date", "id_document", "health"))
 SENTENCES = (
     "## Meeting on {date}",
     "- {date} {clock}: deployed build {number} (commit {commit}) to staging, version 3.{small}.1.",
@@ -42,6 +50,9 @@ FINDINGS = (
     "Her number is +44 20 7946 0{small}1.",
     "The login came from 203.0.113.{small}.",
     "Paid with card 4111 1111 1111 1111.",
+    "Ships to {small} Alder Row, Leeds LS6 2AB.",
+    "Date of birth: {date}, passport C0{number}988.",
+    "She has asthma.",
     "The staging password is {commit}!",
 )
 HOSTILE = {
@@ -134,46 +145,59 @@ def _share(what: str, part: int, whole: int, target: float) -> Row:
     return Row(what, f"{part / whole:.2f} ({part} of {whole})", f"≥ {target}", part / whole >= target)
 
 
-def _accuracy(sample: Path) -> list[Row]:
-    """A hit is right when it overlaps a labelled span of its kind."""
-    counts: Counter[tuple[str, str]] = Counter()
+def _read_sample(sample: Path) -> Iterator[Case]:
     for row in json.loads(sample.read_text(encoding="utf-8"))["rows"]:
-        hits = [hit[:3] for hit in detect(row["text"])]
-        truth = [(LABELS[label], start, end) for label, start, end in row["spans"] if label in LABELS]
-        for name, spans, others in (("precision", hits, truth), ("recall", truth, hits)):
+        yield (
+            row["text"],
+            [(LABELS[label], start, end) for label, start, end in row["spans"] if label in LABELS],
+        )
+
+
+def _read_labelled_lines() -> Iterator[Case]:
+    kind = None
+    for line in LABELLED_LINES.read_text(encoding="utf-8").splitlines():
+        heading = re.fullmatch(r"\[(\w+)\]", line)
+        if heading:
+            kind = heading[1]
+        elif kind and line:
+            marked = line.replace("\\n", "\n")
+            text = marked.replace("⟦", "").replace("⟧", "")
+            yield text, [(kind, marked.index("⟦"), marked.index("⟧") - 1)] if "⟦" in marked else []
+
+
+def _accuracy(name: str, cases: Iterable[Case], kinds: Iterable[str]) -> Iterator[Row]:
+    """A hit is right when it overlaps a labelled span of its kind."""
+    total: Counter[tuple[str, str]] = Counter()
+    right: Counter[tuple[str, str]] = Counter()
+    for text, truth in cases:
+        hits = [hit[:3] for hit in detect(text)]
+        for share, spans, others in (("precision", hits, truth), ("recall", truth, hits)):
             for kind, start, end in spans:
-                counts[kind, f"{name} cases"] += 1
-                counts[kind, name] += any(k == kind and s < end and start < e for k, s, e in others)
-    return [
-        _share(
-            f"Detector {name}: {kind}",
-            counts[kind, name],
-            counts[kind, f"{name} cases"],
-            0.75 if (kind, name) == ("phone", "recall") else 0.95,
-        )
-        for kind in LABELS.values()
-        for name in ("precision", "recall")
-    ]
+                total[kind, share] += 1
+                right[kind, share] += any(k == kind and s < end and start < e for k, s, e in others)
+    for kind in kinds:
+        for share, target in (("precision", 0.95), ("recall", RECALL_TARGETS.get(kind, 0.95))):
+            yield _share(f"Detector {share}, {name}: {kind}", right[kind, share], total[kind, share], target)
 
 
-def _false_alarms(folder: Path) -> list[Row]:
+def _false_alarms(folder: Path) -> Iterator[Row]:
     texts = [path.read_text("utf-8", "replace") for path in folder.rglob("*.md") if path.is_file()]
-    alarms = sum(hit.kind in ("secret", "hidden", "injection") for text in texts for hit in detect(text))
-    measured = f"{alarms * 50 / len(texts):.2f} ({alarms} in {len(texts)} files)" if texts else "no files"
-    return [
-        Row(
-            "Secret, hidden and injection findings per 50 Markdown files",
-            measured,
-            "< 1",
-            alarms * 50 < len(texts),
-        )
-    ]
+    if not texts:
+        yield Row("False findings in Markdown", "no files")
+        return
+    found = Counter(hit.kind for text in texts for hit in detect(text))
+    for kinds in ALARM_GROUPS:
+        alarms = sum(found[kind] for kind in kinds)
+        rate = alarms * 50 / len(texts)
+        measured = f"{rate:.2f} ({alarms} in {len(texts)} files)"
+        yield Row(f"Findings per 50 Markdown files: {', '.join(kinds)}", measured, "< 1", rate < 1)
 
 
 def measure(labs):
     yield from _speed(labs.options.seed)
     yield from _hostile()
+    yield from _accuracy("model-labelled lines", _read_labelled_lines(), RECALL_TARGETS)
     if labs.options.pii_sample:
-        yield from _accuracy(labs.options.pii_sample)
+        yield from _accuracy("sample", _read_sample(labs.options.pii_sample), LABELS.values())
     if labs.options.markdown:
         yield from _false_alarms(labs.options.markdown)
