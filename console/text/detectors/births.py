@@ -6,7 +6,8 @@ from .columns import HEADING_END, HEADING_START, read_column
 from .rules import EDGE, Rule, Span, before
 
 _LABEL = (
-    r"(?i:dates?[ _-]?of[ _-]?birth|birth[ _-]?(?:date|day)|b-?day|d\.?o\.?b|born|geburts(?:datum|tag)"
+    r"(?i:dates?[ _-]?of[ _-]?birth|birth[ _-]?(?:date|day)|b-?day|d\.?o\.?b|born"
+    r"|geburts(?:datum|tag)(?:/-?ort)?"
     r"|geb(?:oren|\.?[ -]?dat(?:um)?|\.)|date de naissance|née? le|fecha de nacimiento|data di nascita"
     r"|geboortedatum)"
 )
@@ -33,14 +34,15 @@ _DATE = re.compile(
 )
 _JOINING_WORD = (
     r"(?i:is|was|on|the|as|to|of|falls|file|record|given|listed|confirmed|verified|corrected|updated|changed"
-    r"|should|be|actually|reads|am|ist|war|der|den|lautet|laut|auf|korrigiert|wurde|sie|er|[a-z]{3,6}day)"
+    r"|should|be|policy|account|form|passport|wrong|incorrect|not|per|her|his|now|set|stated|says"
+    r"|actually|reads|am|ist|war|der|den|lautet|laut|auf|korrigiert|wurde|sie|er|[a-z]{3,6}day)"
 )
 _NAME = r"[A-ZÄÖÜ][\w'-]{1,24}(?:,? [A-ZÄÖÜ][\w'-]{1,24}){0,2}"
 _MARKS = r"""[ \t:=*_`"'|,.>(\\—-]"""
 _GAP = re.compile(
-    rf"(?:\*{{0,2}} ?\([^()\n]{{1,24}}\)"
+    rf"(?:'s|\*{{0,2}} ?\((?![^()\n]{{0,12}}\d)[^()\n]{{1,24}}\)"
     rf"| (?:in|of|for|von|des|der) (?:(?:her|his|the|my) [a-z]{{2,12}}|{_NAME}))?"
-    rf"(?:{_MARKS}{{1,4}}{_JOINING_WORD}\b){{0,4}}(?::\*{{0,2}}\r?\n)?{_MARKS}{{0,24}}"
+    rf"(?:{_MARKS}{{1,4}}{_JOINING_WORD}\b){{0,7}}(?::\*{{0,2}}\r?\n)?{_MARKS}{{0,24}}"
 )
 _BEFORE_LABEL = re.compile(
     rf"(?: in {_NAME})? (?:geboren|Geburtstag(?![\w-])|is (?:her|his|my|their|{_NAME}) birthday(?! [a-z]))"
@@ -48,7 +50,7 @@ _BEFORE_LABEL = re.compile(
 )
 _NOT_A_PERSON = re.compile(
     r"\b(?:project|company|idea|library|product|brand|app|tool|repo|startup|language|website|shop|firma"
-    r"|projekt|idee|it|puppy|dog|cat)(?:'s)?(?: was| wurde)?(?: am)? \Z",
+    r"|projekt|idee|it|puppy|dog|cat)(?:'s)?(?: \d+\w\w)?(?: was| wurde)?(?: am)? \Z",
     re.IGNORECASE,
 )
 
@@ -86,6 +88,11 @@ RULES = (
     Rule(
         "birth_date", "Date of birth", r"[ (]((?i:geboren|geburtstag|birthday|dob\)|date of))", _before_label
     ),
-    Rule("birth_date", "Date of birth", r"(?:\(b\. |(?:\(|[a-z], )\* ?)(\w)", _after_sign),
+    Rule(
+        "birth_date",
+        "Date of birth",
+        r"(?:(?:\(|, )b\. |turn(?:s|ed|ing) \d\d? on |(?:\(|[a-z], )\* ?)(\w)",
+        _after_sign,
+    ),
     Rule("birth_date", "Date of birth", f"{HEADING_START}({_LABEL}){HEADING_END}", _in_column),
 )

@@ -25,7 +25,8 @@ _LABELS = {
     ),
     "Insurance number": (
         r"(?:national|social|health) insurance|(?-i:NINO|NI|SIN|PPSN?|AHV|NHS|KVNR)|ni number|nhs number"
-        r"|medica(?:re|id)|insurance member|(?:sozial|renten|kranken)versicherungs|(?:kranken)?versicherten"
+        r"|medica(?:re|id)|insurance(?: [a-z']+){0,2} member"
+        r"|(?:sozial|renten|kranken)versicherungs|(?:kranken)?versicherten"
         r"|[sr]v (?:nummer|nr)"
     ),
     "Bank account number": (

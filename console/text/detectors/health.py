@@ -14,10 +14,10 @@ _SENTENCE_BREAK = re.compile(r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St))(?<!\bMrs)(?<!\
 _MARKUP = re.compile(r"[\s>#*+-]*(?:\[[ x]\] |\d+\. )?")
 _PERSON = re.compile(
     r"\b(?:she|he|her|his|him|i|my|their|mrs?|ms|son|daughter|wife|husband|partner|mother|father|mum|mom|dad"
-    r"|customer|client|user|patient|guest|employee|caller|has|had|takes|taking|uses|needs|carries|wears"
+    r"|has|had|takes|taking|uses|needs|carries|wears"
     r"|suffer\w+|diagnosed|recover\w+|undergo\w+|start(?:s|ed|ing)|manages|mentioned|disclosed|prescribed"
     r"|due to|because of|history of|treat(?:ed|ment) for|(?:lives|living|struggles) with|(?:is|was|been) on"
-    r"|sie|er|ich|ihre?[mnr]?|seine?[mnr]?|meine?[mnr]?|herrn?|frau|kund(?:e|in)|patientin|sohn|tochter|mutter"
+    r"|sie|er|ich|ihre?[mnr]?|seine?[mnr]?|meine?[mnr]?|sohn|tochter|mutter"
     r"|vater|hat|hatte|leidet|nimmt|sitzt|braucht|trägt|nutzt|bekommt|spritzt|macht|muss|wegen|seit|erkrankt"
     r"|diagnostiziert|angewiesen)\b"
     r"|\b(?:health|medical|conditions?|diagnos\w+|medications?|meds|allerg\w+|diet\w*|notes?|gesundheit\w*"
@@ -32,14 +32,17 @@ _TOPIC = re.compile(
     r"\b(?:data ?sets?|classifi\w+|models?|research\w*|stud(?:y|ies)|charity|foundation|awareness|campaign"
     r"|fundrais\w+|articles?|blog|webinar|patients|people|users|customers|readers|products?|palettes?|themes?"
     r"|symptoms of|risk of|transistors?|zodiac|horoscope|tropic|datensatz|studie|\w*forschung|kampagne"
-    r"|artikel|menschen|patienten|spenden?\w*|stiftung|sternzeichen|server|database|cluster|codebase|function)\b"
+    r"|artikel|menschen|patienten|spenden?\w*|stiftung|sternzeichen|server|database|cluster|codebase|function"
+    r"|star sign|sells?|advice|polic(?:y|ies)|newsletter|write|essay|topic|book about"
+    r"|market\w*|startup|manufactur\w+"
+    r"|verkauf\w+|thema|idee|das ist|team's|company's)\b"
     r"|://",
     re.IGNORECASE,
 )
 _PRONOUN = re.compile(r"\b(?:(?:she|he|i) (?:has|have|had|is|am|was|takes)|diagnosed|suffers|leidet)\b", re.I)
 _OTHER_SENSE = re.compile(
     r"[ -](?:access\w*|friendly|ramps?|safe|pause|law|spots?|to (?:the|it|this)|for the|tests?|fields?|column"
-    r"|information|info|policy|labels?|ward|clinic|on the|of (?:luck|genius)|gegen[üu]ber|f[üu]r)\b"
+    r"|information|info|policy|labels?|ward|clinic|pumps?|of (?:luck|genius)|gegen[üu]ber|f[üu]r)\b"
     r"|[_(=]|\.\w+\(",
     re.IGNORECASE,
 )
@@ -93,7 +96,8 @@ def _term(text: str, start: int, end: int) -> Span | None:
 
 def _is_short_note(text: str, sentence: Span) -> bool:
     """Whether it reads like "Severe nut allergy", and not like a heading or a sentence about the illness."""
-    words = text[sentence[0] : sentence[1]].split()
+    first_clause = re.split(r"[,;(]| - ", text[sentence[0] : sentence[1]])[0]
+    words = first_clause.split()
     is_heading = text.endswith("# ", 0, sentence[0])
     return len(words) <= _MOST_WORDS_IN_A_NOTE and not is_heading and not {"is", "are", "ist"} & set(words)
 

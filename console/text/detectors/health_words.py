@@ -15,9 +15,10 @@ pregnan(?:t|cy) miscarri\w+ post(?:natal|partum) long_covid chronic_(?:pain|fati
 (?:high|low)_blood_(?:pressure|sugar) high_cholesterol (?:eating|anxiety|panic|personality|sleep)_disorder
 panic_attacks? (?:slipped|herniated)_dis[ck] (?:hearing|sight|vision)_loss hard_of_hearing
 (?:visually|hearing)_impaired partially_sighted colou?r_?blind (?:lactose|gluten)_intoleran\w+ hay_fever
-allerg(?:y|ies) terminally_ill immunocompromised
+allerg(?:y|ies) terminally_ill immunocompromised bad_(?:back|knee|hip) (?:years?|months?)_sober
+(?:hb)?a1c vertigo menopaus\w+ gelähmt
 (?-i:HIV|ADHD|ADHS|PTSD|PTBS|COPD|OCD|IBS|PCOS|IVF)
-\w*krebs(?:erkrankung|diagnose|patient\w*)? leukämie \w+tumor demenz\w* arthrose rheuma\w* migräne
+\w+krebs krebs(?:erkrankung|diagnose|patient|krank)\w* leukämie \w+tumor demenz\w* arthrose rheuma\w* migräne
 neurodermitis schuppenflechte zöliakie bluthochdruck herz(?:infarkt|fehler|schwäche|insuffizienz|krank\w*)
 herzrhythmus\w+ schlaganfall bandscheiben\w+ lungenentzündung gehirnerschütterung gürtelrose
 schilddrüsen\w+ nieren(?:insuffizienz|versagen|steine) (?:angst|ess|schlaf|zwangs)störung\w* panikattacke\w*
@@ -55,7 +56,10 @@ _ALLERGEN = (
 
 # Words with other meanings ("stroke", "blind", "diagnosis") count only in these wordings.
 WORDINGS = [
-    rf"(?:has|have|had|having|with|from|for|of|battl\w+|her|his|my) {_DEGREE}{_AILMENT}",
+    rf"(?:has|have|had|having|battl\w+|her|his|my|(?-i:[A-Z][a-z]+)'s) {_DEGREE}{_AILMENT}",
+    r"(?:(?:off|work|sick|lives|living|struggl\w+|diagnosed|down|ill) with|(?:suffer|recover)\w* from|due to"
+    rf"|(?:treated|treatment|medication|therapy|leave) for|history of|because of) {_DEGREE}{_AILMENT}",
+    r"(?:lost|losing) (?:\w+ of )?(?:her|his|my) (?:sight|eyesight|hearing)",
     rf"(?:is|am|'s|'m|was|being|went) {_DEGREE}(?:deaf|blind|depressed|suicidal|ill|unwell|an alcoholic)",
     rf"allergic to (?:\w+ )?{_ALLERGEN}",
     rf"(?:broke|broken|fractured|sprained|tore|torn|injured|dislocated) "
@@ -69,6 +73,8 @@ WORDINGS = [
     r"(?:takes|taking|on|her|his|my) (?:\w+ ){0,2}(?:medication|meds|painkillers)",
     r"expecting (?:a baby|twins|her \w+ (?:child|baby))|blood (?:type|group):? (?:is )?(?:ab|[abo0])",
     r"(?:ist|bin|war) (?:\w+ ){0,3}(?:krank|erkrankt|erblindet|taub|blind)",
+    r"(?:hat|hatte|an|wegen) krebs|(?:hat|hatte) (?:\w+ ){0,3}eine op",
+    r"verträgt kein\w* (?:laktose|gluten|milch)",
     r"(?:liegt|lag|ist|war|muss) (?:\w+ ){0,3}(?:im|ins) krankenhaus",
     r"(?:hat|hatte|wegen|nach|unter|an) (?:eine[mnr]? )?(?:\w+ )?"
     r"(?:depression|burn-?out|corona|grippe|(?-i:MS))",

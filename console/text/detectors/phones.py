@@ -46,7 +46,8 @@ _UNIT = re.compile(
     r"|units|items|messages|subscribers|usd|euro?|gbp)\b)|:\d",
     re.IGNORECASE,
 )
-_QUANTITY_OR_TIME = re.compile(r"\d{1,9}|1[5-9]\d{8}|[1-9]\d?(?:[ .]\d{3}){2}")
+_THOUSANDS = re.compile(r"[1-9]\d?(?:[ .]\d{3}){2}")
+_QUANTITY_OR_TIME = re.compile(rf"\d{{1,9}}|1[5-9]\d{{8}}|{_THOUSANDS.pattern}")
 _OTHER_LABEL = re.compile(r"\b(?:order|invoice|ticket|serial|imei|id|pin|code|model|build|version)\b", re.I)
 _LABEL_WORD = re.compile(rf"{_LABEL}|(?i:desk|office|home|work|direct|contact)")
 _NUMBER_BEFORE = re.compile(r"(?:\d|\b\d[a-f]|\bff) \Z")
@@ -121,6 +122,9 @@ def _after_a_verb(text: str, start: int, end: int) -> Span | None:
 def _after_a_label(text: str, start: int, end: int) -> Span | None:
     """In "the phone's serial is …", the nearer label wins."""
     last_words = " ".join(text[max(0, start - 24) : start].split()[-3:])
+    is_said_of_something = last_words.endswith((" is", " was", " to", " at")) and "number" not in last_words
+    if is_said_of_something and _THOUSANDS.fullmatch(text, start, end):
+        return None
     other = _OTHER_LABEL.search(last_words)
     if other and not _LABEL_WORD.search(last_words, other.end()):
         return None

@@ -18,8 +18,8 @@ _NAMES_ITSELF = re.compile(
     re.IGNORECASE,
 )
 _STOCK = re.compile(
-    r"(?:my|super|test)?[_-]?(?:secret|pass(?:word)?|pwd|test|token|key)[_-]?(?:\d|1234?5?)!?\Z|(?:tiger|guest)\Z"
-    r"|.{0,12}(?:abc-?def|abc-?123|123-?456)",
+    r"(?:my|super|test|auth)?[_-]?(?:secret|pass(?:word)?|pwd|test|token|key)[_-]?(?:\d|1234?5?)?!?\Z"
+    r"|(?:tiger|guest)\Z|.{0,12}(?:abc-?def|abc-?123|123-?456)",
     re.IGNORECASE,
 )
 _PROGRAM = re.compile(r"```(?:[cm]?[jt]sx?|javascript|typescript|py|python|ruby|go|java|php|rust|csharp)\b")

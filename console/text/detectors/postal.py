@@ -22,12 +22,14 @@ from .towns import (
 _SURE_TYPES = "street|avenue|road|boulevard|lane|terrace|crescent|parkway|mews|gardens|st|ave|rd|blvd|ln|pkwy"
 _LIKELY_TYPES = (
     "drive|court|place|close|way|square|row|grove|circle|trail|highway|plaza|parade|quay|wharf|alley"
-    "|dr|ct|pl|sq|cir|hwy|cres|tce|ter"
+    "|dr|ct|pl|sq|cir|hwy|cres|tce|ter|esplanade|broadway"
 )
 _DOUBTFUL_TYPES = "loop|hill|park|green|view|walk|rise|gate|heights|ridge|crossing|run|path|pike|point|vale"
 _TYPES = f"{_SURE_TYPES}|{_LIKELY_TYPES}|{_DOUBTFUL_TYPES}"
-_SURE_ENDINGS = "stra(?:ß|ss)e|str|gasse|allee|weg|platz|damm|ufer|chaussee|straat|laan|gracht|gatan|vej"
-_DOUBTFUL_ENDINGS = "ring|markt|pfad|steig|stieg|graben|wall|kamp|hof|berg|promenade|plein|kade"
+_SURE_ENDINGS = (
+    "stra(?:ß|ss)e|str|gasse|allee|weg|platz|damm|ufer|chaussee|straat|laan|gracht|gatan|vägen|vej|veien|katu"
+)
+_DOUBTFUL_ENDINGS = "ring|markt|pfad|steig|stieg|graben|wall|kamp|hof|berg|promenade|plein|kade|gade"
 _ENDINGS = f"{_SURE_ENDINGS}|{_DOUBTFUL_ENDINGS}"
 _SURE_OPENINGS = "[Rr]ue|[Cc]alle|Avenida|Rua|Piazza|Viale|Carrer|Paseo|[Cc]hemin|[Ii]mpasse|[Qq]uai|ul"
 _OPENINGS = f"{_SURE_OPENINGS}|[Aa]venue|[Bb]oulevard|[Pp]lace|Via|Corso|Plaza|Avda|Av"
@@ -36,13 +38,23 @@ _LEAD_INS = (
     r"address(?:es)?|addr|street|adresse|anschrift|wohnort|wohnsitz|wohnhaft|wohn(?:t|e|en)|lebt"
     r"|liv(?:es?|ing|ed)|resid(?:es?|ing|ence|ent)|home|moved|moving|relocated|staying|located"
     r"|ship(?:s|ped|ping)?|deliver(?:s|ed|y)?|billing|liefer(?:n|ung)|umzug|umgezogen|zieht"
+    r"|pick ?up|drop ?off|collect(?:ion)?|abholung"
 )
 _LEAD_IN = re.compile(
     rf"(?:{_LEAD_INS})(?:[ ,]{{1,2}}\(?{LETTER}{{1,12}}\)?){{0,3}}[\s:=*\"'|>-]{{1,12}}\Z", re.IGNORECASE
 )
-_PREPOSITION = re.compile(r"\b(?:at|to|from|is) \Z")
+_PREPOSITION = re.compile(r"\b(?:at|to|from|is|im|am|in der|zum|zur|an|ecke|ist) \Z", re.IGNORECASE)
+# In "3 Wall Street banks" the number counts the noun that follows.
+_NOUN_FOLLOWS = re.compile(
+    r" (?!(?:is|was|has|as|and|or|but|so|in|on|at|to|by|for|from|with|until|since|near|after|before|around"
+    r"|this|last|next|now|today|tomorrow|yesterday|if|when|where|which|not|please|instead|unless)\b)"
+    r"(?:[a-z]+s\b|Map|Fighter|View|Journal)"
+)
+_YEAR = re.compile(r"\b(?:in|since|by|until|of) (?:19|20)\d\d ", re.IGNORECASE)
+_CLAUSE_ENDS = re.compile(r"[^\w ]| [^\w]| in | ?\Z")
 _COUNTED = re.compile(
-    r"(?:\b(?:step|line|page|chapter|section|version|figure|table|top|phase|level|windows) |\d[.:,]|[$€£])\Z",
+    r"(?:\b(?:step|line|page|chapter|section|version|figure|table|top|phase|level|windows|sprint|option|week|day)"
+    r" |\d[.:,]|[$€£])\Z",
     re.IGNORECASE,
 )
 
@@ -71,7 +83,7 @@ _GERMAN_NAME = re.compile(
 _GERMAN_END = re.compile(rf"(?P<type>(?i:{_ENDINGS}))\.? ?{_NUMBER_LAST}", re.MULTILINE)
 _NOT_A_STREET = re.compile(
     r"(?:arbeits|park|stell|sitz|speicher|lager|listen|tabellen|steck|start|lösungs|rechen|um|aus|rück|hin|vor"
-    r"|fuß|dienst|rechts|flucht|transport|vertriebs|zahlungs|sack|fertigungs|wasch|sub|indu|regi)"
+    r"|fuß|rad|dienst|rechts|flucht|transport|vertriebs|zahlungs|sack|fertigungs|wasch|sub|indu|regi)"
     r"(?:platz|weg|gasse|straße|str)",
     re.IGNORECASE,
 )
@@ -91,6 +103,16 @@ _DATE = re.compile(
     r"|sept?(?:ember)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?|\w{3,6}day|\w{3,7}tag|mittwoch)\b",
     re.IGNORECASE,
 )
+# "Kapitel 4, 10500 Wörter" has the shape of a street, a postcode and a town.
+_COUNTING = re.compile(
+    r"\b(?:kapitel|seite|teil|band|rechnung|auftrag|bestellung|position|woche|tag|monat|quartal|runde|stufe"
+    r"|halle|raum|lager|chapter|page|part|step|room|building|week|day|batch"
+    r"|order|invoice|version|phase|sprint|run) \d"
+    r"|\d (?:euro?|usd|chf|dollar|franken|stück|wörter|zeilen|punkte|kunden|nutzer|besucher|teile|[kmg]b)\b"
+    r"|, \d\d000 ",
+    re.IGNORECASE,
+)
+_NAMED_HOUSE = re.compile(rf"(?<!\w)(?:{NAME} ){{1,3}}(?:Cottage|House|Farm|Lodge|Barn|Manor|Hall)\b")
 _LONGEST_ADDRESS = 120
 
 
@@ -121,11 +143,14 @@ def _english(text: str, start: int, _end: int) -> Span | None:
         return span if rest.has_postcode or is_introduced else None
     if rest.has_postcode or rest.has_flat or span[0] < start or _has_lead_in(text, start):
         return span
-    if _DATE.match(street[0].split()[1]):
+    if _DATE.match(street[0].split()[1]) or _NOUN_FOLLOWS.match(text, rest.end):
+        return None
+    if _YEAR.search(text, max(0, start - 6), start + 5):
         return None
     if _is_one_of(_SURE_TYPES, street["type"]):
         return span
-    is_a_place = rest.has_town or _PREPOSITION.search(before(text, start))
+    has_long_number = text[start : start + 2].isdigit()
+    is_a_place = rest.has_town or has_long_number or _PREPOSITION.search(before(text, start))
     return span if is_a_place and _is_one_of(_LIKELY_TYPES, street["type"]) else None
 
 
@@ -145,10 +170,15 @@ def _german(text: str, start: int, _end: int) -> Span | None:
     is_sure = _is_one_of(_SURE_ENDINGS, ending["type"])
     if not street[0].isupper():
         return span if is_sure and (rest.has_postcode or _has_lead_in(text, span[0])) else None
-    # "SubStr 2" is code, and "Hauptstr. 2" a street.
-    if is_sure and (ending["type"].lower() != "str" or "." in ending[0]):
+    if rest.has_postcode or _has_lead_in(text, span[0]):
         return span
-    return span if rest.has_postcode or _has_lead_in(text, span[0]) else None
+    # "SubStr 2" is code, and "Hauptstr. 2" a street.
+    if not is_sure or (ending["type"].lower() == "str" and "." not in ending[0]):
+        return None
+    # Many ordinary nouns end in "weg" or "platz": "Lieferweg 2 ist günstiger".
+    if _is_one_of("weg|platz", ending["type"]) and not _CLAUSE_ENDS.match(text, rest.end):
+        return span if _PREPOSITION.search(before(text, span[0])) else None
+    return span
 
 
 def _romance(text: str, start: int, _end: int) -> Span | None:
@@ -176,11 +206,25 @@ def _before_postcode(text: str, start: int, end: int, streets: re.Pattern[str]) 
 
 
 def _before_english_postcode(text: str, start: int, end: int) -> Span | None:
-    return _before_postcode(text, start, end, _ANY_NUMBER_FIRST)
+    numbered = _before_postcode(text, start, end, _ANY_NUMBER_FIRST)
+    return numbered or _before_postcode(text, start, end, _NAMED_HOUSE)
 
 
 def _before_continental_postcode(text: str, start: int, end: int) -> Span | None:
-    return _before_postcode(text, start, end, _ANY_NUMBER_LAST)
+    span = _before_postcode(text, start, end, _ANY_NUMBER_LAST)
+    if not span or _COUNTING.search(text, *span):
+        return None
+    return span
+
+
+def _before_flat(text: str, start: int, _end: int) -> Span | None:
+    """A street of any name, known by the "Apt. 4" after it."""
+    for streets in (_ANY_NUMBER_LAST, _ANY_NUMBER_FIRST):
+        for street in streets.finditer(text, max(0, start - 60), start):
+            rest = read_rest(text, street.end())
+            if rest.has_flat and rest.end > start and not _DATE.search(street[0]):
+                return street.start(), rest.end
+    return None
 
 
 def _after_lead_in(text: str, start: int, _end: int) -> Span | None:
@@ -214,16 +258,18 @@ RULES = (
     _rule(rf"{EDGE}({_OPENINGS})\.? (?:[A-Z?]|d[aeiou']|l[ae'])", _romance),
     _rule(rf"{EDGE}((?:P\.? ?O\.? ?|Post Office )(?i:box) \d+|Postfach \d+(?: \d\d\b)*)", _post_box),
     _rule(
-        rf"[ ,\n]((?:{US_STATES}),? \d{{5}}|{BRITISH_POSTCODE}|{CANADIAN_POSTCODE})\b",
+        rf"[ ,\n]((?:{US_STATES}),? \d{{5}}|{BRITISH_POSTCODE}|{CANADIAN_POSTCODE}"
+        r"|(?:NSW|VIC|QLD|TAS|ACT) \d{4})\b",
         _before_english_postcode,
     ),
     _rule(
         r"\d[a-z]?(?:,|,?\s+| in )(?:D-)?(\d{5}|(?:A|CH)-\d{4}|[3-9]\d{3}|1[0-2]\d\d) [A-Z?]",
         _before_continental_postcode,
     ),
+    _rule(r"\s(Apt)\.? ?#?\d", _before_flat),
     _rule(
-        r"(?i:address(?: is)?|adresse|anschrift|wohnhaft|wohnt(?: jetzt)?|(?:lives?|living|resides) at"
-        r"|(?:ships?|deliver|moved) to)[\s:*\"|]+([\dA-Z])",
+        r"(?i:address(?: is)?|adresse|anschrift|wohnhaft|wohn(?:t|e|en)(?: jetzt)?"
+        r"|(?:lives?|living|resides) at|(?:ships?|deliver|moved) to)[\s:*\"|]+([\dA-Z])",
         _after_lead_in,
     ),
 )

@@ -16,7 +16,7 @@ _CONTINUED = re.compile(r"\d[-.]")
 _ID_LABEL = re.compile(
     r"(?:(?<![a-z])(?:ids?|order|invoice|ticket|tracking|serial|sku|part|ref|reference|imei|isbn|ean|case"
     r"|build|run|job|batch|po|txn|transaction|account|timestamp|seed|model|policy|parcel|shipment|item|product"
-    r"|booking|confirmation|claim|contract|licen[cs]e|member(?:ship)?|receipt|voucher|quote|rma|asset|version"
+    r"|booking|confirmation|claim|contract|licen[cs]e|member(?:ship)?|receipt|voucher|lot|quote|rma|asset|version"
     r"|(?:bestell|auftrags|rechnungs|kunden|artikel|sendungs|vertrags|serien)-?(?:nummer|nr)|bestellung"
     r"|auftrag|rechnung|artikel|aktenzeichen|vorgang)|(?-i:Id))"
     r"(?:[\W_]{1,2}(?:number|no|nr|code|is|was|ist|lautet)){0,2}[\W_]{0,5}\Z",
