@@ -48,8 +48,8 @@ def _store_text_uncompressed(app_config, using, **_):
                 cursor.execute(f"ALTER TABLE {table} ALTER {column} SET STORAGE EXTERNAL")
 
 
-def files_holding(needles):
-    with connection.cursor() as cursor:
+def files_holding(needles, database=connection):
+    with database.cursor() as cursor:
         cursor.execute("CHECKPOINT")
         cursor.execute(f"{_FILES} UNION {_SAMPLES}", {"needles": list(needles)})
         return sorted(name for (name,) in cursor.fetchall())

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from console import actors, audit_log
-from console.models import AuditEvent, Erasure, Finding, Memory, Plan, Session, Store
+from console.findings import services as findings
+from console.models import AuditEvent, Erasure, Memory, Plan, Session, Store
 
 # By the kind under which the page's filter lists them.
 KINDS = {
@@ -143,6 +144,6 @@ def _targets(ids: set[str]) -> dict[str, Named]:
         found[case.id] = Named("open the case", case.get_absolute_url())
     for session_id in Session.objects.filter(id__in=ids).values_list("id", flat=True):
         found[session_id] = Named("the session", reverse("session", args=[session_id]))
-    for digest in Finding.objects.filter(digest__in=ids).values_list("digest", flat=True).distinct():
-        found[digest] = Named("the finding", reverse("finding", args=[digest]))
+    for value_id in findings.existing_ids(ids):
+        found[value_id] = Named("the finding", reverse("finding", args=[value_id]))
     return found

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass
+
+from django.urls import reverse
 
 from console.findings import queries
 from console.mirror import blame, timelines
@@ -18,7 +19,7 @@ _MOST_WARNINGS = 3
 _MOST_LINKS = 8
 
 
-@dataclass
+@dataclass(frozen=True)
 class Alert:
     """What is wrong with one line."""
 
@@ -26,55 +27,95 @@ class Alert:
     says: str
     hidden_text: str
     secret: bool
-    digest: str
+    url: str
     author: Author | None
 
 
-@dataclass
+@dataclass(frozen=True)
+class Link:
+    """A value that needs no warning. One in the path has no line."""
+
+    label: str
+    line: int | None
+    url: str
+
+
+@dataclass(frozen=True)
 class Highlights:
     """The `found` of `findings/highlights.html`."""
 
     version: Version
-    marks: list[Mark] = field(default_factory=list)
-    alerts: list[Alert] = field(default_factory=list)
-    more_alerts: int = 0
-    # One finding for each of the first few other values, with its line. A path's has none.
-    others: list[tuple[Finding, int | None]] = field(default_factory=list)
-    more_others: int = 0
+    marks: list[Mark]
+    alerts: list[Alert]
+    more_alerts: int
+    others: list[Link]
+    more_others: int
 
 
 def of(version: Version, order: Sequence[str]) -> Highlights:
-    """For a version whose text may be shown. `order` is the memory's history."""
+    """The highlights of a version whose text may be shown. `order` is the memory's history."""
     in_content = queries.in_text(version.text)
-    starts = offsets(split_lines(version.content or "")) if in_content else []
-    placed = [(finding, bisect_right(starts, finding.start)) for finding in in_content]
-    urgent = groupby((place for place in placed if place[0].kind in _URGENT), key=lambda place: place[1])
-    lines = [(line, [finding for finding, _ in places]) for line, places in urgent]
-    others: dict[str, tuple[Finding, int | None]] = {}
-    for place in [*((finding, None) for finding in queries.in_text(version.path_text)), *placed]:
-        if place[1] is None or place[0].kind not in _URGENT:
-            others.setdefault(place[0].digest, place)
-    before = order[: order.index(version.id) + 1] if version.id in order else []
+    line_starts = offsets(split_lines(version.content or "")) if in_content else []
+    urgent_by_line: dict[int, list[Finding]] = {}
+    first_of_value: dict[str, tuple[Finding, int | None]] = {}
+    for finding in queries.in_text(version.path_text):
+        first_of_value.setdefault(finding.digest, (finding, None))
+    for finding in in_content:
+        line = bisect_right(line_starts, finding.start)
+        if finding.kind in _URGENT:
+            urgent_by_line.setdefault(line, []).append(finding)
+        else:
+            first_of_value.setdefault(finding.digest, (finding, line))
+    warned = list(urgent_by_line.items())[:_MOST_WARNINGS]
+    linked = list(first_of_value.values())[:_MOST_LINKS]
+    urls = _urls([_most_urgent(found) for _, found in warned] + [finding for finding, _ in linked])
     return Highlights(
         version,
-        marks=[Mark(f.start, f.end, "finding", f.label) for f in in_content],
-        alerts=[_alert(version, before, line, found) for line, found in lines[:_MOST_WARNINGS]],
-        more_alerts=len(lines[_MOST_WARNINGS:]),
-        others=list(others.values())[:_MOST_LINKS],
-        more_others=max(0, len(others) - _MOST_LINKS),
+        marks=[Mark(finding.start, finding.end, "finding", finding.label) for finding in in_content],
+        alerts=[_alert(version, order, line, found, urls) for line, found in warned],
+        more_alerts=len(urgent_by_line) - len(warned),
+        others=[Link(finding.label, line, urls[finding.digest]) for finding, line in linked],
+        more_others=len(first_of_value) - len(linked),
     )
 
 
-def _alert(version: Version, order: Sequence[str], line: int, found: list[Finding]) -> Alert:
+def _most_urgent(found: list[Finding]) -> Finding:
+    return min(found, key=lambda finding: finding.urgency)
+
+
+def _urls(found: list[Finding]) -> dict[str, str]:
+    """Each value's page, by digest. One that the scan has yet to reach has none, and leads to the list."""
+    urls = {finding.digest: reverse("findings", query={"kind": finding.kind}) for finding in found}
+    for digest, value in queries.values_by_digest(urls).items():
+        urls[digest] = value.get_absolute_url()
+    return urls
+
+
+def _alert(
+    version: Version, order: Sequence[str], line: int, found: list[Finding], urls: dict[str, str]
+) -> Alert:
     content = version.content or ""
-    kinds = {finding.kind: finding for finding in reversed(found)}
-    hidden = "".join(content[f.start : f.end] for f in found if f.kind == "hidden")
-    says = [
-        *(["reads like an instruction to the agent"] if "injection" in kinds else []),
-        *([f"holds a secret ({kinds['secret'].rule})"] if "secret" in kinds else []),
-        *([f"holds {mask('hidden', hidden)}"] if hidden else []),
-    ]
-    worst = min(found, key=lambda finding: finding.rank)
-    source = blame.introducer(version.memory, order, content[worst.start : worst.end])
-    author = timelines.entries([source])[0].author if source else None
-    return Alert(line, " and ".join(says), decode_hidden(hidden), "secret" in kinds, worst.digest, author)
+    secrets = [finding for finding in found if finding.kind == "secret"]
+    hidden = "".join(content[finding.start : finding.end] for finding in found if finding.kind == "hidden")
+    says = []
+    if any(finding.kind == "injection" for finding in found):
+        says.append("reads like an instruction to the agent")
+    if secrets:
+        says.append(f"holds a secret ({secrets[0].rule})")
+    if hidden:
+        says.append(f"holds {mask('hidden', hidden)}")
+    worst = _most_urgent(found)
+    return Alert(
+        line=line,
+        says=" and ".join(says),
+        hidden_text=decode_hidden(hidden),
+        secret=bool(secrets),
+        url=urls[worst.digest],
+        author=_who_added(content[worst.start : worst.end], version, order),
+    )
+
+
+def _who_added(text: str, version: Version, order: Sequence[str]) -> Author | None:
+    history = order[: order.index(version.id) + 1] if version.id in order else []
+    source = blame.introducer(version.memory, history, text)
+    return timelines.entries([source])[0].author if source else None

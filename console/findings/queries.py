@@ -1,199 +1,146 @@
-"""Findings, grouped by value across stores."""
+"""Selects and counts findings."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypedDict
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db import connection
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Trim
 
 from console.findings import scanning
-from console.mirror import live
-from console.models import Finding, Text, Verdict, Version
-from console.models.findings import KIND_ORDER
-from console.text.detectors import detect, mask
+from console.models import Finding, FoundValue, Memory, Text, Verdict, Version
+from console.text.detectors import KINDS
 from console.thread_pool import batches
 
-# How a finding reaches the versions that hold it, and the column that they hold it in.
-_LINKS = {"text__versions": "text_id", "text__path_versions": "path_text_id"}
-CURRENT = Q(memory__head_id=F("id"), memory__deleted_at=None)
+# The columns in which a version holds a text, and the names that `scan` gives them.
+_FIELDS = {"text_id": "content", "path_text_id": "path"}
 # Up to here, going from a store's versions to their findings is quicker than the other way.
 _FEW_VERSIONS = 5000
+_BATCH_FINDINGS = 500
 
 
-def _with_verdict(state: Verdict.State) -> Q:
+class Occurrence(TypedDict):
+    """A line of `scan --json`."""
+
+    store_id: str
+    memory_id: str
+    version_id: str
+    kind: str
+    start: int
+    end: int
+    field: str
+    current: bool
+
+
+def _has_verdict(state: str) -> Q:
     return Q(digest__in=Verdict.objects.filter(state=state).values("digest"))
 
 
 def undismissed() -> QuerySet[Finding]:
-    return Finding.objects.exclude(_with_verdict(Verdict.State.DISMISSED))
+    return Finding.objects.exclude(_has_verdict(Verdict.State.DISMISSED))
 
 
 def selected(*, state: str = "", store_id: str = "", current: bool = False) -> QuerySet[Finding]:
-    """`state` is a verdict. Without one, all but the dismissed."""
-    found = Finding.objects.filter(_with_verdict(Verdict.State(state))) if state else undismissed()
-    if not (store_id or current):
+    """The findings that pass the filters. `state` is a verdict; without one, all but the dismissed."""
+    found = Finding.objects.filter(_has_verdict(state)) if state else undismissed()
+    if store_id and current:
+        memories = Memory.objects.filter(store_id=store_id, deleted_at=None)
+        return _in_few(found, Version.objects.filter(id__in=memories.values("head_id")))
+    if current:
+        return _in_many(found, Version.objects.filter(Version.CURRENT))
+    if not store_id:
         return found
-    versions = Version.objects.filter(CURRENT) if current else Version.objects.all()
-    if store_id and not Version.objects.filter(store_id=store_id)[_FEW_VERSIONS:].exists():
-        own = versions.filter(store_id=store_id)
-        return found.filter(Q(text_id__in=own.values("text_id")) | Q(text_id__in=own.values("path_text_id")))
-    if store_id:
-        # Through a function, or SQLite would read the store's whole index for each finding.
-        versions = versions.alias(own=Trim("store_id")).filter(own=store_id)
-    content, path = (Exists(versions.filter(**{column: OuterRef("text_id")})) for column in _LINKS.values())
-    return found.filter(content | path)
+    versions = Version.objects.filter(store_id=store_id)
+    if not versions[_FEW_VERSIONS:].exists():
+        return _in_few(found, versions)
+    # Through a function, or SQLite would read the store's whole index for each finding.
+    return _in_many(found, Version.objects.alias(own_store=Trim("store_id")).filter(own_store=store_id))
 
 
-def values(found: QuerySet[Finding]) -> QuerySet[Finding, tuple[int, str]]:
-    """Each value's rank and digest, the most urgent kinds first."""
-    return found.values_list("rank", "digest").order_by("rank", "digest").distinct()
+def _in_few(found: QuerySet[Finding], versions: QuerySet[Version]) -> QuerySet[Finding]:
+    texts = versions.values("text_id").union(versions.values("path_text_id"), all=True)
+    return found.filter(text_id__in=texts)
 
 
-def per_kind(found: QuerySet[Finding]) -> dict[str, int]:
-    counts = found.values_list("rank").annotate(Count("digest", distinct=True)).order_by("rank")
-    return {KIND_ORDER[rank]: count for rank, count in counts}
+def _in_many(found: QuerySet[Finding], versions: QuerySet[Version]) -> QuerySet[Finding]:
+    if connection.vendor == "postgresql":
+        # Its planner turns that query round by itself, and cannot do so with the one below.
+        return _in_few(found, versions)
+    in_content = Exists(versions.filter(text_id=OuterRef("text_id")))
+    in_path = Exists(versions.filter(path_text_id=OuterRef("text_id")))
+    return found.filter(in_content | in_path)
 
 
-def holders(digest: str) -> QuerySet[Version]:
-    texts = Finding.objects.filter(digest=digest).values("text_id")
-    return Version.objects.filter(Q(text_id__in=texts) | Q(path_text_id__in=texts))
+def distinct_values(found: QuerySet[Finding]) -> QuerySet[Finding, tuple[str, str]]:
+    """Each value's kind and digest."""
+    return found.values_list("kind", "digest").order_by("kind", "digest").distinct()
 
 
-class Sighting(NamedTuple):
-    """A finding, with one version that holds it."""
-
-    finding: Finding
-    version: Version
-
-    @property
-    def value(self) -> str:
-        found = self.finding
-        return scanning.value_at(found.text.content, found.kind, found.start, found.end)
-
-    @property
-    def masked(self) -> str:
-        return mask(self.finding.kind, self.value)
+def count_per_kind(found: QuerySet[Finding]) -> dict[str, int]:
+    """How many values each kind has, the most urgent kind first."""
+    counts = dict(found.values_list("kind").annotate(Count("digest", distinct=True)).order_by())
+    return {kind: counts[kind] for kind in KINDS if kind in counts}
 
 
-def _sighting(digest: str, version: Version) -> Sighting | None:
-    held = Finding.objects.filter(
-        digest=digest, text_id__in=[version.text_id or 0, version.path_text_id or 0]
-    )
-    finding = held.select_related("text").order_by("start").first()
-    return Sighting(finding, version) if finding else None
+def digests_between(found: QuerySet[Finding], counts: dict[str, int], start: int, stop: int) -> list[str]:
+    """A slice of the values, in the order of the kinds in `counts`.
+
+    Each kind is read from an index by itself, since sorting by urgency would read every finding.
+    """
+    digests = []
+    for kind, count in counts.items():
+        if start < count and stop > 0:
+            values = distinct_values(found.filter(kind=kind))[max(start, 0) : stop]
+            digests += [digest for _, digest in values]
+        start -= count
+        stop -= count
+    return digests
 
 
-def confirmed(digest: str) -> Sighting | None:
-    """The value in a version that the API has just confirmed. Checking purges those that it has not."""
-    while version := holders(digest).order_by("-created_at").first():
-        checked = live.checked([version]).get(version.id)
-        if checked and (found := _sighting(digest, checked)):
-            return found
-        # Versions are seldom redacted singly, and one listing covers a hundred.
-        live.history(version.store_id, version.memory_id, whole=True)
-    return None
-
-
-@dataclass
-class Group:
-    """One value, and how far it has spread."""
-
-    finding: Finding
-    verdict: Verdict | None
-    stores: int
-    memories: int
-    current: int
-    example: Version
-    # Set only if a current version holds the value, as any other needs the live check.
-    masked: str
-
-
-class _Place(NamedTuple):
-    digest: str
-    finding_id: int
-    version_id: str
-    store_id: str
-    memory_id: str
-    head_id: str | None
-    deleted_at: datetime | None
-
-    @property
-    def current(self) -> bool:
-        return self.head_id == self.version_id and not self.deleted_at
-
-
-def _places(digests: Sequence[str]) -> dict[str, list[_Place]]:
-    places: dict[str, list[_Place]] = {digest: [] for digest in digests}
-    names = ("id", "store_id", "memory_id", "memory__head_id", "memory__deleted_at")
-    for link in _LINKS:
-        held = Finding.objects.filter(digest__in=digests, **{f"{link}__isnull": False})
-        for row in held.values_list("digest", "id", *(f"{link}__{name}" for name in names)):
-            places[row[0]].append(_Place(*row))
-    return places
-
-
-def groups(digests: Sequence[str], *, store_id: str = "") -> list[Group]:
-    """Each value's example is from that store, and current, where it can be."""
-    verdicts, places = Verdict.objects.in_bulk(digests), _places(digests)
-    examples = [
-        max(found, key=lambda p: (p.store_id == store_id, p.current)) for found in places.values() if found
-    ]
-    versions = Version.objects.select_related("memory", "store").in_bulk([p.version_id for p in examples])
-    shown = Finding.objects.select_related("text").in_bulk([p.finding_id for p in examples])
-    return [
-        Group(
-            finding,
-            verdicts.get(example.digest),
-            stores=len({place.store_id for place in places[example.digest]}),
-            memories=len({place.memory_id for place in places[example.digest]}),
-            current=len({place.memory_id for place in places[example.digest] if place.current}),
-            example=version,
-            masked=Sighting(finding, version).masked if example.current else "",
-        )
-        for example in examples
-        if (finding := shown.get(example.finding_id)) and (version := versions.get(example.version_id))
-    ]
+def values_by_digest(digests: Iterable[str]) -> dict[str, FoundValue]:
+    return {value.digest: value for value in FoundValue.objects.filter(digest__in=list(digests))}
 
 
 def in_text(text: Text | None) -> list[Finding]:
     """A text's undismissed findings in order. One that the scan has yet to reach is scanned for the page."""
     if text is None:
         return []
-    if text.id <= scanning.scanned_to():
-        return list(undismissed().filter(text=text).order_by("start", "rank"))
+    if text.id <= scanning.last_scanned_id():
+        return list(undismissed().filter(text=text).order_by("start", "id"))
     found = [Finding(**row) for row in scanning.rows_for(text.id, text.content)]
-    dismissed = Verdict.objects.filter(state=Verdict.State.DISMISSED).values_list("digest", flat=True)
-    hidden = {d for some in batches({f.digest for f in found}) for d in dismissed.filter(digest__in=some)}
-    return [finding for finding in found if finding.digest not in hidden]
+    dismissed: set[str] = set()
+    for digests in batches({finding.digest for finding in found}):
+        verdicts = Verdict.objects.filter(state=Verdict.State.DISMISSED, digest__in=digests)
+        dismissed.update(verdicts.values_list("digest", flat=True))
+    return [finding for finding in found if finding.digest not in dismissed]
 
 
-def masked_label(label: str) -> str:
-    """A path or a store's name, which may itself hold a value that has not been revealed."""
-    parts, done = [], 0
-    for hit in detect(label):
-        if hit.start >= done and hit.kind != "injection":
-            parts += [label[done : hit.start], mask(hit.kind, label[hit.start : hit.end])]
-            done = hit.end
-    return "".join(parts) + label[done:]
-
-
-def every_place(store_ids: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """Each undismissed finding in each version that holds it."""
+def every_occurrence(store_ids: Sequence[str]) -> Iterator[Occurrence]:
+    """Each undismissed finding in each version that holds it, in these stores or all."""
     after = 0
-    while found := list(undismissed().filter(id__gt=after).order_by("id")[:500]):
+    while found := list(undismissed().filter(id__gt=after).order_by("id")[:_BATCH_FINDINGS]):
         after = found[-1].id
-        by_text: dict[int, list[Finding]] = {}
-        for finding in found:
-            by_text.setdefault(finding.text_id, []).append(finding)
-        for column in _LINKS.values():
-            versions = Version.objects.filter(**{f"{column}__in": list(by_text)})
-            rows = versions.annotate(now=CURRENT).values_list(column, "store_id", "memory_id", "id", "now")
-            for text_id, store_id, memory_id, version_id, current in rows:
-                if store_ids and store_id not in store_ids:
-                    continue
-                ids = {"store_id": store_id, "memory_id": memory_id, "version_id": version_id}
-                where = {"field": "content" if column == "text_id" else "path", "current": bool(current)}
-                for f in by_text[text_id]:
-                    yield ids | {"kind": f.kind, "start": f.start, "end": f.end} | where
+        for occurrence in _occurrences(found):
+            if not store_ids or occurrence["store_id"] in store_ids:
+                yield occurrence
+
+
+def _occurrences(found: list[Finding]) -> Iterator[Occurrence]:
+    by_text: dict[int, list[Finding]] = {}
+    for finding in found:
+        by_text.setdefault(finding.text_id, []).append(finding)
+    for column, field in _FIELDS.items():
+        versions = Version.objects.filter(**{f"{column}__in": list(by_text)}).annotate(now=Version.CURRENT)
+        rows = versions.values_list(column, "store_id", "memory_id", "id", "now")
+        for text_id, store_id, memory_id, version_id, current in rows:
+            for finding in by_text[text_id]:
+                yield {
+                    "store_id": store_id,
+                    "memory_id": memory_id,
+                    "version_id": version_id,
+                    "kind": finding.kind,
+                    "start": finding.start,
+                    "end": finding.end,
+                    "field": field,
+                    "current": bool(current),
+                }

@@ -1,60 +1,72 @@
-"""Runs the detectors over each text once, and keeps people's verdicts on what they found."""
+"""Runs the detectors over each text once, and forgets the values that no text holds any more."""
 
+import secrets
 import time
 from collections.abc import Callable
+from typing import TypedDict
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from console import audit_log
 from console.db.transactions import upsert, write_transaction
-from console.models import Finding, Scan, Text, Verdict
+from console.models import Finding, FoundValue, Scan, Text, Verdict
 from console.models.fields import to_bytes
-from console.models.findings import KIND_ORDER
 from console.text.detectors import RULES_VERSION, canonical, detect
+from console.thread_pool import batches
 
 # A batch ends at either limit, which bounds its memory and how long it holds the write lock.
 _BATCH_TEXTS = 250
 _BATCH_FINDINGS = 2_000
-_PASSAGE_REACH = 300
+_LINE_REACH = 300
 
-Row = dict[str, int | str]
+
+class FindingRow(TypedDict):
+    text_id: int
+    kind: str
+    rule: str
+    start: int
+    end: int
+    digest: str
 
 
 def value_at(content: str, kind: str, start: int, end: int) -> str:
-    """An injection hint stands for its line: dismissing one must not excuse its stock phrase everywhere."""
+    """The value that a finding stands for.
+
+    An injection hint stands for its line, so that dismissing one does not excuse its stock phrase everywhere.
+    """
     if kind != "injection":
         return content[start:end]
-    before, after = content[max(0, start - _PASSAGE_REACH) : start], content[end : end + _PASSAGE_REACH]
-    return (before.rpartition("\n")[2] + content[start:end] + after.partition("\n")[0]).strip()
+    before = content[max(0, start - _LINE_REACH) : start].rpartition("\n")[2]
+    after = content[end : end + _LINE_REACH].partition("\n")[0]
+    return (before + content[start:end] + after).strip()
 
 
 def digest(kind: str, value: str) -> str:
-    """Keyed by the secret key, as a plain hash of a phone number is undone by trying them all."""
+    """A hash keyed by the secret key, as a plain hash of a phone number is undone by trying them all."""
     message = to_bytes(f"{kind}:{canonical(kind, value)}")
     return salted_hmac("console.findings", message, algorithm="sha256").hexdigest()[:32]
 
 
-def _rules() -> str:
+def _rules_fingerprint() -> str:
     """Changes with the rules or the secret key, either of which outdates every finding."""
     return digest("secret", f"rules {RULES_VERSION}")
 
 
-def scanned_to() -> int:
-    """Texts are inserted one writer at a time, so none arrives later with a lower id."""
-    return Scan.objects.filter(rules=_rules()).values_list("last_text_id", flat=True).first() or 0
+def last_scanned_id() -> int:
+    """The id of the last text scanned. Writers take turns, so none arrives later with a lower id."""
+    scan = Scan.objects.filter(rules=_rules_fingerprint())
+    return scan.values_list("last_text_id", flat=True).first() or 0
 
 
 def waiting() -> QuerySet[Text]:
-    return Text.objects.filter(id__gt=scanned_to())
+    return Text.objects.filter(id__gt=last_scanned_id())
 
 
-def rows_for(text_id: int, content: str) -> list[Row]:
+def rows_for(text_id: int, content: str) -> list[FindingRow]:
     return [
         {
             "text_id": text_id,
-            "rank": KIND_ORDER.index(hit.kind),
+            "kind": hit.kind,
             "rule": hit.rule,
             "start": hit.start,
             "end": hit.end,
@@ -64,63 +76,70 @@ def rows_for(text_id: int, content: str) -> list[Row]:
     ]
 
 
-def batch() -> int:
-    """Scans the next few texts, and says how many."""
-    after = scanned_to()
-    found: dict[int, list[Row]] = {}
-    count = 0
+def scan_batch() -> int:
+    """Scans the next few texts, and returns how many."""
+    after = last_scanned_id()
     texts = Text.objects.filter(id__gt=after).order_by("id").values_list("id", "content")
+    found: dict[int, list[FindingRow]] = {}
+    count = 0
     for text_id, content in texts[:_BATCH_TEXTS]:
         found[text_id] = rows_for(text_id, content)
-        if (count := count + len(found[text_id])) >= _BATCH_FINDINGS:
+        count += len(found[text_id])
+        if count >= _BATCH_FINDINGS:
             break
     if found:
-        _keep(found, after)
+        _save(found, after)
     return len(found)
 
 
-def _keep(found: dict[int, list[Row]], after: int) -> None:
+def _save(found: dict[int, list[FindingRow]], after: int) -> None:
     last = max(found)
     with write_transaction():
-        if scanned_to() != after:
+        if last_scanned_id() != after:
+            # Another process has saved this batch.
             return
         unpurged = Text.objects.filter(id__gt=after, id__lte=last).values_list("id", flat=True)
+        rows = [row for text_id in unpurged for row in found[text_id]]
         Finding.objects.filter(text_id__gt=after, text_id__lte=last).delete()
-        upsert(Finding, [row for text_id in unpurged for row in found[text_id]])
-        upsert(Scan, [{"id": 1, "rules": _rules(), "last_text_id": last}], update=["rules", "last_text_id"])
+        upsert(Finding, [dict(row) for row in rows])
+        _give_ids({row["digest"] for row in rows})
+        progress = {"id": 1, "rules": _rules_fingerprint(), "last_text_id": last}
+        upsert(Scan, [progress], update=["rules", "last_text_id"])
+
+
+def _give_ids(digests: set[str]) -> None:
+    for batch in batches(digests):
+        known = FoundValue.objects.filter(digest__in=batch).values_list("digest", flat=True)
+        upsert(FoundValue, [{"id": secrets.token_hex(16), "digest": new} for new in set(batch) - set(known)])
 
 
 def finish(progress: Callable[[int, int], None] | None = None) -> None:
-    total, done = waiting().count(), 0
-    while count := batch():
+    """Scans every waiting text."""
+    total = waiting().count()
+    done = 0
+    while count := scan_batch():
         done += count
         if progress:
             progress(min(done, total), total)
 
 
-def gentle_batch() -> bool:
-    """Rests for as long as it computed, so that pages in the same process get their turn."""
+def scan_gently() -> bool:
+    """Scans a batch, then rests for as long as it computed, so that pages in this process get their turn."""
     began = time.thread_time()
-    if scanned := batch():
-        time.sleep(time.thread_time() - began)
-    return bool(scanned)
+    if not scan_batch():
+        return False
+    time.sleep(time.thread_time() - began)
+    return True
 
 
-def decide(value_digest: str, state: Verdict.State | None, *, by: str) -> None:
-    """A state of None takes the verdict back."""
+def forget_purged_values() -> None:
+    """Deletes the id of each value that no text holds, and any verdict on it."""
+    is_held = Exists(Finding.objects.filter(digest=OuterRef("digest")))
+    spent = list(Verdict.objects.filter(~is_held).values_list("digest", flat=True))
+    if spent:
+        # An erasure rewrites a memory, and a dismissed value in it may now be only in the unscanned new text.
+        finish()
     with write_transaction():
-        if state:
-            fields = {"state": state, "actor": by, "at": timezone.now()}
-            Verdict.objects.update_or_create(digest=value_digest, defaults=fields)
-        else:
-            Verdict.objects.filter(digest=value_digest).delete()
-    audit_log.record(by, "finding", outcome=state or "reopened", target=value_digest)
-
-
-def drop_spent_flags() -> None:
-    """A flag has done its job once the value is gone. Only a dismissal outlives its findings."""
-    holders = Finding.objects.filter(digest=OuterRef("digest"))
-    spent = Verdict.objects.filter(~Exists(holders), state=Verdict.State.FLAGGED)
-    if spent.exists():
-        with write_transaction():
-            spent.delete()
+        for digests in batches(spent):
+            Verdict.objects.filter(~is_held, digest__in=digests).delete()
+        FoundValue.objects.filter(~is_held).delete()

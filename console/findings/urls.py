@@ -4,5 +4,5 @@ from console.findings import views
 
 urlpatterns = [
     path("findings/", views.listing, name="findings"),
-    path("findings/<id:digest>/", views.value, name="finding"),
+    path("findings/<id:value_id>/", views.value, name="finding"),
 ]

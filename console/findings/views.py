@@ -1,157 +1,124 @@
 """What the detectors found: every value, and one value's places and actions."""
 
-import re
+import math
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Max, QuerySet
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from console import actors, audit_log
+from console import actors
 from console.api.errors import ApiError
-from console.findings import queries, scanning
-from console.findings.queries import Sighting
+from console.findings import places, queries, services
+from console.findings.forms import ActionForm, FilterForm
 from console.mirror import coverage
-from console.models import Memory, Role, Verdict, Version
-from console.models.findings import KIND_ORDER
-from console.plans.draft import Invalid
+from console.models import FoundValue, Role, Verdict
 from console.text.detectors import KINDS, decode_hidden
-from console.web import errors, inputs, navigation, paging, store_picker
+from console.web import errors, navigation, paging, store_picker
 from console.web.access import Request, requires
 from console.web.errors import Problem
 
-State = Verdict.State
-
-_PAGE = 25
-_GONE = "No version holds this value any more: it has been redacted or has expired."
+_PAGE_SIZE = 25
 _REVOKE = "Revoke this secret with whoever issued it first. Erasing it does not stop it from working."
-_VERDICTS = {
-    "dismiss": (State.DISMISSED, "Dismissed. This value will not be reported again, in any store."),
-    "flag": (State.FLAGGED, "Flagged. It now shows to compliance under Findings."),
+_DECISIONS = {
+    "dismiss": (Verdict.State.DISMISSED, "Dismissed. This value is no longer reported, in any store."),
+    "flag": (Verdict.State.FLAGGED, "Flagged. It now shows to compliance under Findings."),
     "reopen": (None, "Open again."),
 }
 
 
-def _filters(request: Request) -> dict[str, str]:
-    allowed = {"kind": list(KINDS), "state": State.values, "where": ["current"]}
-    given = {name: inputs.key(request.GET, name) for name in (*allowed, "store")}
-    return {name: value for name, value in given.items() if value and value in allowed.get(name, [value])}
-
-
 @requires(Role.VIEWER)
 def listing(request: Request) -> HttpResponse:
-    options = _filters(request)
-    store_id, kind = options.get("store", ""), options.get("kind")
-    found = queries.selected(state=options.get("state", ""), store_id=store_id, current="where" in options)
-    counts = queries.per_kind(found)
-    of_kind = found.filter(rank=KIND_ORDER.index(kind)) if kind else found if counts else found.none()
-    page = paging.paged(request, queries.values(of_kind), _PAGE)
-    groups = queries.groups([digest for _, digest in page.items], store_id=store_id)
+    form = FilterForm(request.GET)
+    options = form.options
+    store_id = options["store"]
+    found = queries.selected(state=options["state"], store_id=store_id, current=bool(options["where"]))
+    counts = queries.count_per_kind(found)
+    shown = {kind: count for kind, count in counts.items() if options["kind"] in ("", kind)}
+    last_page = max(1, math.ceil(sum(shown.values()) / _PAGE_SIZE))
+    number = options["page"] or 1
+    if number > last_page:
+        # The last row of the last page has just been dismissed.
+        return redirect(reverse("findings", query=form.query() | {"page": last_page}))
+    digests = queries.digests_between(found, shown, (number - 1) * _PAGE_SIZE, number * _PAGE_SIZE)
     navigation.recount()
     context = {
-        "page": page,
-        "groups": [(group, _labels(group.example.memory, group.example.store.name)) for group in groups],
+        "page": paging.Paged(digests, number, more=number < last_page),
+        "groups": places.groups(digests, store_id=store_id),
         "options": options,
-        "kinds": [(name, KINDS[name], count) for name, count in counts.items()],
-        "flagged": queries.values(queries.selected(state=State.FLAGGED)).count(),
+        "kinds": [(kind, KINDS[kind], count) for kind, count in counts.items()],
+        "flagged": queries.distinct_values(queries.selected(state=Verdict.State.FLAGGED)).count(),
         "picker": store_picker.picker([store_id]),
         "coverage": coverage.of([store_id] if store_id else ()),
-        "unscanned": scanning.waiting().count(),
+        "unscanned": services.count_unscanned(),
     }
     return render(request, "findings/list.html", context)
 
 
-def _labels(memory: Memory, store_name: str) -> dict[str, str]:
-    path = memory.path or "(redacted path)"
-    return {"store": queries.masked_label(store_name), "path": queries.masked_label(path)}
-
-
 @requires(Role.VIEWER, "GET POST")
-def value(request: Request, digest: str) -> HttpResponse:
-    do = request.POST.get("do", "")
-    if do in _VERDICTS:
-        return _decide(request, digest, do)
-    if do == "erase":
-        return _to_erasure(request, digest)
-    context: dict[str, Any] = {"digest": digest}
+def value(request: Request, value_id: str) -> HttpResponse:
+    # A bookmark may name the value by its digest.
+    bookmarked = FoundValue.objects.filter(digest=value_id).first()
+    if bookmarked:
+        return redirect(bookmarked, preserve_request=True)
+    action = ActionForm(request.POST).options["do"]
     try:
-        context |= _shown(request, digest, reveal=do == "reveal")
-    except ApiError as error:
-        context["problem"] = Problem.of(error)
+        if action in _DECISIONS:
+            return _decide(request, value_id, action)
+        if action == "erase":
+            return _send_to_erasure(request, value_id)
+    except services.NeedsRole as refusal:
+        return errors.needs_role(request, refusal.role)
+    context = _masked_or_revealed(request, value_id, reveal=action == "reveal")
     if request.htmx:
         return render(request, "findings/value.html#value", context)
-    group = next(iter(queries.groups([digest])), None)
-    if group:
-        page = paging.paged(request, _memories(digest), _PAGE)
-        context |= {"group": group, "page": page, "places": _places(digest, page.items)}
-        context["decided_by"] = group.verdict and actors.name(group.verdict.actor)
-    return render(request, "findings/value.html", context | {"unscanned": scanning.waiting().count()})
+    context |= _spread(request, value_id)
+    context["unscanned"] = services.count_unscanned()
+    return render(request, "findings/value.html", context)
 
 
-def _shown(request: Request, digest: str, *, reveal: bool) -> dict[str, str]:
-    sighting = queries.confirmed(digest)
-    if sighting is None or not reveal:
-        return {"masked": sighting.masked if sighting else ""}
-    _audit_reveal(request, sighting)
-    return {
-        "revealed": decode_hidden(sighting.value) if sighting.finding.kind == "hidden" else sighting.value
-    }
+def _decide(request: Request, value_id: str, action: str) -> HttpResponse:
+    state, message = _DECISIONS[action]
+    services.decide(value_id, state, by=request.user)
+    messages.success(request, message)
+    return redirect(reverse("findings", query=FilterForm(request.GET).query()))
 
 
-def _audit_reveal(request: Request, sighting: Sighting) -> None:
-    version = sighting.version
-    audit_log.record(
-        request.user.actor,
-        "reveal",
-        target=sighting.finding.digest,
-        store_id=version.store_id,
-        memory_id=version.memory_id,
-        version_id=version.id,
-    )
-
-
-def _memories(digest: str) -> QuerySet[Version, Any]:
-    per_memory = queries.holders(digest).values("memory_id")
-    return per_memory.annotate(count=Count("*"), last=Max("created_at")).order_by("-last", "memory_id")
-
-
-def _places(digest: str, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each memory with its latest version that holds the value."""
-    latest = queries.holders(digest).filter(created_at__in=[row["last"] for row in rows])
-    versions = {version.memory_id: version for version in latest.select_related("memory", "store")}
-    return [
-        {"version": v, "count": row["count"], **_labels(v.memory, v.store.name)}
-        | {"current": v.memory.head_id == v.id and not v.memory.deleted_at}
-        for row in rows
-        if (v := versions.get(row["memory_id"]))
-    ]
-
-
-def _decide(request: Request, digest: str, do: str) -> HttpResponse:
-    # An editor must not take a finding off compliance's list.
-    flagged = Verdict.objects.filter(digest=digest, state=State.FLAGGED).exists()
-    role = Role.COMPLIANCE if flagged and do != "flag" else Role.EDITOR
-    if request.user.role < role:
-        return errors.needs_role(request, role)
-    if not queries.holders(digest).exists():
-        raise Http404
-    state, said = _VERDICTS[do]
-    scanning.decide(digest, state, by=request.user.actor)
-    messages.success(request, said)
-    return redirect(reverse("findings", query=_filters(request)))
-
-
-def _to_erasure(request: Request, digest: str) -> HttpResponse:
-    if request.user.role < Role.COMPLIANCE:
-        return errors.needs_role(request, Role.COMPLIANCE)
-    sighting = queries.confirmed(digest)
-    if sighting is None:
-        raise Invalid(_GONE)
-    _audit_reveal(request, sighting)
+def _send_to_erasure(request: Request, value_id: str) -> HttpResponse:
+    sighting = services.reveal_for_erasure(value_id, by=request.user)
     if sighting.finding.kind == "secret":
         messages.warning(request, _REVOKE)
-    # A term is one line, and matches across line breaks but not across a blank line.
-    terms = "\n".join(" ".join(part.split()) for part in re.split(r"\n\s*\n", sighting.value))
-    return render(request, "erasure/new.html", {"terms": terms, "picker": store_picker.picker(many=True)})
+    context = {"terms": services.erasure_terms(sighting), "picker": store_picker.picker(many=True)}
+    return render(request, "erasure/new.html", context)
+
+
+def _masked_or_revealed(request: Request, value_id: str, *, reveal: bool) -> dict[str, Any]:
+    context: dict[str, Any] = {"value_id": value_id}
+    try:
+        sighting = services.reveal(value_id, by=request.user) if reveal else services.sight(value_id)
+    except ApiError as error:
+        return context | {"problem": Problem.of(error)}
+    if sighting is None:
+        return context
+    if not reveal:
+        return context | {"masked": sighting.masked}
+    if sighting.finding.kind == "hidden":
+        return context | {"revealed": decode_hidden(sighting.value)}
+    return context | {"revealed": sighting.value}
+
+
+def _spread(request: Request, value_id: str) -> dict[str, Any]:
+    """The value's verdict and a page of its places, or nothing if it is gone."""
+    digests = list(FoundValue.objects.filter(id=value_id).values_list("digest", flat=True))
+    groups = places.groups(digests)
+    if not groups:
+        return {}
+    group = groups[0]
+    page = paging.paged(request, places.per_memory(group.value.digest), _PAGE_SIZE)
+    return {
+        "group": group,
+        "page": page,
+        "places": places.describe(group.value.digest, page.items),
+        "decided_by": group.verdict and actors.name(group.verdict.actor),
+    }

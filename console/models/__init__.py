@@ -1,6 +1,6 @@
 from console.models.audit import AuditEvent
 from console.models.erasure import Erasure, Match
-from console.models.findings import Finding, Scan, Verdict
+from console.models.findings import Finding, FoundValue, Scan, Verdict
 from console.models.locks import Bucket, Lease, Outage, StoreVisit
 from console.models.mirror import (
     Attachment,
@@ -28,6 +28,7 @@ __all__ = [
     "ContentIndex",
     "Erasure",
     "Finding",
+    "FoundValue",
     "Invitation",
     "Lease",
     "Leftover",

@@ -25,12 +25,14 @@ class Command(ApiCommand):
         scanning.finish(lambda done, total: self.progress("Scanning texts", done, total))
         audit_log.record(self.actor, "scan")
         counts: Counter[str] = Counter()
-        for place in queries.every_place(options["store"]):
-            counts[place["kind"]] += 1
+        for occurrence in queries.every_occurrence(options["store"]):
+            counts[occurrence["kind"]] += 1
             if options["json"]:
-                self.stdout.write(json.dumps(place))
+                self.stdout.write(json.dumps(occurrence))
+            elif occurrence["current"]:
+                self.show(_LINE.format(**occurrence))
             else:
-                self.show(_LINE.format(**place) + ("" if place["current"] else "  (old version)"))
+                self.show(_LINE.format(**occurrence) + "  (old version)")
         summary = ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
-        self.say(f"Found: {summary or 'nothing'}. Names and postal addresses are not detected: use search.")
+        self.say(f"Found: {summary or 'nothing'}. Names are not detected: use search.")
         self.finish(complete=outcome.complete)
