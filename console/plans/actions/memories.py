@@ -71,7 +71,7 @@ class _MemoryAction(Action):
 
     def explain(self, error: ApiError) -> Halt | None:
         if isinstance(error, PathTaken):
-            return Halt(PATH_TAKEN, f"{PathTaken.summary}. Choose another path.")
+            return Halt(PATH_TAKEN, f"{PathTaken.summary}.")
         if isinstance(error, Changed | NotFound) and self.step.memory_id:
             exists = live.head(self.step.store_id, self.step.memory_id, self.api)
             return Skip(CONFLICT, CHANGED if exists else DELETED)
