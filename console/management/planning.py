@@ -20,17 +20,18 @@ class PlanCommand(ApiCommand):
     def carry_out(self, draft: Draft, *, apply: bool, complete: bool = True) -> None:
         """Prints each step and exits. `complete` is false if the planner could not see everything."""
         if apply and draft.steps:
-            self.apply(executor.propose(draft, by=self.actor), draft.steps, complete=complete)
+            self.apply(executor.propose(draft, by=self.actor), complete=complete)
             return
         groups.hold_together(draft.steps)
         counts = self._list(draft.steps, {})
         if draft.steps:
             self.say("Nothing was changed. Add --apply to do it.")
-        self.finish(complete=complete and set(counts) <= {Step.State.PENDING})
+        self.finish(complete=complete and set(counts) <= {Step.State.PENDING, Step.State.LEFT_OUT})
 
-    def apply(self, plan: Plan, planned: Iterable[Step] = (), *, complete: bool = True) -> None:
-        """Runs the plan and prints the result. `planned` has the paths that steps lose as they end."""
-        paths = {step.id: step.path for step in planned}
+    def apply(self, plan: Plan, *, complete: bool = True) -> None:
+        """Runs the plan and prints the result."""
+        # Steps lose their paths as they end.
+        paths = dict(plan.steps.values_list("id", "path"))
         executor.release(plan, by=self.actor)
         result = executor.finish(plan, progress=partial(self.progress, "Applying"), on_wait=self.say_waiting)
         self.say(f"The result is at {plan.get_absolute_url()} in the console.")

@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                     ("failed", "Failed"),
                     ("held", "Held back"),
                     ("put_back", "Put back"),
+                    ("left_out", "Left out"),
                 ],
                 default="pending",
                 max_length=20,

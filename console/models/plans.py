@@ -61,6 +61,8 @@ class Step(models.Model):
         FAILED = "failed", "Failed"
         HELD = "held", "Held back"
         PUT_BACK = "put_back", "Put back"
+        # Not wanted, so it does not count against the plan's aim.
+        LEFT_OUT = "left_out", "Left out"
 
     plan = models.ForeignKey(Plan, related_name="steps", on_delete=models.CASCADE, db_index=False)
     # Stages run in order. Within one, each memory's steps run in order and memories in parallel.
@@ -125,3 +127,4 @@ class Leftover(models.Model):
 
 
 OPEN_STEPS = (Step.State.PENDING, Step.State.SENT)
+SETTLED_STEPS = (Step.State.DONE, Step.State.LEFT_OUT)

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
@@ -46,11 +46,21 @@ def propose(draft: Draft, *, by: str) -> Plan:
 
 def add_steps(plan: Plan, steps: Iterable[Step]) -> None:
     """Adds to a plan that is not approved yet, a few steps at a time, as each can hold 100 kB."""
-    for batch in batches(steps, 100):
+    for batch in batches(steps, 50):
         for step in batch:
             step.plan = plan
         with write_transaction():
             Step.objects.bulk_create(batch)
+
+
+def choose_steps(plan: Plan, *, wanted: Collection[int], unwanted: Collection[int]) -> None:
+    """Ticks and unticks steps in a preview. One that the planner left out, with a code, stays out."""
+    if not kinds.of(plan).optional_steps:
+        return
+    with write_transaction():
+        steps = plan.steps.filter(plan__state=Plan.State.DRAFT, code="")
+        steps.filter(id__in=wanted, state=Step.State.LEFT_OUT).update(state=Step.State.PENDING)
+        steps.filter(id__in=unwanted, state=Step.State.PENDING).update(state=Step.State.LEFT_OUT)
 
 
 def apply(draft: Draft, *, by: str) -> Result:

@@ -1,7 +1,7 @@
 """Reads back the memories that a plan wrote, in as few calls as it can."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from console.api import records
 from console.api.client import Reader
@@ -11,8 +11,8 @@ from console.mirror import ingest, live
 from console.models import Leftover, Memory, Plan, Step
 from console.thread_pool import parallel
 
-OVERWRITTEN = "It was changed again while this ran, so it is not as planned."
-DELETED_SINCE = "It was deleted while this ran."
+OVERWRITTEN = "It was changed again meanwhile, so it is not as planned."
+DELETED_SINCE = "It was deleted meanwhile."
 NOT_DELETED = "The API still has it."
 _WRITES = (Step.Action.CREATE, Step.Action.UPDATE, Step.Action.DELETE)
 
@@ -40,11 +40,14 @@ def read(
     return found | {memory.id: memory for memory in asked if memory}
 
 
-def writes_that_no_longer_stand(plan: Plan, api: Reader) -> list[Leftover]:
-    """Each memory that is not as the plan's last finished write to it left it."""
+def writes_that_no_longer_stand(plan: Plan, api: Reader, *, needless: Iterable[Step] = ()) -> list[Leftover]:
+    """Each memory that is not as the plan's last finished write to it left it.
+
+    `needless` are unsaved steps for memories that were as wanted already, with that head as their result.
+    """
     last_writes: dict[str, dict[str, Step]] = defaultdict(dict)
     done = plan.steps.filter(state=Step.State.DONE, action__in=_WRITES)
-    for step in done.order_by("sent_at", "id"):
+    for step in [*needless, *done.order_by("sent_at", "id")]:
         last_writes[step.store_id][step.result_id or step.memory_id] = step
     per_store = parallel(lambda store_id: list(_compare(store_id, last_writes[store_id], api)), last_writes)
     return [leftover for leftovers in per_store for leftover in leftovers]

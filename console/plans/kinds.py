@@ -41,6 +41,8 @@ class PlanKind(Generic[Facts]):
     follows_renames: ClassVar[bool] = False
     # Typed text and names outlive a step that did not succeed, for Retry, while the plan is unfinished.
     keeps_typed_text: ClassVar[bool] = False
+    # Its preview lets the person untick single steps. Such steps have no group.
+    optional_steps: ClassVar[bool] = False
     # Undo needs the heads that its updates replace, so the trash keeps them.
     keeps_replaced_heads: ClassVar[bool] = False
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db.models import Count, QuerySet
 
 from console.models import Leftover, Plan, Step
-from console.models.plans import OPEN_STEPS
+from console.models.plans import OPEN_STEPS, SETTLED_STEPS
 
 
 @dataclass
@@ -55,12 +55,12 @@ class Result:
 
     @property
     def complete(self) -> bool:
-        all_done = self.counts[Step.State.DONE] == self.total
+        all_done = sum(self.counts[state] for state in SETTLED_STEPS) == self.total
         return self.ended and all_done and not self.read_back.exists()
 
     @cached_property
     def first_problem(self) -> Step | None:
-        return self.plan.steps.exclude(state__in=[Step.State.DONE, *OPEN_STEPS]).order_by("id").first()
+        return self.plan.steps.exclude(state__in=[*SETTLED_STEPS, *OPEN_STEPS]).order_by("id").first()
 
     @cached_property
     def first(self) -> Step:

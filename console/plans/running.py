@@ -14,7 +14,7 @@ from console.budget import Priority
 from console.db import leases
 from console.db.transactions import write_transaction
 from console.models import Leftover, Plan, Step
-from console.models.plans import OPEN_STEPS
+from console.models.plans import OPEN_STEPS, SETTLED_STEPS
 from console.plans import groups, kinds, outages, sequences, typed_text
 from console.plans.actions.base import Halt
 from console.plans.results import Result
@@ -172,6 +172,7 @@ def end(plan: Plan, read_back: Iterable[Leftover] = ()) -> None:
         plan.leftovers.all().delete()
         Leftover.objects.bulk_create(leftovers, batch_size=500)
         plan.unfinished = tracked and bool(leftovers)
+        plan.steps.filter(state=Step.State.LEFT_OUT).update(content=None)
         if not (plan.unfinished and kind.keeps_typed_text):
             typed_text.wipe_all(plan.steps.all())
         plan.state = Plan.State.ENDED
@@ -182,6 +183,6 @@ def end(plan: Plan, read_back: Iterable[Leftover] = ()) -> None:
 
 
 def _of_steps(plan: Plan) -> list[Leftover]:
-    not_done = plan.steps.exclude(state=Step.State.DONE).order_by("id")
+    not_done = plan.steps.exclude(state__in=SETTLED_STEPS).order_by("id")
     rows = not_done.values("store_id", "memory_id", "version_id", "reason")
     return [Leftover(**row, of_step=True) for row in rows]

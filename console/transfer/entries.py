@@ -2,11 +2,11 @@
 
 import io
 import os
+import re
 import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,8 @@ TOO_MANY = f"An import takes at most {MAX_FILES:,} files. Split it into parts."
 # Room for the folders, and for the second entry that macOS adds for each file.
 _MAX_ZIP_ENTRIES = 3 * MAX_FILES
 _ENTRY_SIGNATURE = b"PK\x01\x02"
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ENCRYPTED = 0x1
+_UTF8_NAME = 0x800
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -32,6 +33,7 @@ _ZIP_ERRORS = (
     OSError,
     OverflowError,
 )
+TOO_MUCH = f"An import takes at most {MAX_BYTES // 10**6} MB once unpacked. Split it into parts."
 _DAMAGED = "This is not a ZIP, or it is damaged or cut short. Make or download it again."
 _LINK = "It is a link, and links are never followed."
 
@@ -56,10 +58,8 @@ def of_file(name: str, file: IO[bytes]) -> Entry:
 def of_zip(file: IO[bytes]) -> list[Entry]:
     # Opening a ZIP parses its whole directory, which takes long if that has a million entries.
     file.seek(0)
-    if (
-        sum(chunk.count(_ENTRY_SIGNATURE) for chunk in iter(partial(file.read, 2**20), b""))
-        > _MAX_ZIP_ENTRIES
-    ):
+    chunks = iter(partial(file.read, 2**20), b"")
+    if sum(chunk.count(_ENTRY_SIGNATURE) for chunk in chunks) > _MAX_ZIP_ENTRIES:
         raise Invalid(TOO_MANY)
     length = file.tell()
     try:
@@ -75,25 +75,29 @@ def of_zip(file: IO[bytes]) -> list[Entry]:
     # The library cannot bound how much the other methods unpack.
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise Invalid("This ZIP uses a compression other than Deflate. Unpack it, then import the folder.")
-    return [
-        Entry(
-            name,
-            member.file_size,
-            partial(_unpack, archive, member),
-            _kind_problem(member.external_attr >> 16),
-        )
-        for member in members
-        if (name := _member_name(member)) and not name.endswith("/")
-    ]
+    found = [_zip_entry(archive, member) for member in members]
+    return [entry for entry in found if entry.name and not entry.name.endswith("/")]
+
+
+def _zip_entry(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Entry:
+    problem = _kind_problem(member.external_attr >> 16)
+    return Entry(_member_name(member), member.file_size, partial(_unpack, archive, member), problem)
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:
+    """Bytes that are not UTF-8 come back as surrogates, for which the file is refused."""
     name = member.orig_filename
     # macOS and Linux write UTF-8 names without the flag that says so.
     if not member.flag_bits & _UTF8_NAME:
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/").removeprefix("./").removeprefix("/")
+        name = name.encode("cp437").decode(errors="surrogateescape")
+    # In a local code page, a backslash can be half of a character.
+    if is_utf8(name):
+        name = name.replace("\\", "/")
+    return name.removeprefix("./").removeprefix("/")
+
+
+def is_utf8(name: str) -> bool:
+    return not re.search("[\udc80-\udcff]", name)
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) -> bytes:
@@ -107,7 +111,9 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, limit: int) -> by
 def _kind_problem(mode: int) -> str:
     if stat.S_ISLNK(mode):
         return _LINK
-    return "" if stat.S_IFMT(mode) in (0, stat.S_IFREG) else "It is not an ordinary file."
+    if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
+        return "It is not an ordinary file."
+    return ""
 
 
 def of_folder(folder: Path, name: str) -> Iterator[Entry]:

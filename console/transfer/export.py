@@ -49,7 +49,8 @@ class Export:
         outcome = sync.run([store_id], full=True)
         if store_id not in outcome.read:
             raise Failed(f"The store could not be read. {outcome.failed.get(store_id, sync.GONE)}")
-        self.store_id, self.history = store_id, history
+        self.store_id = store_id
+        self.history = history
         self.memories: list[Json] = []
         self.versions = 0
         self._api = budget.get_client(Priority.TASK)
@@ -105,13 +106,14 @@ class Export:
             yield b"".join(self._line(version, authors) for version in found)
 
     def _line(self, version: Version, authors: Authors) -> bytes:
-        redactor = {"type": version.redactor_type, "id": version.redactor_id}
+        redactor = None
+        if version.redacted_at:
+            name = authors.redactor(version).name
+            redactor = {"type": version.redactor_type, "id": version.redactor_id, "name": name}
         line = self._describe(version, authors) | {
             "operation": version.operation,
             "redacted_at": _time(version.redacted_at),
-            "redacted_by": redactor | {"name": authors.redactor(version).name}
-            if version.redacted_at
-            else None,
+            "redacted_by": redactor,
             "content": version.content,
         }
         # As ASCII, since some readers of lines also break at U+2028 and U+0085.

@@ -1,7 +1,12 @@
-from django import forms
+from console.web.forms import KeyField, KeysField, OptionsForm
 
 
-class PlanForm(forms.Form):
-    """The button that was pressed on a plan's page."""
+class PlanForm(OptionsForm):
+    """The button that was pressed on a plan's page, and the ticks beside its steps."""
 
-    do = forms.ChoiceField(choices=[(name, name) for name in ("apply", "cancel", "retry", "dismiss")])
+    do = KeyField()
+    shown = KeysField()
+    ticked = KeysField()
+
+    def step_ids(self, field: str) -> set[int]:
+        return {int(key) for key in self.options[field] if key.isdecimal() and len(key) < 10}

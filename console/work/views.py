@@ -20,6 +20,7 @@ from console.work.forms import PlanForm
 _PROBLEMS_FIRST = Case(
     When(state__in=[Step.State.FAILED, Step.State.HELD], then=0),
     When(state__in=[Step.State.SKIPPED, Step.State.PUT_BACK], then=1),
+    When(state=Step.State.LEFT_OUT, code__gt="", then=3),
     default=2,
 )
 _LEFTOVERS_SHOWN = 100
@@ -63,15 +64,18 @@ def plan(request: Request, plan_id: str) -> HttpResponse:
         if result.ended:
             return HttpResponseClientRefresh()
         return render(request, "work/plan.html#progress", {"plan": found, "result": result})
-    context = {"label": kind.label} | _context(request, result) | kind.context()
-    return render(request, kind.template, context)
+    return render(request, kind.template, _context(request, found))
 
 
 def _act(request: Request, found: Plan) -> HttpResponse:
     form = PlanForm(request.POST)
     by = request.user.actor
     shown: Plan | str = found
-    match form.is_valid() and form.cleaned_data["do"]:
+    ticked = form.step_ids("ticked")
+    executor.choose_steps(found, wanted=ticked, unwanted=form.step_ids("shown") - ticked)
+    if request.htmx:
+        return render(request, kinds.of(found).template, _context(request, found))
+    match form.options["do"]:
         case "apply":
             executor.approve(found, by=by)
         case "cancel":
@@ -85,9 +89,14 @@ def _act(request: Request, found: Plan) -> HttpResponse:
     return redirect(shown)
 
 
-def _context(request: Request, result: Result) -> dict[str, Any]:
-    found = result.plan
-    page = paging.paged(request, result.steps.defer("content").order_by(_PROBLEMS_FIRST, "stage", "id"))
+def _context(request: Request, found: Plan) -> dict[str, Any]:
+    kind = kinds.of(found)
+    result = Result(found)
+    steps = result.steps.defer("content").order_by(_PROBLEMS_FIRST, "stage", "id")
+    if result.ended:
+        # Nothing says any more which file or memory such a step was for.
+        steps = steps.exclude(state=Step.State.LEFT_OUT, memory_id="", path=None)
+    page = paging.paged(request, steps)
     left = list(result.read_back[:_LEFTOVERS_SHOWN])
     pending = found.steps.filter(state=Step.State.PENDING)
     todo = pending.values_list("action").annotate(count=Count("*")).order_by("action")
@@ -96,6 +105,8 @@ def _context(request: Request, result: Result) -> dict[str, Any]:
     keepers = Memory.objects.filter(head_id__in={step.keeper_id for step in page.items})
     return {
         "plan": found,
+        "label": kind.label,
+        "tickable": kind.optional_steps and found.state == Plan.State.DRAFT,
         "result": result,
         "page": page,
         "left": left,
@@ -108,6 +119,7 @@ def _context(request: Request, result: Result) -> dict[str, Any]:
         "keepers": {memory.head_id: memory for memory in keepers},
         "can_retry": unfinished.can_retry(found),
         "unredacted": found.steps.filter(action=Step.Action.REDACT).exclude(state=Step.State.DONE).count(),
+        **kind.context(),
     }
 
 

@@ -3,9 +3,9 @@
 
 {
   const form = document.querySelector("[data-import]");
+  const status = form.querySelector("[role=status]");
+  const inputs = [form.elements.files, form.elements.folder];
   const limits = form.dataset;
-  const clutter = limits.clutter.split(" ");
-  const nameOf = (file) => file.webkitRelativePath || file.name;
 
   // Of a file that is too large for a memory, one byte too many is enough to have it refused by name.
   function part(file, input) {
@@ -13,17 +13,35 @@
     return whole ? file : file.slice(0, Number(limits.content) + 1);
   }
 
-  const chosen = (input) =>
-    [...input.files]
-      .filter((file) => !nameOf(file).split("/").some((name) => clutter.includes(name.toLowerCase())))
-      .map((file) => ({ name: nameOf(file), data: part(file, input) }));
-  const inputs = [form.elements.files, form.elements.folder];
+  // Clutter goes as its name alone, a folder once, so that the preview can say what was skipped.
+  function chosen(input) {
+    const files = [...input.files];
+    const clutter = limits.clutter.split(" ");
+    if (!files.some((file) => file.name === limits.manifest)) {
+      clutter.push(...limits.appClutter.split(" "));
+    }
+    const wanted = [];
+    const skipped = new Set();
+    for (const file of files) {
+      const name = file.webkitRelativePath || file.name;
+      const parts = name.split("/");
+      const at = parts.findIndex((piece) => clutter.includes(piece.toLowerCase()));
+      if (at < 0) {
+        wanted.push({ name, data: part(file, input) });
+      } else {
+        skipped.add(parts.slice(0, at + 1).join("/"));
+      }
+    }
+    return [...wanted, ...[...skipped].map((name) => ({ name, data: new Blob() }))];
+  }
 
   form.addEventListener("change", () => {
     const files = inputs.flatMap(chosen);
     const bytes = files.reduce((sum, file) => sum + file.data.size, 0);
     const tooMuch = files.length > Number(limits.files) || bytes > Number(limits.upload);
-    inputs.forEach((input) => input.setCustomValidity(tooMuch && input.files.length ? limits.tooMuch : ""));
+    for (const input of inputs) {
+      input.setCustomValidity(tooMuch && input.files.length ? limits.tooMuch : "");
+    }
   });
 
   form.addEventListener("formdata", ({ formData }) => {
@@ -34,6 +52,6 @@
       formData.set(`${input.name}_names`, JSON.stringify(files.map((file) => file.name)));
     }
   });
-  form.addEventListener("submit", () => (form.querySelector("[role=status]").textContent = "Reading the files…"));
-  addEventListener("pageshow", () => (form.querySelector("[role=status]").textContent = ""));
+  form.addEventListener("submit", () => (status.textContent = "Reading the files…"));
+  addEventListener("pageshow", () => (status.textContent = ""));
 }

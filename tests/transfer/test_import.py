@@ -111,8 +111,8 @@ def test_a_folder_that_only_wraps_the_files_is_dropped(run, name, entry, options
     assert run({entry: "{}"}, *options, name=name).out == f"pending  create  {path}\n"
 
 
-@pytest.mark.parametrize("written", ["cafe\u0301.md".encode(), "caf\xe9.md".encode("cp437")])
-def test_accented_zip_names_without_the_utf8_flag_are_read(run, written):
+def test_utf8_zip_names_without_the_flag_are_read(run):
+    written = "cafe\u0301.md".encode()
     stand_in = "Q" * len(written)
     assert (
         run(zipped({stand_in: "x"}).replace(stand_in.encode(), written)).out

@@ -1,5 +1,4 @@
 import os
-import signal
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -27,8 +26,6 @@ class Command(ApiCommand):
         if not target.parent.is_dir() or (target.exists() and not target.is_file()):
             usage_error("Name a file, in a folder that exists, to write the export to.")
         self.say("Reconciling the store.")
-        # So that a stopped job, too, removes its partial file and is audited as failed.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with audited(store_id, by=self.actor), _whole_or_nothing(target) as file:
                 export = Export(store_id, history=options["history"])

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,8 @@ from console.management.base import usage_error
 from console.management.planning import PlanCommand
 from console.models import Memory
 from console.thread_pool import batches
-from console.transfer import entries, planner
+from console.transfer import entries
+from console.transfer.planner import Facts, Import
 from console.transfer.upload import Upload
 
 
@@ -29,19 +29,28 @@ class Command(PlanCommand):
         upload = Upload(into=options["into"], keep_top_folder=options["keep_top_folder"])
         with ExitStack() as stack:
             _add(upload, options["source"], stack)
-            draft = planner.plan(self.one_store(options["store_id"]), upload, overwrite=options["overwrite"])
-        for batch in batches(draft.facts["unchanged"]):
+            planned = Import(self.one_store(options["store_id"]), upload, overwrite=options["overwrite"])
+            plan = planned.propose(by=self.actor) if options["apply"] else None
+        for batch in batches(planned.facts["unchanged"]):
             for memory_id, path in Memory.objects.filter(id__in=batch).values_list("id", "path"):
                 self.show(f"unchanged  {memory_id}  {path}")
-        self._summarise(draft.facts)
-        self.carry_out(draft, apply=options["apply"])
+        self._summarise(planned.facts)
+        if plan:
+            self.apply(plan)
+        else:
+            self.carry_out(planned.preview(), apply=False)
 
-    def _summarise(self, facts: Mapping[str, Any]) -> None:
-        counts = {"skipped": 0, **facts, "unchanged": len(facts["unchanged"])}
-        files = [f"{counts[kind]:,} {kind}" for kind in ("new", "changed", "unchanged", "refused", "skipped")]
-        self.say(f"Files: {', '.join(files)}.")
-        if by_hand := [f"{facts[how]:,} {how}" for how in ("edited", "added", "removed") if facts.get(how)]:
-            self.say(f"Since this export was made: {', '.join(by_hand)}.")
+    def _summarise(self, facts: Facts) -> None:
+        self.say(
+            f"Files: {facts['new']:,} new, {facts['changed']:,} changed, "
+            f"{len(facts['unchanged']):,} unchanged, "
+            f"{facts['refused']:,} refused, {facts['skipped']:,} skipped."
+        )
+        by_hand = {"edited": facts["edited"], "added": facts["added"], "removed": facts["removed"]}
+        if changes := [f"{count:,} {how}" for how, count in by_hand.items() if count]:
+            self.say(f"Since this export was made: {', '.join(changes)}.")
+        if facts["has_history"]:
+            self.say("The export's history is not imported. Each memory gets only its last text.")
         if facts["new"] > facts["room"]:
             self.say(f"The store has room for {facts['room']:,} more, so every new file is held back.")
         if facts["changed"] and not facts["overwrite"]:

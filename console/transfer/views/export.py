@@ -9,9 +9,11 @@ from django.utils.http import content_disposition_header
 
 from console.models import Role, Store
 from console.transfer.export import Export, Failed, audited
+from console.transfer.forms import ExportForm
 from console.transfer.retention import expiring_this_week
 from console.web.access import Request, open_store, requires
 from console.web.errors import Problem
+from console.web.forms import posted
 
 
 @requires(Role.VIEWER)
@@ -24,17 +26,18 @@ def retention(request: Request, store_id: str) -> HttpResponse:
 
 @requires(Role.COMPLIANCE, "GET POST")
 def export(request: Request, store_id: str) -> HttpResponseBase:
-    store, problem = open_store(store_id), None
-    history = request.method != "POST" or "history" in request.POST
-    if request.method == "POST":
+    store = open_store(store_id)
+    form = ExportForm(posted(request))
+    problem = None
+    if form.is_bound:
         try:
-            return _download(store_id, history=history, by=request.user.actor)
+            return _download(store_id, history=form.options["history"], by=request.user.actor)
         except Failed as error:
             problem = Problem.of(error)
     context = {
         "store": store,
         "problem": problem,
-        "history": history,
+        "form": form,
         "expiring": expiring_this_week(store_id),
     }
     return render(request, "transfer/export.html", context)
