@@ -66,12 +66,14 @@ class PlanKind(Generic[Facts]):
 
     def read_back(self, api: Reader) -> ReadBack:
         """Checks the person's aim against the API. Steps that did not succeed are reported anyway."""
-        if self.interactive or self.managed:
+        if self.interactive or self.managed or self.plan.cancelled:
             return ReadBack()
         return ReadBack(heads.writes_that_no_longer_stand(self.plan, api))
 
-    # Whether Retry leads to a new preview from `plan_again`, in place of running the failed steps again.
-    plans_again: ClassVar[bool] = False
+    @property
+    def plans_again(self) -> bool:
+        """Whether Retry leads to a new preview from `plan_again`, and does not run the failed steps again."""
+        return False
 
     def plan_again(self) -> Draft:
         raise NotImplementedError

@@ -89,6 +89,7 @@ class Attempt:
     def _run_and_read_back(self) -> list[Leftover]:
         for rounds_left in reversed(range(_REPAIR_ROUNDS)):
             self._run_steps()
+            self._plan.refresh_from_db(fields=["cancelled"])
             found = self._read_back()
             if not (found.repairs and rounds_left):
                 break
@@ -159,13 +160,13 @@ def _stages(plan: Plan) -> list[list[Batch]]:
 
 
 def end(plan: Plan, read_back: Iterable[Leftover] = ()) -> None:
-    """Records what is left. That keeps the plan in sight, unless the person saw it fail or cancelled it."""
+    """Records what is left. That keeps the plan in sight, unless the person saw it fail at a form."""
     kind = kinds.of(plan)
     with write_transaction():
         plan.refresh_from_db(fields=["cancelled"])
         leftovers = list(read_back)
-        tracked = not (kind.interactive or kind.managed or plan.cancelled)
-        if tracked:
+        tracked = not (kind.interactive or kind.managed)
+        if tracked and not plan.cancelled:
             leftovers += _of_steps(plan)
         for leftover in leftovers:
             leftover.plan = plan

@@ -43,7 +43,7 @@ def _in_order(runner: StepRunner, steps: Iterable[Step], stopper: Step | None = 
         unsent = step.state == Step.State.PENDING
         if unsent and stopper:
             runner.end(step, _STOPPED)
-        elif unsent and runner.cancelled():
+        elif unsent and not step.puts_back and runner.cancelled():
             runner.end(step, CANCELLED)
         else:
             runner.perform(step)

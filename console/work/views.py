@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from console import actors
+from console import actors, audit_log
 from console.mirror import live
 from console.models import Leftover, Memory, Plan, Role, Step, Store, Version
 from console.plans import executor, kinds, sources, unfinished
@@ -52,23 +52,26 @@ def unfinished_work(request: Request) -> HttpResponse:
 def plan(request: Request, plan_id: str) -> HttpResponse:
     found = get_object_or_404(Plan, id=plan_id)
     kind = kinds.of(found)
-    if kind.managed:
+    form = PlanForm(request.POST)
+    if kind.managed and form.options["do"] != "dismiss":
         return redirect(kind.url())
     needed = executor.role_needed(found)
     if request.user.role < needed:
         return errors.needs_role(request, needed)
     if request.method == "POST":
-        return _act(request, found)
+        return _act(request, found, form)
     result = Result(found)
     if request.htmx:
         if result.ended:
             return HttpResponseClientRefresh()
         return render(request, "work/plan.html#progress", {"plan": found, "result": result})
-    return render(request, kind.template, _context(request, found))
+    context = _context(request, found)
+    shown = [(step.store_id, step.memory_id) for step in context["page"].items if step.memory_id]
+    audit_log.record_shown(request.user.actor, shown, where="preview", plan_id=found.id)
+    return render(request, kind.template, context)
 
 
-def _act(request: Request, found: Plan) -> HttpResponse:
-    form = PlanForm(request.POST)
+def _act(request: Request, found: Plan, form: PlanForm) -> HttpResponse:
     by = request.user.actor
     shown: Plan | str = found
     ticked = form.step_ids("ticked")

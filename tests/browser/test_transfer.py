@@ -37,12 +37,23 @@ def test_a_store_is_exported_and_a_folder_is_imported_with_its_paths(workspace, 
     page.get_by_label("Or a folder").set_input_files(tmp_path / "memories")
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_role("listitem").filter(has_text="photo.jpg")).to_contain_text("larger than")
+    page.get_by_role("listitem").filter(has_text="empty.md").get_by_role("checkbox").uncheck()
+    expect(page.get_by_text("Create: 1.")).to_be_visible()
     check_looks(page, "import-preview")
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.get_by_text("2 done")).to_be_visible()
+    expect(page.get_by_text("1 done")).to_be_visible()
     assert contents(workspace, store) == {
-        "/same.md": "same", "/differs.md": "old", f"/{LONG}/a&amp;.md": "\ufeffa\r\n", "/empty.md": "",
-    }  # fmt: skip
+        "/same.md": "same",
+        "/differs.md": "old",
+        f"/{LONG}/a&amp;.md": "\ufeffa\r\n",
+    }
+    check_looks(page, "import-result")
+    page.get_by_role("link", name="Open the store").click()
+    expect(page.get_by_text("Unfinished: Import")).to_be_visible()
+    page.get_by_role("link", name="Unfinished 1").click()
+    check_looks(page, "unfinished")
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.get_by_text("Nothing is unfinished")).to_be_visible()
 
     page.open(f"/stores/{store}/import/")
     export = {

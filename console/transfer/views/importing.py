@@ -1,6 +1,5 @@
 """Importing files into a store. The plan's page is the preview."""
 
-
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render

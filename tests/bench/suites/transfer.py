@@ -12,6 +12,7 @@ _ONE_CALL = 100 + LATENCY * 1000
 
 def measure(labs):
     yield from _import(labs.new())
+    yield from _import_at_the_limits(labs.new())
     for name in ("small", "large", "wide"):
         lab = labs.copy(getattr(labs, name))
         if name != "wide":
@@ -32,6 +33,19 @@ def _import(lab):
         for name, text in files.items():
             memories.create(theirs, path=f"/{name}", content=text)
     yield faster("Import 1,000 files, against an SDK loop", ran.seconds, loop.seconds, 4)
+
+
+def _import_at_the_limits(lab):
+    """An emoji makes Python hold four bytes for each of a text's characters."""
+    with zipfile.ZipFile(source := lab.folder / "largest.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(2490):
+            archive.writestr(f"{number}.md", f"😀 {number} {' '.join(lab.prose.lines()) * 2000}"[:100_000])
+    stores = [lab.workspace.create_store(name)["id"] for name in ("Command", "Page")]
+    ran = lab.prepare().run("import_store", stores[0], source, "--apply", latency=0)
+    yield at_most("Import 2,490 files of 100 kB: peak memory", ran.peak_mb, 300, "MB")
+    with lab.serving(lifted=True) as site:
+        site.post(f"/stores/{stores[1]}/import/", files=[("files", ("largest.zip", source.read_bytes()))])
+        yield at_most("Upload them: the server's peak memory", site.peak_mb, 300, "MB")
 
 
 def _export(name, lab):
