@@ -1,19 +1,72 @@
 """What this feature registers with the core."""
 
+from contextlib import suppress
 from typing import Any
 
+from console.api.client import Reader
+from console.api.errors import ApiError
+from console.db.transactions import write_transaction
+from console.mirror import purge
 from console.models import Role, Step
-from console.plans import kinds
-from console.plans.kinds import PlanKind
+from console.plans import kinds, typed_text
+from console.plans.draft import Draft
+from console.plans.kinds import PlanKind, ReadBack
+from console.redaction import aims, planners, read_back, services
 
 
 @kinds.register
-class Redact(PlanKind[dict[str, Any]]):
-    name = "redact"
+class Redact(PlanKind[aims.Facts]):
+    name = planners.KIND
     label = "Redaction"
     template = "redaction/plan.html"
     role = Role.COMPLIANCE
+    # A check that could not be made needs its pieces for Retry.
+    keeps_typed_text = True
 
     def opening_step(self) -> Step | None:
         first = self.plan.steps.earliest("id")
-        return None if first.action == Step.Action.REDACT else first
+        if first.action in (Step.Action.UPDATE, Step.Action.DELETE):
+            return first
+        return None
+
+    def replanner(self, marker: Step, api: Reader) -> read_back.Check:
+        return read_back.Check(self.plan, marker, api)
+
+    def read_back(self, api: Reader) -> ReadBack:
+        """Reports what the plan's last step found."""
+        with write_transaction():
+            self.plan.refresh_from_db(fields=["cancelled"])
+            if self.plan.cancelled:
+                typed_text.wipe_all(self.plan.steps.all())
+            # The pieces were in a step until now, so the files need rewriting once more.
+            purge.owe_scrub()
+        return ReadBack(read_back.leftovers(self.facts))
+
+    @property
+    def plans_again(self) -> bool:  # type: ignore[override]
+        """Versions that the person has not approved get a preview. Failed steps are simply run again."""
+        return any(not version.is_current for version in read_back.unredacted(self.facts.get("left", [])))
+
+    def plan_again(self) -> Draft:
+        return planners.rest_of(self.plan)
+
+    def context(self) -> dict[str, Any]:
+        left = read_back.unredacted(self.facts.get("left", []))
+        others = read_back.unredacted(self.facts.get("elsewhere", []))
+        context: dict[str, Any] = {
+            "plans_again": self.plans_again,
+            "current": next((version for version in left if version.is_current), None),
+            "others": others[: read_back.OTHERS_SHOWN],
+            "more_others": len(others) > read_back.OTHERS_SHOWN,
+        }
+        if context["current"] and not context["plans_again"]:
+            context["can_retry"] = False
+        # While the API cannot confirm the text, the erasure form opens empty.
+        with suppress(ApiError):
+            context["terms"] = "\n".join(aims.pieces_at(self.facts.get("elsewhere", [])))
+        return context
+
+
+@purge.on_redaction
+def settle_finished(version_ids: list[str]) -> None:
+    services.settle_finished()

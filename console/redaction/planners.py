@@ -1,79 +1,91 @@
-"""Plans taking sensitive text out of one memory: the new head first, then the old versions."""
+"""Plans a redaction: the new head first, then the old versions, then a check of the result."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from collections.abc import Collection
+from typing import cast
 
-from console.memories import services as memories
-from console.mirror import occurrences, timelines
-from console.models import Memory, Step, Version
+from console.mirror import timelines
+from console.models import Memory, Plan, Step, Version
 from console.plans.draft import Draft, Invalid, valid_reference
 from console.plans.steps import memory_step
-from console.text.diff import removed_pieces
+from console.redaction import aims, read_back
+from console.redaction.aims import Aim, Facts
+from console.redaction.choices import OWN_DELETION, Selection
 from console.text.matching import for_pieces
 
-# Stands for the `deleted` version that the plan itself will write, which keeps the path.
-OWN_DELETION = "deletion"
-UNCHANGED = (
-    "The text and path are unchanged. The current version cannot be redacted until a different one "
-    "replaces it, so remove the sensitive text or delete the memory."
-)
+KIND = "redact"
 
 
-@dataclass(frozen=True)
-class Cleaning:
-    """What replaces the head."""
-
-    head: Version
-    content: str
-    path: str
-    delete: bool
-
-    def step(self) -> Step:
-        if self.delete:
-            return memories.delete(self.head.memory, seen_head=self.head.id).steps[0]
-        # An update that changes nothing writes no version, so the head would stay unredactable.
-        if not (steps := memories.edit(self.head, content=self.content, path=self.path).steps):
-            raise Invalid(UNCHANGED)
-        return steps[0]
-
-    def removed(self) -> list[str]:
-        if self.delete:
-            return []
-        kept = self.step().path
-        gone = [s for s in (self.head.path or "").split("/") if kept and s not in kept.split("/")]
-        names = [PurePosixPath(name).stem if name == self.head.memory.name else name for name in gone]
-        return [*removed_pieces(self.head.content or "", self.content), *names]
-
-
-def holders(memory: Memory, pieces: Sequence[str]) -> dict[str, list[int]]:
-    """For each version that holds any of the pieces, their positions in the list."""
-    found: dict[str, list[int]] = {}
-    for position, piece in enumerate(pieces):
-        for version_id in occurrences.in_memory(for_pieces([piece]), memory.id):
-            found.setdefault(version_id, []).append(position)
-    return found
-
-
-def plan(
-    memory: Memory,
-    *,
-    version_ids: Collection[str],
-    cleaning: Cleaning | None,
-    pieces: Sequence[str],
-    reference: str,
-) -> Draft:
+def redaction(selection: Selection, *, version_ids: Collection[str], reference: str) -> Draft:
+    """`version_ids` are the ticks that the person saw. No version is redacted that is not among them."""
+    memory = selection.memory
+    cleaning = selection.cleaning
     reference = valid_reference(reference)
-    if pieces and for_pieces(pieces).matches(reference):
+    if for_pieces(selection.pieces).matches(reference):
         raise Invalid("The reference holds the text to be removed, and references are kept for good.")
-    ticked = {*version_ids, *([cleaning.head.id] if cleaning else ())}
+    ticked = set(version_ids)
+    steps = []
+    if cleaning:
+        ticked.add(cleaning.head.id)
+        steps.append(cleaning.step())
+    elif not memory.deleted_at and memory.head_id in ticked:
+        raise Invalid("The current version has to be cleaned or deleted before it can be redacted.")
     targets = [version_id for version_id in reversed(timelines.ids(memory)) if version_id in ticked]
     if not targets:
         raise Invalid("Tick at least one version to redact.")
-    if cleaning is None and not memory.deleted_at and memory.head_id in ticked:
-        raise Invalid("The current version has to be cleaned or deleted before it can be redacted.")
-    if cleaning and cleaning.delete and OWN_DELETION in ticked:
-        targets.append("")
-    steps = [cleaning.step()] if cleaning else []
     steps += [memory_step(Step.Action.REDACT, memory, version_id=version_id) for version_id in targets]
-    return Draft("redact", steps, memory.store_id, reference, {"memory_id": memory.id})
+    if cleaning and cleaning.delete and OWN_DELETION in ticked:
+        steps.append(memory_step(Step.Action.REDACT, memory))
+    return _draft(memory, steps, _aim(selection, ticked), reference)
+
+
+def rest_of(plan: Plan) -> Draft:
+    """Redacts what an ended redaction left, except a current version."""
+    facts = cast(Facts, plan.facts)
+    memory = Memory.objects.filter(id=facts["memory_id"]).first()
+    if memory is None:
+        raise Invalid("The API no longer has this memory, so there is nothing left to redact.")
+    pieces = aims.pieces_at(facts.get("left", []))
+    left = read_back.unredacted(facts.get("left", []))
+    steps = [
+        memory_step(Step.Action.REDACT, version.memory, version_id=version.id)
+        for version in left
+        if not version.is_current
+    ]
+    for refused in plan.steps.filter(action=Step.Action.REDACT).exclude(state=Step.State.DONE):
+        steps.append(
+            Step(
+                action=Step.Action.REDACT,
+                store_id=refused.store_id,
+                memory_id=refused.memory_id,
+                version_id=refused.version_id,
+            )
+        )
+    aim = Aim(pieces=pieces, hashes=[], spared=[], whole_history=False)
+    if not pieces:
+        aim["hashes"] = _hashes(left)
+        others = memory.versions.filter(sha__in=aim["hashes"]).exclude(id__in=[each.id for each in left])
+        aim["spared"] = list(others.values_list("id", flat=True))
+    return _draft(memory, steps, aim, plan.reference)
+
+
+def _aim(selection: Selection, ticked: set[str]) -> Aim:
+    aim = Aim(pieces=selection.pieces, hashes=[], spared=[], whole_history=False)
+    cleaning = selection.cleaning
+    # A memory that was only renamed, or whose every piece was unticked, keeps its text on purpose.
+    if selection.pieces or (cleaning and not cleaning.delete):
+        return aim
+    versions = list(selection.memory.versions.filter(redacted_at=None).only("sha", "size"))
+    aim["hashes"] = _hashes([version for version in versions if version.id in ticked])
+    hashes = set(aim["hashes"])
+    aim["spared"] = [version.id for version in versions if version.id not in ticked and version.sha in hashes]
+    aim["whole_history"] = selection.unredacted <= ticked and (cleaning is None or OWN_DELETION in ticked)
+    return aim
+
+
+def _hashes(versions: list[Version]) -> list[str]:
+    return sorted({version.sha for version in versions if version.sha and version.size})
+
+
+def _draft(memory: Memory, steps: list[Step], aim: Aim, reference: str) -> Draft:
+    check = memory_step(Step.Action.REPLAN, memory, stage=1, payload=dict(aim))
+    return Draft(KIND, [*steps, check], memory.store_id, reference, Facts(memory_id=memory.id))

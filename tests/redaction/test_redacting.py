@@ -66,7 +66,7 @@ def test_an_unticked_version_is_spared_and_reported(compliance, workspace, store
         compliance, previewed(compliance, memory, content="hello\nmail\n"), do="redact", version=[ids[1]]
     )
     assert history_of(workspace, memory) == ["hello\n", None, TEXTS[2], None, "hello\nmail\n"]
-    assert "still hold some of that text: 1" in text_of(page)
+    assert "This version still holds the text. It was not ticked" in text_of(page)
 
 
 def test_a_name_in_the_path_is_a_piece_too(compliance, workspace, store):
