@@ -8,7 +8,7 @@ from console.api.errors import ApiError
 from console.db.transactions import write_transaction
 from console.mirror import purge
 from console.models import Role, Step
-from console.plans import kinds, typed_text
+from console.plans import executor, kinds, typed_text
 from console.plans.draft import Draft
 from console.plans.kinds import PlanKind, ReadBack
 from console.redaction import aims, planners, read_back, services
@@ -40,7 +40,9 @@ class Redact(PlanKind[aims.Facts]):
                 typed_text.wipe_all(self.plan.steps.all())
             # The pieces were in a step until now, so the files need rewriting once more.
             purge.owe_scrub()
-        return ReadBack(read_back.leftovers(self.facts))
+        # Someone who has left the page hears of other memories only if they keep the plan in sight.
+        in_worker = self.plan.resume_at is not None or self.plan.steps.count() > executor.SMALL
+        return ReadBack(read_back.leftovers(self.facts, with_other_memories=in_worker))
 
     @property
     def plans_again(self) -> bool:  # type: ignore[override]
@@ -59,7 +61,8 @@ class Redact(PlanKind[aims.Facts]):
             "others": others[: read_back.OTHERS_SHOWN],
             "more_others": len(others) > read_back.OTHERS_SHOWN,
         }
-        if context["current"] and not context["plans_again"]:
+        # With every step done, a retry would only find the same places.
+        if not self.plans_again and not self.plan.steps.exclude(state=Step.State.DONE).exists():
             context["can_retry"] = False
         # While the API cannot confirm the text, the erasure form opens empty.
         with suppress(ApiError):

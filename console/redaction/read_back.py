@@ -18,6 +18,7 @@ OTHERS_SHOWN = 20
 IN_CURRENT = "The current version holds the text. It has to be cleaned before it can be redacted."
 IN_EARLIER = "This version still holds the text. It was not ticked, or the API had not listed it yet."
 IN_ORIGINAL = "This memory was deleted and created again. The deleted one's version still holds the text."
+IN_OTHER = "This other memory holds the text too. Erase it everywhere, or dismiss this."
 _NOT_CHECKED = Skip("stopped", "The result is checked once the steps before this one are done.")
 
 
@@ -146,16 +147,20 @@ def unredacted(found: list[aims.Place]) -> list[Version]:
     return [by_id[place["version_id"]] for place in found if place["version_id"] in by_id]
 
 
-def leftovers(facts: Facts) -> list[Leftover]:
-    return [
-        Leftover(
-            store_id=version.store_id,
-            memory_id=version.memory_id,
-            version_id=version.id,
-            reason=_reason(version, facts["memory_id"]),
-        )
+def leftovers(facts: Facts, *, with_other_memories: bool) -> list[Leftover]:
+    found = [
+        _leftover(version, _reason(version, facts["memory_id"]))
         for version in unredacted(facts.get("left", []))
     ]
+    if with_other_memories:
+        found += [_leftover(version, IN_OTHER) for version in unredacted(facts.get("elsewhere", []))]
+    return found
+
+
+def _leftover(version: Version, reason: str) -> Leftover:
+    return Leftover(
+        store_id=version.store_id, memory_id=version.memory_id, version_id=version.id, reason=reason
+    )
 
 
 def _reason(version: Version, memory_id: str) -> str:

@@ -13,7 +13,17 @@ from console.plans import executor
 from console.sandbox import Fault
 from tests.forms import fields_of
 from tests.redacting import opened, previewed, redacted
-from tests.support import SYSTEM, history_of, submit, synced, text_of, url_of, write_versions, writes
+from tests.support import (
+    SYSTEM,
+    files_holding,
+    history_of,
+    submit,
+    synced,
+    text_of,
+    url_of,
+    write_versions,
+    writes,
+)
 
 PHONE = "202-555-0143"
 
@@ -161,6 +171,40 @@ def test_other_memories_are_named_with_a_way_to_erasure(compliance, workspace, s
     assert "/bystander.md" not in text_of(page)
     assert fields_of(page)["terms"] == ["(202) 555-0143"]
     assert "0143" not in kept_text()
+
+
+def test_other_memories_stay_in_sight_for_someone_who_has_left(compliance, workspace, store):
+    other, _ = write_versions(workspace, store, "/other.md", f"Ring {PHONE}")
+    memory, _ = write_versions(workspace, store, "/a.md", *(f"{PHONE}\n{n}" for n in range(15)))
+    synced()
+    redacted(compliance, memory, content="14")
+    plan = Plan.objects.get()
+    work_until_ended(plan)
+
+    assert "Unfinished: Redaction" in text_of(compliance.get(f"/stores/{store}/"))
+    assert fields_of(page_of(compliance, plan))["terms"] == [PHONE]
+
+    redacted(compliance, other, content="Ring")
+    assert not Plan.objects.filter(unfinished=True).exists()
+
+
+def test_the_pieces_leave_every_file_even_if_the_last_scrub_came_before_the_check(
+    compliance, sandbox, workspace, store, patient
+):
+    memory, _ = write_versions(workspace, store, "/a.md", f"Phone: {PHONE}")
+    synced()
+    preview = previewed(compliance, memory, content="Phone:")
+    outage = Fault("GET", "/memory_versions", status=529, times=None)
+    sandbox.faults.append(Fault("POST", "/redact$", hook=lambda: sandbox.faults.append(outage)))
+    submit(compliance, preview, do="redact")
+    worker.once(worker.Phase.SCRUB)
+    assert files_holding(PHONE)
+
+    outage.lift()
+    work_until_ended(Plan.objects.get())
+    worker.once(worker.Phase.SCRUB)
+
+    assert files_holding(PHONE) == []
 
 
 def test_a_long_redaction_that_fails_in_the_worker_stays_in_sight(compliance, sandbox, workspace, store):
