@@ -45,7 +45,7 @@ class Redact(PlanKind[aims.Facts]):
         return ReadBack(read_back.leftovers(self.facts, with_other_memories=in_worker))
 
     @property
-    def plans_again(self) -> bool:  # type: ignore[override]
+    def plans_again(self) -> bool:
         """Versions that the person has not approved get a preview. Failed steps are simply run again."""
         return any(not version.is_current for version in read_back.unredacted(self.facts.get("left", [])))
 
