@@ -42,11 +42,19 @@ _TOPIC = re.compile(
 _PRONOUN = re.compile(r"\b(?:(?:she|he|i) (?:has|have|had|is|am|was|takes)|diagnosed|suffers|leidet)\b", re.I)
 _OTHER_SENSE = re.compile(
     r"[ -](?:access\w*|friendly|ramps?|safe|pause|law|spots?|to (?:the|it|this)|for the|tests?|fields?|column"
-    r"|information|info|policy|labels?|ward|clinic|pumps?|of (?:luck|genius)|gegen[üu]ber|f[üu]r)\b"
+    r"|information|info|policy|labels?|ward|clinic|pumps?|vor|of (?:luck|genius)|gegen[üu]ber|f[üu]r)\b"
     r"|[_(=]|\.\w+\(",
     re.IGNORECASE,
 )
-_DENIED = re.compile(r"\b(?:no|not|keine?|nicht)(?: known| bekannten?)? \Z", re.IGNORECASE)
+_DENIED_OR_DISCUSSED = re.compile(
+    r"\b(?:(?:no|not|keine?|nicht)(?: known| bekannten?)?|any|about|über|against|speciali[sz]\w+ in) \Z",
+    re.IGNORECASE,
+)
+_OCCUPATION = re.compile(
+    r"\b(?:works? (?:as|at|in|for|on)|volunteers?|teach\w*|nurse|researcher|specialist|arbeitet|unterrichtet"
+    r"|talk|lecture|podcast|vortrag|course|kurs|supplier|lieferant)\b",
+    re.IGNORECASE,
+)
 _LEFT_EMPTY = re.compile(r"[*\"]*:[*\" ]*(?:none|no|n/a|null|keine|\[\]|\Z)", re.IGNORECASE)
 _MOST_WORDS_IN_A_NOTE = 6
 
@@ -75,9 +83,10 @@ def _sentence(text: str, start: int, end: int) -> Span:
 def _is_about_something_else(text: str, word: Span, sentence: Span) -> bool:
     if _OTHER_SENSE.match(text, word[1]) or _LEFT_EMPTY.match(text, word[1], sentence[1]):
         return True
-    if _DENIED.search(text, max(0, word[0] - 20), word[0]):
+    if _DENIED_OR_DISCUSSED.search(text, max(0, word[0] - 20), word[0]):
         return True
-    return bool(_TOPIC.search(text, *sentence)) and not _PRONOUN.search(text, *sentence)
+    is_a_topic = _TOPIC.search(text, *sentence) or _OCCUPATION.search(text, *sentence)
+    return bool(is_a_topic) and not _PRONOUN.search(text, *sentence)
 
 
 def _wording(text: str, start: int, end: int) -> Span | None:

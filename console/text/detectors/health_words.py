@@ -15,8 +15,8 @@ pregnan(?:t|cy) miscarri\w+ post(?:natal|partum) long_covid chronic_(?:pain|fati
 (?:high|low)_blood_(?:pressure|sugar) high_cholesterol (?:eating|anxiety|panic|personality|sleep)_disorder
 panic_attacks? (?:slipped|herniated)_dis[ck] (?:hearing|sight|vision)_loss hard_of_hearing
 (?:visually|hearing)_impaired partially_sighted colou?r_?blind (?:lactose|gluten)_intoleran\w+ hay_fever
-allerg(?:y|ies) terminally_ill immunocompromised bad_(?:back|knee|hip) (?:years?|months?)_sober
-(?:hb)?a1c vertigo menopaus\w+ gelähmt
+allerg(?:y|ies) terminally_ill immunocompromised bad_(?:back|knee|hip) (?:kidney|gall)_stones (?:years?|months?)_sober
+(?:rücken|knie|gelenk|brust)schmerzen (?:hb)?a1c vertigo menopaus\w+ gelähmt
 (?-i:HIV|ADHD|ADHS|PTSD|PTBS|COPD|OCD|IBS|PCOS|IVF)
 \w+krebs krebs(?:erkrankung|diagnose|patient|krank)\w* leukämie \w+tumor demenz\w* arthrose rheuma\w* migräne
 neurodermitis schuppenflechte zöliakie bluthochdruck herz(?:infarkt|fehler|schwäche|insuffizienz|krank\w*)
@@ -28,8 +28,8 @@ schwerhörig\w* gehörlos\w* (?:seh|geh|schwer|hör)behinder\w+ querschnitt\w*l�
 krank(?:geschrieben|gemeldet|schreibung) arbeitsunfähig
 """
 _TREATMENTS = r"""
-chemo(?:therap\w+)? radiotherapy dialys(?:is|e) physio(?:therap(?:y|ie))? psychotherap\w+ psychiat\w+
-oncologist cardiologist neurologist hospitali[sz]ed hospice mastectomy hysterectomy biopsy c_section
+chemo(?:therap\w+)? radiotherapy dialys(?:is|e) physio(?:therap(?:y|ie))? psychotherap(?:y|ie)
+hospitali[sz]ed hospice mastectomy hysterectomy biopsy c_section
 (?:hip|knee)_replacement (?:kidney|liver|heart|lung)_transplant pacemaker wheelchair hearing_aids? crutches
 guide_dog inhaler epi_?pen prosthe(?:sis|tic) mobility_scooter antidepress\w+ antibioti[ck]\w* blood_thinners?
 beta_?blockers? statins? insulin\w* metformin ozempic sertralin\w* fluoxetin\w* (?:es)?citalopram prozac
@@ -64,7 +64,9 @@ WORDINGS = [
     rf"allergic to (?:\w+ )?{_ALLERGEN}",
     rf"(?:broke|broken|fractured|sprained|tore|torn|injured|dislocated) "
     rf"(?:her |his |my |an? )?(?:\w+t )?{_PART}",
-    rf"(?:{_PART}|bypass|had|has|having|after|needs|from|for|undergo\w*|underwent|her|his|my) surgery",
+    rf"(?:{_PART}|bypass|had|having|after|s?he needs|from|undergo\w*|underwent|her|his|my) surgery",
+    r"(?:her|his|my|sees|seeing|saw|referred to) (?:an? |the )?(?:psychiatr|oncolog|cardiolog|neurolog)ist",
+    r"(?:her|his|my) (?:appendix|tonsils|gall ?bladder)|(?:mri|x-ray|ct scan) (?:on|of) (?:her|his|my)",
     rf"{_PART} (?:injury|pain|operation)",
     r"(?:on|off on) (?:sick|medical) leave|off sick|signed off (?:sick|with)|called in sick",
     r"(?:is|was|been|currently|still) in (?:the )?(?:hospital|rehab|therapy|remission|intensive care)",

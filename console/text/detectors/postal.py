@@ -24,7 +24,9 @@ _LIKELY_TYPES = (
     "drive|court|place|close|way|square|row|grove|circle|trail|highway|plaza|parade|quay|wharf|alley"
     "|dr|ct|pl|sq|cir|hwy|cres|tce|ter|esplanade|broadway"
 )
-_DOUBTFUL_TYPES = "loop|hill|park|green|view|walk|rise|gate|heights|ridge|crossing|run|path|pike|point|vale"
+_DOUBTFUL_TYPES = (
+    "loop|hill|park|green|view|walk|rise|gate|heights|ridge|crossing|run|path|pike|point|vale|yard"
+)
 _TYPES = f"{_SURE_TYPES}|{_LIKELY_TYPES}|{_DOUBTFUL_TYPES}"
 _SURE_ENDINGS = (
     "stra(?:ß|ss)e|str|gasse|allee|weg|platz|damm|ufer|chaussee|straat|laan|gracht|gatan|vägen|vej|veien|katu"
@@ -43,13 +45,14 @@ _LEAD_INS = (
 _LEAD_IN = re.compile(
     rf"(?:{_LEAD_INS})(?:[ ,]{{1,2}}\(?{LETTER}{{1,12}}\)?){{0,3}}[\s:=*\"'|>-]{{1,12}}\Z", re.IGNORECASE
 )
-_PREPOSITION = re.compile(r"\b(?:at|to|from|is|im|am|in der|zum|zur|an|ecke|ist) \Z", re.IGNORECASE)
+_PREPOSITION = re.compile(r"\b(?:at|to|from|is|im|am|in de[nr]|zum|zur|an|ecke|ist) \Z", re.IGNORECASE)
 # In "3 Wall Street banks" the number counts the noun that follows.
 _NOUN_FOLLOWS = re.compile(
     r" (?!(?:is|was|has|as|and|or|but|so|in|on|at|to|by|for|from|with|until|since|near|after|before|around"
     r"|this|last|next|now|today|tomorrow|yesterday|if|when|where|which|not|please|instead|unless)\b)"
     r"(?:[a-z]+s\b|Map|Fighter|View|Journal)"
 )
+_UNIT_OR_GADGET = re.compile(r"\b(?:[KMGT]B|USB|SSD|Flash|Hard|Disk|Wheel|Google|Shared|Test|Supreme) ")
 _YEAR = re.compile(r"\b(?:in|since|by|until|of) (?:19|20)\d\d ", re.IGNORECASE)
 _CLAUSE_ENDS = re.compile(r"[^\w ]| [^\w]| in | ?\Z")
 _COUNTED = re.compile(
@@ -109,10 +112,12 @@ _COUNTING = re.compile(
     r"|halle|raum|lager|chapter|page|part|step|room|building|week|day|batch"
     r"|order|invoice|version|phase|sprint|run) \d"
     r"|\d (?:euro?|usd|chf|dollar|franken|stück|wörter|zeilen|punkte|kunden|nutzer|besucher|teile|[kmg]b)\b"
-    r"|, \d\d000 ",
+    r"|, \d{3}00 ",
     re.IGNORECASE,
 )
-_NAMED_HOUSE = re.compile(rf"(?<!\w)(?:{NAME} ){{1,3}}(?:Cottage|House|Farm|Lodge|Barn|Manor|Hall)\b")
+_NAMED_HOUSE = re.compile(
+    rf"(?<!\w)(?:{NAME} ){{1,3}}(?:Cottage|House|Farm|Lodge|Barn|Manor|Hall|Rectory|Mill)\b"
+)
 _LONGEST_ADDRESS = 120
 
 
@@ -145,11 +150,13 @@ def _english(text: str, start: int, _end: int) -> Span | None:
         return span
     if _DATE.match(street[0].split()[1]) or _NOUN_FOLLOWS.match(text, rest.end):
         return None
-    if _YEAR.search(text, max(0, start - 6), start + 5):
+    if _YEAR.search(text, max(0, start - 6), start + 5) or _UNIT_OR_GADGET.search(street[0]):
         return None
     if _is_one_of(_SURE_TYPES, street["type"]):
         return span
     has_long_number = text[start : start + 2].isdigit()
+    if has_long_number and rest.has_town:
+        return span
     is_a_place = rest.has_town or has_long_number or _PREPOSITION.search(before(text, start))
     return span if is_a_place and _is_one_of(_LIKELY_TYPES, street["type"]) else None
 
@@ -212,7 +219,7 @@ def _before_english_postcode(text: str, start: int, end: int) -> Span | None:
 
 def _before_continental_postcode(text: str, start: int, end: int) -> Span | None:
     span = _before_postcode(text, start, end, _ANY_NUMBER_LAST)
-    if not span or _COUNTING.search(text, *span):
+    if span and _COUNTING.search(text, *span) and not _has_lead_in(text, span[0]):
         return None
     return span
 
