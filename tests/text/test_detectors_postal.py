@@ -41,6 +41,7 @@ def addresses_in(text):
         ("Owner confirmed {} is right.", "92 Foxglove Way"),
         ("Das Paket liegt im {} bereit.", "Birkenweg 7"),
         ("{}", "Allika 46, Apt. 5"),
+        ("Correct address is {}.", "Flat 3, 81 Cowley Road, Oxford"),
         ("Chez {}", "12 rue de la Paix, 75002 Paris"),
         ("{}", "Via Roma 15, 20121 Milano"),
         ("{}", "Keizersgracht 62, 1015 CS Amsterdam"),

@@ -15,8 +15,10 @@ pregnan(?:t|cy) miscarri\w+ post(?:natal|partum) long_covid chronic_(?:pain|fati
 (?:high|low)_blood_(?:pressure|sugar) high_cholesterol (?:eating|anxiety|panic|personality|sleep)_disorder
 panic_attacks? (?:slipped|herniated)_dis[ck] (?:hearing|sight|vision)_loss hard_of_hearing
 (?:visually|hearing)_impaired partially_sighted colou?r_?blind (?:lactose|gluten)_intoleran\w+ hay_fever
-allerg(?:y|ies) terminally_ill immunocompromised bad_(?:back|knee|hip) (?:kidney|gall)_stones (?:years?|months?)_sober
-(?:rücken|knie|gelenk|brust)schmerzen (?:hb)?a1c vertigo menopaus\w+ gelähmt
+allerg(?:y|ies) terminally_ill immunocompromised bad_(?:back|knee|hip) (?:kidney|gall)_stones
+(?:years?|months?)_sober
+(?:rücken|knie|gelenk|brust)schmerzen
+(?:hb)?a1c vertigo menopaus\w+ gelähmt
 (?-i:HIV|ADHD|ADHS|PTSD|PTBS|COPD|OCD|IBS|PCOS|IVF)
 \w+krebs krebs(?:erkrankung|diagnose|patient|krank)\w* leukämie \w+tumor demenz\w* arthrose rheuma\w* migräne
 neurodermitis schuppenflechte zöliakie bluthochdruck herz(?:infarkt|fehler|schwäche|insuffizienz|krank\w*)

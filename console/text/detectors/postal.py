@@ -61,7 +61,8 @@ _COUNTED = re.compile(
     re.IGNORECASE,
 )
 
-_NUMBER_FIRST = r"\d{1,6}[A-Za-z]?(?:[-/]\d{1,5}[A-Za-z]?)?,? "
+_HOUSE_NUMBER = r"\d{1,6}[A-Za-z]?(?:[-/]\d{1,5}[A-Za-z]?)?"
+_NUMBER_FIRST = f"{_HOUSE_NUMBER},? "
 _NUMBER_LAST = (
     rf"(?:Nr\. ?)?\d{{1,4}}(?:[A-Za-z]| [a-h](?=,| \d|\.?$))?(?:[-/]\d{{1,3}}[a-z]?){{0,2}}{WORD_END}"
     r"(?![.:]\d|,\d{1,3}\b| ?(?:%|€|(?:[KMGT]B|km|m|Euro|Minuten|Uhr)\b))"
@@ -260,7 +261,7 @@ def _rule(pattern: str, confirm: Confirm) -> Rule:
 
 
 RULES = (
-    _rule(rf"{EDGE}({_NUMBER_FIRST})(?:[\w?.'-]+ ){{1,4}}(?i:{_TYPES})\b", _english),
+    _rule(rf"{EDGE}({_HOUSE_NUMBER}),? (?:[\w?.'-]+ ){{1,4}}(?i:{_TYPES})\b", _english),
     _rule(rf"((?i:{_ENDINGS}))\.? ?(?:Nr\. ?)?\d", _german),
     _rule(rf"{EDGE}({_OPENINGS})\.? (?:[A-Z?]|d[aeiou']|l[ae'])", _romance),
     _rule(rf"{EDGE}((?:P\.? ?O\.? ?|Post Office )(?i:box) \d+|Postfach \d+(?: \d\d\b)*)", _post_box),
