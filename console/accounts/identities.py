@@ -41,14 +41,17 @@ def _create(identity: str, claims: Mapping[str, Any]) -> User:
 
 def _free_name(claims: Mapping[str, Any]) -> str:
     given = claims.get("preferred_username") or claims.get("email") or claims.get("name") or claims["sub"]
-    name = "".join(filter(fits_in_name, User.normalize_username(str(given)))).strip()[:140] or "user"
+    usable = "".join(filter(fits_in_name, User.normalize_username(str(given))))
+    name = usable.strip()[:140] or "user"
     tries = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
-    return next(tried for tried in tries if not User.objects.filter(username__iexact=tried).exists())
+    return next(tried for tried in tries if not User.objects.named(tried))
 
 
 def _role_from_groups(claims: Mapping[str, Any]) -> Role:
     assert settings.CONSOLE_OIDC
     claim = claims.get(settings.CONSOLE_OIDC.groups_claim) or []
-    groups = set(map(str, claim if isinstance(claim, list) else [claim]))
+    if not isinstance(claim, list):
+        claim = [claim]
+    groups = set(map(str, claim))
     granted = [Role[name] for name, granting in settings.CONSOLE_OIDC.groups.items() if groups & granting]
     return max(granted, default=Role.NONE)

@@ -1,6 +1,6 @@
 """Who may use the console."""
 
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.exceptions import ValidationError
@@ -29,6 +29,30 @@ def validate_name(name: str) -> None:
         raise ValidationError("A name cannot hold round brackets or invisible characters.")
 
 
+def fold_name(name: str) -> str:
+    """Names that fold alike are one name."""
+    return AbstractBaseUser.normalize_username(name).strip().casefold()
+
+
+class UserManager(BaseUserManager["User"]):
+    def named(self, name: str) -> "User | None":
+        """The user with this name, whatever its capitals. SQLite's own comparison knows only ASCII."""
+        exact = self.filter(username=name).first()
+        if exact:
+            return exact
+        folded = fold_name(name)
+        for pk, username in self.order_by("pk").values_list("pk", "username"):
+            if fold_name(username) == folded:
+                return self.get(pk=pk)
+        return None
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        user = self.named(username or "")
+        if user is None:
+            raise self.model.DoesNotExist
+        return user
+
+
 class User(AbstractBaseUser):
     username = models.CharField(max_length=150, unique=True, validators=[validate_name])
     role = models.IntegerField(choices=Role, default=Role.NONE)
@@ -43,7 +67,7 @@ class User(AbstractBaseUser):
     last_login = None
 
     USERNAME_FIELD = "username"
-    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
+    objects: ClassVar[UserManager] = UserManager()
 
     @property
     def actor(self) -> str:

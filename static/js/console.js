@@ -27,6 +27,16 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.triggeringEvent?.isTrusted) detail.headers["X-Person-Acted"] = "true";
 });
 
+// Typing sends nothing by itself, so it tells the console now and then that the person is still here.
+let activeAt = Date.now();
+document.addEventListener("input", async () => {
+  const url = document.body.dataset.stillActive;
+  if (!url || Date.now() - activeAt < 20_000) return;
+  activeAt = Date.now();
+  const answer = await fetch(url, { headers: { "HX-Request": "true", "X-Person-Acted": "true" } }).catch(() => null);
+  if (answer?.status === 401) toast("You were signed out. Sign in in another tab before you send this.", 10);
+});
+
 function showFailure(target, message) {
   target?.querySelectorAll(".loading").forEach((element) => {
     element.classList.replace("loading", "muted");

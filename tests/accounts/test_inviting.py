@@ -84,3 +84,13 @@ def test_a_removed_admin_cannot_return_by_a_link_they_kept(admin, editor, remova
 def test_an_unknown_role_makes_no_link(admin):
     assert "Choose a role" in text_of(admin.post("/users/", {"do": "invite", "role": "owner"}))
     assert not Invitation.objects.exists()
+
+
+def test_reloading_an_invitation_shows_the_same_link_and_never_makes_another(admin):
+    sent = {"do": "invite", "role": "editor", "once": admin.get("/users/").context["once"]}
+    link = link_on(admin.post("/users/", sent))
+    assert link_on(admin.post("/users/", sent)) == link
+    assert Invitation.objects.count() == len(logged("id", action="invite")) == 1
+    join(link)
+    assert "has been used" in text_of(admin.post("/users/", sent))
+    assert not Invitation.objects.exists()

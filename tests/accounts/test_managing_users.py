@@ -109,3 +109,20 @@ def test_a_long_list_is_paged_and_can_be_searched(admin):
 
 def test_an_id_beyond_any_database_is_not_found(admin):
     assert admin.get(f"/users/{10**30}/").status_code == 404
+
+
+def test_reloading_a_reset_link_does_not_reset_the_password_again(admin, editor):
+    form = {"once": admin.get(f"/users/{editor.user.pk}/").context["once"]}
+    link = link_on(change(admin, editor.user, do="reset", **form))
+    assert link_on(change(admin, editor.user, do="reset", **form)) == link
+    Client().post(link, CHOSEN)
+    assert "Nothing was changed" in text_of(change(admin, editor.user, do="reset", **form))
+    assert is_signed_in(sign_in("editor-person", NEW_PASSWORD)[0])
+    assert len(logged("id", action="reset_password")) == 1
+
+
+def test_a_person_with_no_role_is_told_so_and_gets_no_button_that_leads_back(admin, viewer):
+    change(admin, viewer.user, role="none")
+    said = text_of(viewer.get("/stores/"))
+    assert "have no role yet" in said
+    assert "All stores" not in said

@@ -7,8 +7,9 @@ from django.db.models import F
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from console.models import User
 from tests.accounts.helpers import NEW_PASSWORD, change, is_signed_in, link_on, logged, sign_in
-from tests.support import PASSWORD, files_holding, text_of
+from tests.support import PASSWORD, command, files_holding, text_of
 
 
 def guess(times, name="viewer-person", **extra):
@@ -106,3 +107,22 @@ def test_guessing_the_current_password_is_throttled_too(viewer):
     stored = str(list(AccessAttempt.objects.values()))
     assert "wrong" not in stored
     assert "staple" not in stored
+
+
+def test_guesses_across_names_lock_the_address_for_a_while(viewer):
+    answers = [guess(1, f"name-{number}").status_code for number in range(30)]
+    assert answers == [200] * 29 + [429]
+    client, answer = sign_in("viewer-person")
+    assert "from this address" in text_of(answer)
+    assert not is_signed_in(client)
+    assert [outcome for (outcome,) in logged("outcome")] == ["failed"] * 29 + ["locked"]
+    assert is_signed_in(sign_in("viewer-person", REMOTE_ADDR="192.0.2.7")[0])
+    AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=11))
+    assert is_signed_in(sign_in("viewer-person")[0])
+
+
+@pytest.mark.parametrize(("name", "typed"), [("vic", "Vic"), ("Émile", "éMILE")])
+def test_capitals_do_not_matter_in_a_name(viewer, name, typed):
+    User.objects.update(username=name)
+    assert is_signed_in(sign_in(typed)[0])
+    assert "exists already" in command("add_user", typed, "--role", "viewer", stdin=PASSWORD).err

@@ -147,3 +147,19 @@ def test_the_console_loads_every_page_module_without_the_extra(tmp_path):
     script = "import sys; sys.modules.update(allauth=None, jwt=None); from console.cli import main; main()"
     env = processes.environment(tmp_path, PYTHONPATH=processes.MANAGE.parent)
     assert subprocess.run([sys.executable, "-c", script, "check"], cwd=tmp_path, env=env).returncode == 0
+
+
+def test_each_failure_reaches_the_log_with_the_providers_code_and_none_of_its_words(console, monkeypatch):
+    log = console.folder / "serve.log"
+    before = len(log.read_text())
+    visitor = Visitor(console)
+    visitor.post(visitor.submit("/accounts/sso/").url, {"action": "deny"})
+    refusal = {"error": "invalid_client", "error_description": "hush-4471"}
+    for path, answer in [("/userinfo", ({"sub": "else"}, 200)), ("/oauth2/token", (refusal, 401))]:
+        monkeypatch.setitem(console.provider.broken, path, answer)
+        visitor.get(visitor.callback_for("8"))
+    denied, mismatched, refused = log.read_text()[before:].splitlines()
+    assert "access_denied" in denied
+    assert "different people" in mismatched
+    assert "invalid_client" in refused
+    assert "hush-4471" not in refused

@@ -123,3 +123,15 @@ def test_single_sign_on_passes_the_content_security_policy(tab, tmp_path):
             tab.keyboard.press("Enter")
             expect(tab.get_by_role("row", name="ada")).to_contain_text("Admin from groups")
             tab.wait_for_load_state("networkidle")
+
+
+def test_typing_keeps_a_login_alive(page, store, monkeypatch):
+    monkeypatch.setattr(middleware, "_EXTEND_EVERY_SECONDS", 0)
+    synced()
+    page.clock.install()
+    page.open(f"/stores/{store}/memories/new/")
+    ends = Session.objects.get().expire_date
+    page.clock.fast_forward(60_000)
+    with page.expect_response("**/accounts/active/", timeout=10_000):
+        page.locator("textarea[name=content]").press_sequentially("a long draft")
+    assert Session.objects.get().expire_date > ends

@@ -1,6 +1,7 @@
 """Single sign-on. allauth speaks the protocol, and is stopped before it stores or links anything."""
 
 import logging
+import re
 from typing import Any, NoReturn
 
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -11,10 +12,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from console import audit_log
 from console.accounts import identities
+from console.accounts.forms import CallbackForm, NextPageForm
 from console.accounts.views.signing_in import sign_in
 from console.web.access import public_link
 
@@ -25,7 +26,15 @@ _UNUSABLE = (OSError, ValueError, KeyError)
 _UNREACHABLE = "The identity provider could not be reached. If this lasts, an admin should check its address."
 _DECLINED = "The identity provider did not sign you in."
 _STALE = "This sign-in took too long, was used already, or began in another browser."
+_DEACTIVATED = "Your account in this console is deactivated. An admin can reactivate it."
 _REJECTED = "The provider's answer was not accepted. An admin should check the client id and secret."
+
+# The error codes of OAuth 2 and OpenID Connect. Anything else that a provider says can quote a token.
+_CODE = re.compile(
+    r"access_denied|server_error|temporarily_unavailable|unauthorized_client"
+    r"|invalid_(?:client|grant|request|scope|token)|unsupported_(?:grant|response)_type"
+    r"|(?:account_selection|consent|interaction|login)_required"
+)
 
 
 class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
@@ -36,8 +45,7 @@ class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
 def start(request: HttpRequest) -> HttpResponse:
     provider = _Protocol(request, "sso").get_provider()
     provider.oauth2_adapter_class = _Protocol
-    wanted = request.POST.get("next", "")
-    then = wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else None
+    then = NextPageForm(request.POST).options["next"] or None
     try:
         response: HttpResponse = provider.redirect(request, "login", next_url=then)
     except _UNUSABLE as error:
@@ -54,12 +62,20 @@ def callback(request: HttpRequest) -> HttpResponse:
 
 
 def _unusable(request: HttpRequest, error: Exception, message: str) -> HttpResponse:
-    # The error's own words can quote a token.
-    log.warning("Single sign-on failed: %s", type(error).__name__)
-    return _failed(request, message)
+    cause = [type(error).__name__, _code_in(str(error))]
+    answer = getattr(error, "response", None)
+    if answer is not None:
+        cause.append(f"HTTP {answer.status_code}")
+    return _failed(request, message, cause=" ".join(filter(None, cause)))
 
 
-def _failed(request: HttpRequest, message: str) -> HttpResponse:
+def _code_in(words: str) -> str:
+    found = _CODE.search(words)
+    return found[0] if found else ""
+
+
+def _failed(request: HttpRequest, message: str, *, cause: str) -> HttpResponse:
+    log.warning("Single sign-on failed (%s). %s", cause, message)
     return render(request, "accounts/sso_failed.html", {"message": message}, status=403)
 
 
@@ -68,14 +84,15 @@ def _record_failure(target: str = "") -> None:
 
 
 def _finish(request: HttpRequest, answer: dict[str, Any], then: str | None) -> HttpResponse:
-    token, profile = answer.get("id_token", {}), answer["userinfo"]
+    token = answer.get("id_token", {})
+    profile = answer["userinfo"]
     if token.get("sub") != profile["sub"]:
         _record_failure()
-        return _failed(request, _REJECTED)
+        return _failed(request, _REJECTED, cause="the ID token and the profile name different people")
     user = identities.user_for(token | profile)
     if not user.is_active:
         _record_failure(user.actor)
-        return _failed(request, "Your account in this console is deactivated. An admin can reactivate it.")
+        return _failed(request, _DEACTIVATED, cause=user.actor)
     sign_in(request, user, how="single sign-on")
     return HttpResponseRedirect(then or reverse(settings.LOGIN_REDIRECT_URL))
 
@@ -85,14 +102,36 @@ class Adapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return sociallogin.user
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> NoReturn:
-        answer, then = sociallogin.account.extra_data, sociallogin.state.get("next")
+        answer = sociallogin.account.extra_data
+        then = sociallogin.state.get("next")
         raise ImmediateHttpResponse(_finish(request, answer, then))
 
     def on_authentication_error(self, request: HttpRequest, provider: object, **failure: Any) -> NoReturn:
         # Anyone can open the callback's URL, so only a sign-in that began here is recorded.
         if "state" in failure["extra_context"]:
             _record_failure()
-        if error := failure["exception"]:
-            reason = _UNREACHABLE if isinstance(error, OSError) else _REJECTED
-            raise ImmediateHttpResponse(_unusable(request, error, reason))
-        raise ImmediateHttpResponse(_failed(request, _DECLINED if "error" in request.GET else _STALE))
+        raise ImmediateHttpResponse(_explain(request, failure["exception"]))
+
+
+def _explain(request: HttpRequest, error: Exception | None) -> HttpResponse:
+    if isinstance(error, OSError):
+        return _unusable(request, error, _UNREACHABLE)
+    if error:
+        return _unusable(request, error, _REJECTED)
+    declined = CallbackForm(request.GET).options["error"]
+    if declined:
+        return _failed(request, _DECLINED, cause=_code_in(declined) or "a code of the provider's own")
+    return _failed(request, _STALE, cause="no sign-in is under way in that browser")
+
+
+def provider_problem() -> str:
+    """Why the provider's configuration cannot be used, for `doctor`. Empty if it can."""
+    try:
+        protocol = _Protocol(HttpRequest(), "sso")
+        if protocol.authorize_url and protocol.access_token_url and protocol.profile_url:
+            return ""
+    except OSError as error:
+        return f"It could not be reached ({type(error).__name__})."
+    except (ValueError, KeyError, AttributeError):
+        pass
+    return "It does not answer as an OpenID Connect provider."

@@ -8,17 +8,17 @@ from django.contrib import auth, messages
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth import views as auth_views
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.module_loading import import_string
 
 from console import actors, audit_log
-from console.accounts import links, throttle
-from console.db.transactions import write_transaction
+from console.accounts import administration, links, throttle
+from console.accounts.forms import NewUserForm, PasswordForm
 from console.models import Role, User
 from console.web.access import Request, requires
+from console.web.forms import posted
 
 
 def sign_in(request: HttpRequest, user: User, *, how: str) -> None:
@@ -43,15 +43,27 @@ class _Login(auth_views.LoginView):
         sign_in(self.request, form.get_user(), how="password")
         return redirect(self.get_success_url())
 
+    def post(self, request: HttpRequest, *args: str, **kwargs: Any) -> HttpResponse:
+        if throttle.address_is_locked(request):
+            return locked_out(request)
+        return super().post(request, *args, **kwargs)
+
     def form_invalid(self, form: auth_forms.AuthenticationForm) -> HttpResponse:
         # The throttle counts only passwords that it checked, so a locked-out script cannot fill the log.
-        if failures := getattr(self.request, "axes_failures_since_start", 0):
-            user = User.objects.filter(username=form.cleaned_data["username"]).first()
-            outcome = "locked" if failures >= settings.AXES_FAILURE_LIMIT else "failed"
-            target = user.actor if user else ""
-            audit_log.record(
-                audit_log.ANONYMOUS, "sign_in", outcome=outcome, target=target, detail="password"
-            )
+        failures = getattr(self.request, "axes_failures_since_start", 0)
+        if not failures:
+            return super().form_invalid(form)
+        locked = failures >= settings.AXES_FAILURE_LIMIT or throttle.address_is_locked(self.request)
+        user = User.objects.named(form.cleaned_data["username"])
+        audit_log.record(
+            audit_log.ANONYMOUS,
+            "sign_in",
+            outcome="locked" if locked else "failed",
+            target=user.actor if user else "",
+            detail="password",
+        )
+        if locked:
+            return locked_out(self.request)
         return super().form_invalid(form)
 
 
@@ -67,7 +79,8 @@ login = requires(None, "GET POST")(_letting_forms_reach_the_provider(_Login.as_v
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
-    response = render(request, "accounts/locked.html", {"wait": settings.AXES_COOLOFF_TIME}, status=429)
+    context = {"wait": settings.AXES_COOLOFF_TIME, "whole_address": throttle.address_is_locked(request)}
+    response = render(request, "accounts/locked.html", context, status=429)
     response["Retry-After"] = int(settings.AXES_COOLOFF_TIME.total_seconds())
     return response
 
@@ -98,42 +111,24 @@ def sso_callback(request: HttpRequest) -> HttpResponse:
     return _oidc(request, "callback")
 
 
-class _PasswordForm(auth_forms.PasswordChangeForm):
-    request: Request
-
-    def clean_old_password(self) -> str:
-        """Through the throttle, or an unattended browser would allow any number of guesses."""
-        typed: str = self.cleaned_data["old_password"]
-        if not auth.authenticate(self.request, username=self.request.user.username, password=typed):
-            raise ValidationError("That is not your current password.")
-        return typed
+@requires(Role.NONE)
+def still_active(request: Request) -> HttpResponse:
+    """Pages ask for this while someone types, and the middleware then extends the login."""
+    return HttpResponse(status=204)
 
 
 @requires(Role.NONE, "GET POST")
 def password(request: Request) -> HttpResponse:
     if not request.user.has_usable_password():
         return render(request, "accounts/password.html")
-    form = _PasswordForm(request.user, request.POST if request.method == "POST" else None)
-    form.request = request
+    form = PasswordForm(request, posted(request))
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form})
     user = form.save(commit=False)
-    with write_transaction():
-        # An admin's reset in the meantime stands.
-        changed = User.objects.filter(pk=user.pk, login_epoch=user.login_epoch).update(password=user.password)
-    if changed:
+    if administration.change_own_password(user):
         auth.update_session_auth_hash(request, user)
-        throttle.forgive(request.user)
-        audit_log.record(request.user.actor, "change_password")
         messages.success(request, "Your password is changed, and your other logins have ended.")
     return redirect("password")
-
-
-class _NewUserForm(auth_forms.UserCreationForm[User]):
-    class Meta:
-        model = User
-        fields = ("username",)
-        field_classes = {"username": auth_forms.UsernameField}
 
 
 @requires(None, "GET POST")
@@ -141,13 +136,15 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     link = links.find(token)
     if link is None:
         return render(request, "accounts/join.html", status=404)
-    data = request.POST if request.method == "POST" else None
-    form = auth_forms.SetPasswordForm(link.user, data) if link.user else _NewUserForm(data)
+    form: NewUserForm | auth_forms.SetPasswordForm[User]
+    if link.user:
+        form = auth_forms.SetPasswordForm(link.user, posted(request))
+    else:
+        form = NewUserForm(posted(request))
     if form.is_valid():
         user = form.save(commit=False)
         try:
-            with write_transaction():
-                used = links.use(link, user)
+            used = links.use(link, user)
         except IntegrityError:
             form.add_error("username", "Someone has just taken that name.")
         else:

@@ -5,13 +5,14 @@ from django.contrib import messages
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from console.accounts import administration, links
 from console.accounts.administration import NotDone
+from console.accounts.forms import UserForm, UserListForm
 from console.audit import services as audit
-from console.db.transactions import write_transaction
 from console.models import Role, User
-from console.web import inputs, paging
+from console.web import paging
 from console.web.access import Request, public_link, requires
 from console.web.errors import Problem
 
@@ -22,13 +23,6 @@ _ROLES = {
     Role.COMPLIANCE: "Also redacts, erases, exports and reads the audit log.",
     Role.ADMIN: "Also manages users, and archives and deletes stores.",
 }
-
-
-def _posted_role(request: Request) -> Role:
-    name = inputs.key(request.POST, "role").upper()
-    if name not in Role.names:
-        raise NotDone("Choose a role.")
-    return Role[name]
 
 
 def _not_done(error: NotDone) -> Problem:
@@ -43,51 +37,48 @@ def _show_once(request: Request, path: str, **context: object) -> HttpResponse:
 
 @requires(Role.ADMIN, "GET POST")
 def users(request: Request) -> HttpResponse:
-    problem, typed = None, inputs.key(request.POST, "q").strip()
+    form = UserListForm(request.POST)
+    problem = None
     try:
-        if request.POST.get("do") == "invite":
-            role, note = _posted_role(request), inputs.key(request.POST, "note").strip()[:100]
-            with write_transaction():
-                path = administration.invite(role, note=note, by=request.user)
-            return _show_once(request, path, role=role)
-        if "revoke" in request.POST:
-            return _revoke(request)
+        if form.options["do"] == "invite":
+            return _invite(request, form)
+        if form.options["revoke"]:
+            administration.revoke(form.options["revoke"], by=request.user)
+            messages.success(request, "The link no longer works.")
+            return redirect("users")
     except NotDone as error:
         problem = _not_done(error)
+    typed = form.options["q"].strip()
     found = User.objects.filter(username__icontains=typed).order_by("-is_active", Lower("username"), "pk")
     page = paging.paged(request, found)
+    invitations = links.unused().exclude(issuer=None).select_related("user", "issuer")
     context = {
         "page": page,
         "typed": typed,
         "problem": problem,
         "signed_in": audit.last_sign_ins(user.actor for user in page.items),
         "waiting": User.objects.filter(role=Role.NONE, is_active=True, follows_groups=True).count(),
-        "invitations": links.unused()
-        .exclude(issuer=None)
-        .select_related("user", "issuer")
-        .order_by("expires_at"),
+        "invitations": invitations.order_by("expires_at"),
         "roles": list(Role)[1:],
+        "once": links.new_token(),
     }
     return render(request, "accounts/users.html", context)
 
 
-def _revoke(request: Request) -> HttpResponse:
-    link = links.unused().filter(pk=inputs.key(request.POST, "revoke")).first()
-    if link is None:
-        raise NotDone("That link has been used or has expired.")
-    with write_transaction():
-        administration.revoke(link, by=request.user)
-    messages.success(request, "The link no longer works.")
-    return redirect("users")
+def _invite(request: Request, form: UserListForm) -> HttpResponse:
+    role = form.chosen_role()
+    note = form.options["note"].strip()
+    path = administration.invite(role, note=note, by=request.user, once=form.options["once"])
+    return _show_once(request, path, role=role)
 
 
 @requires(Role.ADMIN, "GET POST")
 def user(request: Request, user_id: int) -> HttpResponse:
-    person, problem = get_object_or_404(User, pk=user_id), None
+    person = get_object_or_404(User, pk=user_id)
+    problem = None
     if request.method == "POST":
         try:
-            with write_transaction():
-                return _change(request, person)
+            return _change(request, person, UserForm(request.POST))
         except NotDone as error:
             problem = _not_done(error)
             person.refresh_from_db()
@@ -97,26 +88,30 @@ def user(request: Request, user_id: int) -> HttpResponse:
         "roles": _ROLES.items(),
         "has_groups": person.sso_identity and settings.CONSOLE_OIDC,
         "signed_in": audit.last_sign_ins([person.actor]).get(person.actor),
+        "once": administration.key_for_reset(person),
+        "their_actions": reverse("audit", query={"person": person.actor}),
     }
     return render(request, "accounts/user.html", context)
 
 
-def _change(request: Request, person: User) -> HttpResponse:
-    do, by = request.POST.get("do"), request.user
+def _change(request: Request, person: User, form: UserForm) -> HttpResponse:
+    do = form.options["do"]
+    by = request.user
     if do == "reset":
-        return _show_once(request, administration.reset_password(person, by=by), person=person)
+        path = administration.reset_password(person, by=by, once=form.options["once"])
+        return _show_once(request, path, person=person)
     if do == "deactivate":
         administration.set_active(person, False, by=by)
         done = "Deactivated. Their logins have ended."
     elif do == "reactivate":
         administration.set_active(person, True, by=by)
         done = "Reactivated. They can sign in again."
-    elif request.POST.get("role") == "groups":
+    elif form.options["role"] == "groups":
         if not person.follows_groups:
             administration.follow_groups(person, by=by)
         done = "Their groups set their role at each sign-in."
     else:
-        administration.set_role(person, _posted_role(request), by=by)
+        administration.set_role(person, form.chosen_role(), by=by)
         done = "The role is saved, and applies at once."
     if person == by:
         # This page may no longer be theirs to see.

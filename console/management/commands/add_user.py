@@ -3,13 +3,12 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
-from console import actors, audit_log
-from console.db.transactions import write_transaction
+from console import actors
+from console.accounts import administration
 from console.management.base import ConsoleCommand, usage_error
-from console.models import Role, User
+from console.models import Role
 
 
 class Command(ConsoleCommand):
@@ -20,21 +19,14 @@ class Command(ConsoleCommand):
         parser.add_argument("--role", required=True, type=str.lower, choices=Role.labels[1:])
 
     def run(self, **options: Any) -> None:
-        name, role = options["name"], options["role"]
-        user = User(username=User.normalize_username(name.strip()), role=Role[role.upper()])
-        if User.objects.filter(username__iexact=user.username).exists():
-            usage_error("A user with that name exists already.")
-        password = self._password()
-        user.set_password(password)
+        role = Role[options["role"].upper()]
         try:
-            user.full_clean()
-            validate_password(password, user)
+            # Before the prompt, so that nobody types a password for nothing.
+            administration.check_name_is_free(options["name"])
+            user = administration.add_user(options["name"], role, self._password(), by=actors.system_actor())
         except ValidationError as error:
             usage_error(" ".join(error.messages))
-        with write_transaction():
-            user.save()
-        audit_log.record(actors.system_actor(), "add_user", target=user.actor, detail=role)
-        self.show(f"Added {user.username} as {role}.")
+        self.show(f"Added {user.username} as {role.label}.")
 
     def _password(self) -> str:
         if not sys.stdin.isatty():

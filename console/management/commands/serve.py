@@ -20,6 +20,12 @@ from console.models import Workspace
 from console.workspace import sync_status
 
 
+def _url(host: str, port: int) -> str:
+    if ":" in host:
+        host = f"[{host}]"
+    return f"http://{host}:{port}"
+
+
 def _proxy_options(host: str) -> dict[str, Any]:
     """Waitress drops the X-Forwarded headers of everyone but the trusted proxy."""
     behind_tls = settings.CONSOLE_PUBLIC_URL.startswith("https:")
@@ -62,18 +68,19 @@ class Command(ConsoleCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def run(self, **options: Any) -> None:
-        host, port = options["host"], options["port"]
-        server = self._listen(host, port)
-        bound = f"http://{f'[{host}]' if ':' in host else host}:{getattr(server, 'effective_port', port)}"
+        server = self._listen(options["host"], options["port"])
+        bound = _url(options["host"], getattr(server, "effective_port", options["port"]))
         # Without a public URL, the console answers to no name but loopback's.
         local = bound.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
         url = settings.CONSOLE_PUBLIC_URL or local
         with until_stopped(), built_in_sandbox():
             listening = f" listens on {bound}/," if settings.CONSOLE_PUBLIC_URL else ""
             self.show(f"Memory Console{listening} is at {url}/ and uses {budget.host()}.")
-            if not is_loopback(bound) and (advice := _advice_for_a_network()):
+            advice = _advice_for_a_network()
+            if advice and not is_loopback(bound):
                 self.say(advice)
-            if link := links.for_first_admin():
+            link = links.for_first_admin()
+            if link:
                 self.show(f"Create the first admin with this one-time link: {url}{link}")
             if not Workspace.get().started_at:
                 self._announce_first_sync()
@@ -88,7 +95,8 @@ class Command(ConsoleCommand):
                 get_wsgi_application(),
                 host=host,
                 port=port,
-                threads=16,
+                # A page holds one for as long as it waits on the API.
+                threads=32,
                 ident=None,
                 max_request_body_size=settings.REQUEST_BYTES,
                 # Past these, waitress would spill memory text into temporary files.

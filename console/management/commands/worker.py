@@ -19,5 +19,6 @@ class Command(ApiCommand):
             worker.once()
             return
         with until_stopped():
-            worker.start(stop := threading.Event())
+            stop = threading.Event()
+            worker.start(stop)
             stop.wait()
