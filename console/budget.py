@@ -6,7 +6,7 @@ exceeds the setting. Background work may use only part of a bucket, which leaves
 
 import time
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -15,11 +15,15 @@ from django.db.models.functions import Greatest
 
 from console.api.client import Reader
 from console.api.errors import RateLimited
-from console.api.transport import Connection, Transport
+from console.api.transport import Connection, RetryPolicy, Transport
+from console.binding import Binding
+from console.breaker import Breaker
 from console.models import Bucket
 
 IDLE_SHARE = 5
 _LARGEST_BURST = 120
+# Rather than wait in silence for longer than this, background work says that it is rate limited.
+_LONGEST_PAUSE_SECONDS = 120
 # Written out, as the ORM took longer to build it than an API call takes to send.
 _SPEND = """
     UPDATE console_bucket SET
@@ -56,19 +60,32 @@ class Limiter:
 
     def _take(self, name: str) -> None:
         interval, depth = _shape(name)
-        allowance = depth * (1 if name == "idle" else self._priority.value)
-        patience = settings.PAGE_RETRIES.longest_wait if self._priority is Priority.PAGE else float("inf")
-        deadline = time.time() + patience
+        allowance = depth
+        if name != "idle":
+            allowance *= self._priority.value
+        page_deadline = time.time() + settings.PAGE_RETRIES.longest_wait
         while not _spend(name, interval, allowance):
-            turn = Bucket.objects.get_or_create(name=name)[0].full_at - allowance
-            if turn > deadline:
+            bucket = Bucket.objects.get_or_create(name=name)[0]
+            now = time.time()
+            if bucket.minute > now // 60:
+                # The clock was ahead at the last call. An empty bucket is safe whatever really happened.
+                Bucket.objects.filter(name=name).update(full_at=now + depth, minute=int(now // 60))
+                continue
+            turn = bucket.full_at - allowance
+            if self._priority is Priority.PAGE and turn > page_deadline:
                 raise RateLimited
-            time.sleep(max(0, turn - time.time()))
+            if bucket.full_at > now + depth + interval + _LONGEST_PAUSE_SECONDS:
+                raise RateLimited
+            time.sleep(max(0, turn - now))
 
 
 def per_minute(name: str) -> float:
-    reads, writes = settings.CONSOLE_READS_PER_MINUTE, settings.CONSOLE_WRITES_PER_MINUTE
-    return {"reads": reads, "writes": writes, "idle": reads / IDLE_SHARE}[name]
+    limits = {
+        "reads": settings.CONSOLE_READS_PER_MINUTE,
+        "writes": settings.CONSOLE_WRITES_PER_MINUTE,
+        "idle": settings.CONSOLE_READS_PER_MINUTE / IDLE_SHARE,
+    }
+    return float(limits[name])
 
 
 def _shape(name: str) -> tuple[float, float]:
@@ -97,21 +114,33 @@ def recent_calls(name: str) -> int:
     """About how many calls the last 60 seconds held."""
     minute, into = divmod(time.time(), 60)
     bucket = Bucket.objects.filter(name=name).first() or Bucket()
-    this, before = {0: (bucket.calls, bucket.calls_before), 1: (0, bucket.calls)}.get(
-        int(minute) - bucket.minute, (0, 0)
-    )
-    return round(this + before * (1 - into / 60))
+    share_of_last_minute = 1 - into / 60
+    if bucket.minute == minute:
+        return round(bucket.calls + bucket.calls_before * share_of_last_minute)
+    if bucket.minute == minute - 1:
+        return round(bucket.calls * share_of_last_minute)
+    return 0
 
 
 _connection = cache(Connection)
 
 
 def get_client(priority: Priority = Priority.PAGE) -> Reader:
-    """The API, paced for this kind of caller."""
+    """The API, paced for this kind of caller, and guarded against an outage and another workspace's key."""
     key = settings.CONSOLE_API_KEY or "sandbox"
     connection = _connection(settings.CONSOLE_API_URL, key, settings.CONSOLE_WORKSPACE_ID)
-    patience = settings.PAGE_RETRIES if priority is Priority.PAGE else settings.WORKER_RETRIES
-    return Reader(Transport(connection, Limiter(priority), patience))
+    for_page = priority is Priority.PAGE
+    retries = settings.PAGE_RETRIES if for_page else settings.WORKER_RETRIES
+    limiter = Limiter(priority)
+    breaker = Breaker(partial(_checker, connection), for_page=for_page)
+    binding = Binding(Reader(Transport(connection, limiter, retries, [breaker])))
+    return Reader(Transport(connection, limiter, retries, [breaker, binding]))
+
+
+def _checker(connection: Connection, timeout: float) -> Reader:
+    """Everyone waits for the breaker's check, so it has a page's priority."""
+    once = RetryPolicy(attempts=1, first_backoff=0, longest_wait=0, timeout=timeout)
+    return Reader(Transport(connection, Limiter(Priority.PAGE), once))
 
 
 def host() -> str:

@@ -37,8 +37,13 @@ CONSOLE_TRUSTED_PROXY = env.text("CONSOLE_TRUSTED_PROXY")
 CONSOLE_IDLE_MINUTES = env.count("CONSOLE_IDLE_MINUTES", 60)
 CONSOLE_OIDC = oidc.provider(env)
 
-PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10)
-WORKER_RETRIES = RetryPolicy(attempts=5, first_backoff=0.5, longest_wait=120, timeout=30)
+PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10, first_read_timeout=5)
+WORKER_RETRIES = RetryPolicy(
+    attempts=5, first_backoff=0.5, longest_wait=120, timeout=30, first_read_timeout=10
+)
+# How long calls fail before the console checks whether the whole API is down, and how long that check waits.
+OUTAGE_AFTER_SECONDS = 5.0
+OUTAGE_CHECK_TIMEOUT = 10.0
 # Approved work waits out an outage: for how long at most, and the first and longest pause between its tries.
 OUTAGE_WAIT_SECONDS = 24 * 3600.0
 OUTAGE_PAUSE_SECONDS = (2.0, 60.0)

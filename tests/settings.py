@@ -38,3 +38,5 @@ LISTING_WAIT_SECONDS = 2.0
 # Most tests lay a fault for good. The `patient` fixture makes work wait, as it does for users.
 OUTAGE_WAIT_SECONDS = 0.0
 OUTAGE_PAUSE_SECONDS = (0.02, 0.1)
+# On a busy machine, a test's faults could otherwise last long enough to count as an outage.
+OUTAGE_AFTER_SECONDS = 3600.0

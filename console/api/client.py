@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TypeVar
 from urllib.parse import quote
 
-from console.api import limits
+from console.api import errors, limits
 from console.api.records import (
     Agent,
     Deployment,
@@ -22,6 +22,8 @@ from console.api.transport import Transport
 
 T = TypeVar("T")
 
+STORES = "memory_stores"
+
 
 def items(pages: Iterable[Page[T]]) -> Iterator[T]:
     for page in pages:
@@ -29,11 +31,22 @@ def items(pages: Iterable[Page[T]]) -> Iterator[T]:
 
 
 def route(*parts: str) -> str:
+    # With one of these, the URL would name another endpoint.
+    if {"", ".", ".."}.intersection(parts):
+        raise errors.BadId
     return "/".join(quote(part, safe="") for part in parts)
 
 
+def store_in(path: str) -> str:
+    """The id of the store that a route is about, if there is one."""
+    resource, _, rest = path.partition("/")
+    return rest.partition("/")[0] if resource == STORES else ""
+
+
 def _view(*, full: bool) -> Json:
-    return {"view": "full", "limit": limits.FULL_PAGE_SIZE} if full else {"view": "basic"}
+    if full:
+        return {"view": "full", "limit": limits.FULL_PAGE_SIZE}
+    return {"view": "basic"}
 
 
 def _between(since: datetime | None, until: datetime | None = None) -> Json:
@@ -45,17 +58,21 @@ class Reader:
     def __init__(self, transport: Transport) -> None:
         self.transport = transport
 
+    def ping(self) -> None:
+        """The smallest call that shows whether the API answers, and for which workspace."""
+        self.transport.call("GET", STORES, lambda reply: reply["data"], {"limit": 1})
+
     def stores(self, *, since: datetime | None = None) -> Iterator[Page[Store]]:
-        return self._pages("memory_stores", Store.parse, {"include_archived": "true", **_between(since)})
+        return self._pages(STORES, Store.parse, {"include_archived": "true", **_between(since)})
 
     def store(self, store_id: str) -> Store:
-        return self.transport.call("GET", route("memory_stores", store_id), Store.parse)
+        return self.transport.call("GET", route(STORES, store_id), Store.parse)
 
     def memories(self, store_id: str, *, full: bool = False) -> Iterator[Page[Memory]]:
-        return self._pages(route("memory_stores", store_id, "memories"), Memory.parse, _view(full=full))
+        return self._pages(route(STORES, store_id, "memories"), Memory.parse, _view(full=full))
 
     def memory(self, store_id: str, memory_id: str) -> Memory:
-        path = route("memory_stores", store_id, "memories", memory_id)
+        path = route(STORES, store_id, "memories", memory_id)
         return self.transport.call("GET", path, Memory.parse, {"view": "full"})
 
     def versions(
@@ -69,10 +86,10 @@ class Reader:
     ) -> Iterator[Page[Version]]:
         """Newest first. Filters: memory_id, operation, session_id, api_key_id, service_account_id."""
         query = {**_view(full=full), **_between(since, until), **filters}
-        return self._pages(route("memory_stores", store_id, "memory_versions"), Version.parse, query)
+        return self._pages(route(STORES, store_id, "memory_versions"), Version.parse, query)
 
     def version(self, store_id: str, version_id: str, *, full: bool = True) -> Version:
-        path = route("memory_stores", store_id, "memory_versions", version_id)
+        path = route(STORES, store_id, "memory_versions", version_id)
         return self.transport.call("GET", path, Version.parse, {"view": "full" if full else "basic"})
 
     def sessions(

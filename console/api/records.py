@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Generic, Self, TypeVar
 
 from console.api.limits import AGENT_TOOLSET
@@ -10,7 +10,20 @@ from console.api.limits import AGENT_TOOLSET
 Json = dict[str, Any]
 T = TypeVar("T")
 
-_time = datetime.fromisoformat
+
+def in_utc(time: datetime) -> datetime:
+    """The API's times are UTC, whether they say so or not."""
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def _time(value: str) -> datetime:
+    return in_utc(datetime.fromisoformat(value))
+
+
+def _id(value: object) -> str:
+    if not value or not isinstance(value, str):
+        raise ValueError("An id is empty, or is not text.")
+    return value
 
 
 def _maybe_time(value: str | None) -> datetime | None:
@@ -37,7 +50,7 @@ class Store:
     @classmethod
     def parse(cls, data: Json) -> Self:
         return cls(
-            id=data["id"],
+            id=_id(data["id"]),
             name=data["name"],
             description=data.get("description") or "",
             metadata=data.get("metadata") or {},
@@ -62,9 +75,9 @@ class Memory:
     @classmethod
     def parse(cls, data: Json) -> Self:
         return cls(
-            id=data["id"],
-            store_id=data["memory_store_id"],
-            head_id=data["memory_version_id"],
+            id=_id(data["id"]),
+            store_id=_id(data["memory_store_id"]),
+            head_id=_id(data["memory_version_id"]),
             path=data["path"],
             content=data.get("content"),
             sha=data["content_sha256"],
@@ -83,7 +96,9 @@ class Actor:
     def parse(cls, data: Json | None) -> Self:
         if not data:
             return cls()
-        return cls(data["type"], next((str(data[key]) for key in data if key.endswith("_id")), ""))
+        # Each type of actor has its own name for the id.
+        ids = (str(value) for key, value in data.items() if key.endswith("_id") and value)
+        return cls(data["type"], next(ids, ""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,9 +119,9 @@ class Version:
     @classmethod
     def parse(cls, data: Json) -> Self:
         return cls(
-            id=data["id"],
-            store_id=data["memory_store_id"],
-            memory_id=data["memory_id"],
+            id=_id(data["id"]),
+            store_id=_id(data["memory_store_id"]),
+            memory_id=_id(data["memory_id"]),
             operation=data["operation"],
             path=data.get("path"),
             content=data.get("content"),
@@ -129,7 +144,7 @@ class Attachment:
     @classmethod
     def parse(cls, data: Json) -> Self:
         return cls(
-            store_id=data["memory_store_id"],
+            store_id=_id(data["memory_store_id"]),
             access=data.get("access") or "read_write",
             mount_path=data.get("mount_path") or "",
             instructions=data.get("instructions") or "",
@@ -139,7 +154,9 @@ class Attachment:
     def resource(self) -> Json:
         """As a request to create a session has it."""
         entry = {"type": "memory_store", "memory_store_id": self.store_id, "access": self.access}
-        return entry | ({"instructions": self.instructions} if self.instructions else {})
+        if self.instructions:
+            entry["instructions"] = self.instructions
+        return entry
 
 
 def _attachments(data: Json) -> tuple[Attachment, ...]:
@@ -148,12 +165,11 @@ def _attachments(data: Json) -> tuple[Attachment, ...]:
 
 
 def session_request(agent_id: str, environment_id: str, title: str, stores: Iterable[Attachment]) -> Json:
-    return {
-        "agent": agent_id,
-        "environment_id": environment_id,
-        **({"title": title} if title else {}),
-        "resources": [attached.resource for attached in stores],
-    }
+    request: Json = {"agent": agent_id, "environment_id": environment_id}
+    if title:
+        request["title"] = title
+    request["resources"] = [attached.resource for attached in stores]
+    return request
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,7 +213,7 @@ class Session:
     @classmethod
     def parse(cls, data: Json) -> Self:
         return cls(
-            id=data["id"],
+            id=_id(data["id"]),
             title=data.get("title") or "",
             agent=Agent.parse(data["agent"]),
             status=data["status"],
@@ -220,7 +236,7 @@ class Deployment:
     @classmethod
     def parse(cls, data: Json) -> Self:
         return cls(
-            id=data["id"],
+            id=_id(data["id"]),
             name=data.get("name") or "",
             status=data.get("status") or "",
             attachments=_attachments(data),
@@ -252,7 +268,7 @@ class Dream:
         inputs = {entry["type"]: entry for entry in data["inputs"]}
         outputs = {entry["type"]: entry for entry in data.get("outputs") or ()}
         return cls(
-            id=data["id"],
+            id=_id(data["id"]),
             status=data["status"],
             input_store_id=inputs.get("memory_store", {}).get("memory_store_id", ""),
             output_store_id=outputs.get("memory_store", {}).get("memory_store_id", ""),

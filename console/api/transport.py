@@ -5,7 +5,7 @@ import random
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -17,15 +17,13 @@ from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3.exceptions import ConnectTimeoutError, ProxyError
 
-from console.api import errors, limits
-from console.api.records import Json
+from console.api import errors, limits, retrying
+from console.api.records import Json, in_utc
 
 T = TypeVar("T")
 
 _CONNECT_SECONDS = 5
-_LONGEST_PAUSE = 3600.0
 _POOLED_CONNECTIONS = 64
 _BETAS = {"memory_stores": limits.MEMORY_BETA, "dreams": limits.DREAMS_BETA}
 
@@ -44,6 +42,26 @@ class RetryPolicy:
     first_backoff: float
     longest_wait: float
     timeout: float
+    # A shorter timeout for a read's first attempt, so that a silent API is noticed early.
+    first_read_timeout: float | None = None
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How one request ended."""
+
+    path: str
+    seconds: float
+    workspace_id: str
+    error: errors.ApiError | None = None
+
+
+class Guard(Protocol):
+    """Sees every attempt. Either method may raise an `ApiError`, which ends the call."""
+
+    def before(self, path: str, *, write: bool) -> None: ...
+
+    def after(self, attempt: Attempt) -> None: ...
 
 
 def is_loopback(url: str) -> bool:
@@ -81,29 +99,46 @@ class Connection:
         session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=[]))
         if not is_loopback(self.url):
             found = session.merge_environment_settings(self.url, {}, None, None, None)
-            session.proxies, session.verify = found["proxies"], found["verify"]
+            session.proxies = found["proxies"]
+            session.verify = found["verify"]
         # Left on, a .netrc entry would replace the key.
         session.trust_env = False
         return session
 
 
+class _ThreadState(threading.local):
+    def __init__(self) -> None:
+        self.headers: Mapping[str, str] = {}
+        self.turns = Counter[str]()
+
+
 class Transport:
-    def __init__(self, connection: Connection, limiter: Limiter, retries: RetryPolicy) -> None:
+    def __init__(
+        self, connection: Connection, limiter: Limiter, retries: RetryPolicy, guards: Sequence[Guard] = ()
+    ) -> None:
         self._connection = connection
         self._limiter = limiter
         self.retries = retries
-        self._latest = threading.local()
+        self._guards = guards
+        self._thread = _ThreadState()
 
     @property
     def request_id(self) -> str:
         """The id of the last reply that this thread received."""
-        return getattr(self._latest, "request_id", "")
+        return self._thread.headers.get("request-id", "")
+
+    @property
+    def workspace_id(self) -> str:
+        """The workspace that sent the last reply that this thread received, if it named one."""
+        return self._thread.headers.get("anthropic-workspace-id", "")
 
     @property
     def server_time(self) -> datetime:
         """The server's clock at the last reply that this thread received."""
-        date = getattr(self._latest, "date", None)
-        return parsedate_to_datetime(date) if date else datetime.now(UTC)
+        try:
+            return in_utc(parsedate_to_datetime(self._thread.headers.get("date", "")))
+        except ValueError:
+            return datetime.now(UTC)
 
     @contextmanager
     def turns_taken(self, *, reads: int) -> Iterator[None]:
@@ -111,54 +146,82 @@ class Transport:
 
         Inside, nothing is repeated after an error, as the write would no longer follow its reads at once.
         """
+        self._ask_guards("", write=True)
         for _ in range(reads):
             self._limiter.acquire(write=False)
         self._limiter.acquire(write=True)
-        self._latest.turns = Counter(read=reads, write=1)
+        self._thread.turns = Counter(read=reads, write=1)
         try:
             yield
         finally:
-            self._latest.turns = Counter()
-
-    def _take_turn(self, *, write: bool) -> bool:
-        """True if the turn had been taken ahead."""
-        turns = getattr(self._latest, "turns", Counter[str]())
-        kind = "write" if write else "read"
-        if turns[kind]:
-            turns[kind] -= 1
-            return True
-        self._limiter.acquire(write=write)
-        return False
+            self._thread.turns = Counter()
 
     def call(
-        self, method: str, path: str, parse: Callable[[Json], T], query: Json | None = None,
+        self,
+        method: str,
+        path: str,
+        parse: Callable[[Json], T],
+        query: Json | None = None,
         body: Json | None = None,
-    ) -> T:  # fmt: skip
+    ) -> T:
         write = method != "GET"
         attempt = 0
         while True:
             attempt += 1
-            taken_ahead = self._take_turn(write=write)
+            taken_ahead = self._take_turn(path, write=write)
+            began = time.monotonic()
             response = None
             try:
-                response = self._send(method, path, query, body)
-                return self._read(response, parse)
+                response = self._send(method, path, query, body, self._timeout(attempt, write=write))
+                result = self._read(response, parse)
             except errors.ApiError as error:
-                wait = _retry_after(response)
-                if wait is not None and isinstance(error, errors.RateLimited):
-                    self._limiter.pause(wait, write=write)
+                seconds = time.monotonic() - began
+                wait = retrying.retry_after(response)
                 if wait is None:
                     wait = self.backoff(attempt)
-                patient = attempt < self.retries.attempts and wait <= self.retries.longest_wait
-                if taken_ahead or not (patient and _may_repeat(error, response, write=write)):
+                elif isinstance(error, errors.RateLimited):
+                    self._limiter.pause(wait, write=write)
+                self._tell_guards(Attempt(path, seconds, self.workspace_id, error))
+                patient = attempt < self.retries.attempts and max(wait, seconds) <= self.retries.longest_wait
+                if taken_ahead or not patient or not retrying.may_repeat(error, response, write=write):
                     raise
+            else:
+                self._tell_guards(Attempt(path, time.monotonic() - began, self.workspace_id))
+                return result
+            # There is no point in waiting if this failure has shown the API to be down.
+            self._ask_guards(path, write=write)
             time.sleep(wait)
 
     def backoff(self, attempt: int) -> float:
         return self.retries.first_backoff * 2.0 ** (attempt - 1) * random.uniform(0.75, 1)
 
-    def _send(self, method: str, path: str, query: Json | None, body: Json | None) -> requests.Response:
-        self._latest.request_id = ""
+    def _take_turn(self, path: str, *, write: bool) -> bool:
+        """True if the turn had been taken ahead."""
+        kind = "write" if write else "read"
+        if self._thread.turns[kind]:
+            self._thread.turns[kind] -= 1
+            return True
+        self._ask_guards(path, write=write)
+        self._limiter.acquire(write=write)
+        return False
+
+    def _ask_guards(self, path: str, *, write: bool) -> None:
+        for guard in self._guards:
+            guard.before(path, write=write)
+
+    def _tell_guards(self, attempt: Attempt) -> None:
+        for guard in self._guards:
+            guard.after(attempt)
+
+    def _timeout(self, attempt: int, *, write: bool) -> float:
+        if attempt == 1 and not write:
+            return self.retries.first_read_timeout or self.retries.timeout
+        return self.retries.timeout
+
+    def _send(
+        self, method: str, path: str, query: Json | None, body: Json | None, timeout: float
+    ) -> requests.Response:
+        self._thread.headers = {}
         try:
             response = self._connection.http.request(
                 method,
@@ -166,15 +229,14 @@ class Transport:
                 params=query,
                 json=body,
                 headers={"anthropic-beta": _BETAS.get(path.partition("/")[0], limits.AGENTS_BETA)},
-                timeout=(_CONNECT_SECONDS, self.retries.timeout),
+                timeout=(min(_CONNECT_SECONDS, timeout), timeout),
                 allow_redirects=False,
             )
         except requests.RequestException as error:
-            reason = getattr(error.args[0], "reason", None) if error.args else None
-            never_left = isinstance(reason, ConnectTimeoutError | ProxyError)
-            raise (errors.Unreachable if never_left else errors.Unavailable)() from None
-        self._latest.request_id = response.headers.get("request-id", "")
-        self._latest.date = response.headers.get("date")
+            if retrying.never_left(error):
+                raise errors.Unreachable from None
+            raise errors.Unavailable from None
+        self._thread.headers = response.headers
         return response
 
     def _read(self, response: requests.Response, parse: Callable[[Json], T]) -> T:
@@ -187,28 +249,5 @@ class Transport:
         body: Json = {}
         with suppress(ValueError, KeyError, TypeError):
             body = dict(response.json()["error"])
-        kind = errors.classify(status, body, has_retry_after=_retry_after(response) is not None)
+        kind = errors.classify(status, body, has_retry_after=retrying.retry_after(response) is not None)
         raise kind(status=status, request_id=self.request_id, body=body)
-
-
-def _retry_after(response: requests.Response | None) -> float | None:
-    if response is None:
-        return None
-    readings: list[Callable[[], float]] = [
-        lambda: float(response.headers["retry-after-ms"]) / 1000,
-        lambda: float(response.headers["retry-after"]),
-        lambda: (parsedate_to_datetime(response.headers["retry-after"]) - datetime.now(UTC)).total_seconds(),
-    ]
-    for reading in readings:
-        with suppress(KeyError, ValueError, TypeError):
-            return min(max(0.0, reading()), _LONGEST_PAUSE)
-    return None
-
-
-def _may_repeat(error: errors.ApiError, response: requests.Response | None, *, write: bool) -> bool:
-    # Such a write may have happened. Only the caller can find out, whatever the headers say.
-    if write and isinstance(error, errors.Unavailable):
-        return False
-    if response is not None and (advice := response.headers.get("x-should-retry")):
-        return advice == "true"
-    return isinstance(error, errors.Passing)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from console.api.client import Reader, route
+from console.api.client import STORES, Reader, route
 from console.api.records import Dream, Json, Memory, Session, Store, Version
 
 _FULL = {"view": "full"}
@@ -11,37 +11,40 @@ _FULL = {"view": "full"}
 class Writer(Reader):
     def create_store(self, *, name: str, description: str, metadata: Mapping[str, str]) -> Store:
         body = {"name": name, "description": description, "metadata": metadata}
-        return self.transport.call("POST", "memory_stores", Store.parse, body=body)
+        return self.transport.call("POST", STORES, Store.parse, body=body)
 
     def update_store(self, store_id: str, changes: Json) -> Store:
         """`changes` holds any of name, description and metadata, where None removes a key."""
-        return self.transport.call("POST", route("memory_stores", store_id), Store.parse, body=changes)
+        return self.transport.call("POST", route(STORES, store_id), Store.parse, body=changes)
 
     def archive_store(self, store_id: str) -> Store:
-        return self.transport.call("POST", route("memory_stores", store_id, "archive"), Store.parse)
+        return self.transport.call("POST", route(STORES, store_id, "archive"), Store.parse)
 
     def delete_store(self, store_id: str) -> None:
-        self.transport.call("DELETE", route("memory_stores", store_id), lambda reply: reply["id"])
+        self.transport.call("DELETE", route(STORES, store_id), lambda reply: reply["id"])
 
     def create_memory(self, store_id: str, *, path: str, content: str) -> Memory:
-        url = route("memory_stores", store_id, "memories")
+        url = route(STORES, store_id, "memories")
         return self.transport.call("POST", url, Memory.parse, _FULL, {"path": path, "content": content})
 
     def update_memory(
         self, store_id: str, memory_id: str, *, expected_sha: str, content: str | None, path: str | None
     ) -> Memory:
-        body: Json = {name: new for name, new in (("content", content), ("path", path)) if new is not None}
-        body["precondition"] = {"type": "content_sha256", "content_sha256": expected_sha}
-        url = route("memory_stores", store_id, "memories", memory_id)
+        body: Json = {"precondition": {"type": "content_sha256", "content_sha256": expected_sha}}
+        if content is not None:
+            body["content"] = content
+        if path is not None:
+            body["path"] = path
+        url = route(STORES, store_id, "memories", memory_id)
         return self.transport.call("POST", url, Memory.parse, _FULL, body)
 
     def delete_memory(self, store_id: str, memory_id: str, *, expected_sha: str) -> None:
-        url = route("memory_stores", store_id, "memories", memory_id)
+        url = route(STORES, store_id, "memories", memory_id)
         query = {"expected_content_sha256": expected_sha}
         self.transport.call("DELETE", url, lambda reply: reply["id"], query)
 
     def redact_version(self, store_id: str, version_id: str) -> Version:
-        url = route("memory_stores", store_id, "memory_versions", version_id, "redact")
+        url = route(STORES, store_id, "memory_versions", version_id, "redact")
         return self.transport.call("POST", url, Version.parse)
 
     def create_session(self, request: Json) -> Session:

@@ -8,6 +8,7 @@ from django.db.models import Q
 from console import actors
 from console.models import Session, Version
 
+AGENT_PREFIX = "agent:"
 _KINDS = {
     "session_actor": "Session",
     "api_actor": "API key",
@@ -67,9 +68,10 @@ def choices(store_id: str | None = None) -> list[tuple[str, str]]:
     if store_id:
         sessions = sessions.filter(id__in=Version.objects.filter(store_id=store_id).values("actor_id"))
     agents = dict(sessions.order_by().values_list("agent_id", "agent_name").distinct())
+    by_agent = [(AGENT_PREFIX + agent_id, name) for agent_id, name in agents.items()]
     return [
         ("session_actor", "Any agent"),
-        *sorted(((f"agent:{key}", name) for key, name in agents.items()), key=lambda choice: choice[1]),
+        *sorted(by_agent, key=lambda choice: choice[1]),
         ("console", "People in this console"),
         ("api_actor", "API keys"),
         ("user_actor", "Anthropic Console users"),
@@ -88,6 +90,7 @@ def written_by(choice: str) -> Q:
         return Q(actor_type=choice) & ~here
     if choice in _KINDS:
         return Q(actor_type=choice)
-    if choice.startswith("agent:"):
-        return Q(actor_id__in=Session.objects.filter(agent_id=choice.removeprefix("agent:")).values("id"))
+    if choice.startswith(AGENT_PREFIX):
+        sessions = Session.objects.filter(agent_id=choice.removeprefix(AGENT_PREFIX))
+        return Q(actor_id__in=sessions.values("id"))
     return Q(actor_id=choice)

@@ -44,7 +44,8 @@ class History:
         """Why `points[index]` may not be what the memory held until the next point. -1 is before them all."""
         if index < 0:
             return EXPIRED
-        point, gaps_until = self.points[index], self.memory.expired_until
+        point = self.points[index]
+        gaps_until = self.memory.expired_until
         if gaps_until and point.created_at <= gaps_until and point != self.head:
             return EXPIRED
         if self.tied(index):
@@ -57,14 +58,21 @@ class History:
 
     def _place(self, point: Point) -> tuple[datetime, int]:
         """Ids do not sort, so equal times fall back on what must be first and last."""
-        is_head = point.id == self.memory.head_id and not self.memory.deleted_at
-        return point.created_at, {"created": 0, "deleted": 3}.get(point.operation, 1 + is_head)
+        if point.operation == "created":
+            return point.created_at, 0
+        if point.operation == "deleted":
+            return point.created_at, 3
+        if point.id == self.memory.head_id and not self.memory.deleted_at:
+            return point.created_at, 2
+        return point.created_at, 1
 
 
 def of(memory_ids: Iterable[str]) -> Iterator[History]:
     """In the order given. A memory with no version left has no history."""
     for batch in batches(memory_ids):
-        memories, points = Memory.objects.in_bulk(batch), defaultdict(list)
+        memories = Memory.objects.in_bulk(batch)
+        points = defaultdict(list)
         for row in Version.objects.filter(memory_id__in=batch).values_list(*Point._fields):
-            points[row[1]].append(Point(*row))
+            point = Point(*row)
+            points[point.memory_id].append(point)
         yield from (History(memories[key], points[key]) for key in batch if key in memories and points[key])

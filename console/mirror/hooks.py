@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from console import budget, worker
+from console import breaker, budget, worker
 from console.api.errors import ApiError
 from console.budget import Priority
 from console.db import leases
@@ -15,19 +14,17 @@ from console.mirror import purge, schedule, scrub, sessions, store_list, sync
 from console.models import Workspace
 from console.worker import Phase
 
-_SESSIONS_EVERY = timedelta(seconds=60)
-
 
 def _sync_job(
     due: Callable[[Workspace], object], *, rest: float
 ) -> Callable[[Callable[[], object]], worker.Work]:
-    """A sync job waits for Start, and runs in one process at a time, as they share one budget."""
+    """A sync job waits for Start and for an outage to end, and runs in one process at a time."""
 
     def decorate(work: Callable[[], object]) -> worker.Work:
         @worker.job(Phase.SYNC, rest=rest)
         def run_if_due(wait: float) -> bool:
             workspace = Workspace.get()
-            if workspace.started_at and due(workspace):
+            if workspace.started_at and not breaker.is_down() and due(workspace):
                 with suppress(leases.Busy), leases.hold(f"job:{work.__name__}", wait=wait):
                     work()
                     return True
@@ -38,9 +35,19 @@ def _sync_job(
     return decorate
 
 
-@_sync_job(lambda workspace: workspace.list_due_at <= timezone.now(), rest=0.5)
+@worker.job(Phase.SYNC, rest=1)
+def watch_outage(wait: float) -> bool:
+    """The breaker checks on the API only when someone wants to call it."""
+    if breaker.is_down():
+        with suppress(ApiError):
+            budget.get_client(Priority.TASK).ping()
+    return False
+
+
+@_sync_job(schedule.list_is_due, rest=0.5)
 def list_stores() -> None:
-    store_list.refresh(budget.get_client(Priority.IDLE if Workspace.get().listed_at else Priority.TASK))
+    priority = Priority.IDLE if Workspace.get().listed_at else Priority.TASK
+    store_list.refresh(budget.get_client(priority))
 
 
 @_sync_job(lambda workspace: not workspace.all_vanished and any(schedule.first_syncs()), rest=0.5)
@@ -58,17 +65,23 @@ def reconciles() -> None:
     sync.stores(schedule.reconciles(), full=True, priority=Priority.IDLE)
 
 
-@_sync_job(lambda workspace: workspace.sessions_due_at <= timezone.now(), rest=1)
+@_sync_job(schedule.sessions_are_due, rest=1)
 def read_sessions() -> None:
     # Sessions only put names to authors, so a key that may not read them stops nothing.
     with suppress(ApiError):
         sessions.catch_up(budget.get_client(Priority.IDLE))
-    Workspace.objects.update(sessions_due_at=timezone.now() + _SESSIONS_EVERY)
+    Workspace.objects.update(sessions_due_at=timezone.now() + schedule.SESSIONS_EVERY)
 
 
 @worker.job(Phase.TIDY, rest=10)
 def empty_trash(wait: float) -> bool:
     purge.empty_trash()
+    return False
+
+
+@worker.job(Phase.TIDY, rest=600)
+def drop_old_session_titles(wait: float) -> bool:
+    sessions.drop_old_text()
     return False
 
 

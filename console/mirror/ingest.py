@@ -5,6 +5,7 @@ memory never returns, a head only moves forward, and a store that is gone takes 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,18 +14,18 @@ from django.utils import timezone
 from console.api import records
 from console.db import files
 from console.db.transactions import upsert, write_transaction
-from console.mirror import purge, texts
+from console.mirror import head_moves, purge, texts
 from console.models import Memory, Store, Tombstone, Version
 from console.text.matching import search_form
 
 _LISTED = ("operation", "created_at", "actor_type", "actor_id", "listed")
-_HEAD = ("head_id", "path", "folder", "form", "sha", "size", "updated_at", "deleted_at", "unsure")
 
 
 class _Known(NamedTuple):
     listed: bool
     redacted_at: datetime | None
     text_id: int | None
+    created_at: datetime
 
 
 def stores(found: Sequence[records.Store], *, asked_at: datetime) -> None:
@@ -38,8 +39,9 @@ def stores(found: Sequence[records.Store], *, asked_at: datetime) -> None:
             fresh = _store_row(record)
             old = known.get(record.id)
             if old is None:
-                new += [] if record.id in buried else [fresh]
-            elif old.seen_at <= asked_at and old.updated_at <= record.updated_at:
+                if record.id not in buried:
+                    new.append(fresh)
+            elif not asked_at < old.seen_at <= timezone.now() and old.updated_at <= record.updated_at:
                 _update_store(old, fresh)
         Store.objects.bulk_create(new, ignore_conflicts=True)
 
@@ -70,18 +72,22 @@ def versions(store_id: str, found: Sequence[records.Version]) -> None:
 def heads(store_id: str, found: Sequence[records.Memory]) -> None:
     settled = Memory.objects.filter(id__in=[memory.id for memory in found], unsure=False)
     has_text = dict(settled.values_list("head_id", "head__text_id"))
-    news = [
-        m for m in found if m.head_id not in has_text or (m.content is not None and not has_text[m.head_id])
-    ]
+    news = []
+    for memory in found:
+        brings_text = memory.content is not None and not has_text.get(memory.head_id)
+        if brings_text or memory.head_id not in has_text:
+            news.append(_head_version(memory))
     if news:
-        _keep(store_id, [_head_version(memory) for memory in news], listed=False)
+        _keep(store_id, news, listed=False)
 
 
 def deletion(store_id: str, memory_id: str, *, by: str = "") -> None:
     """The API says that the memory is gone. Its `deleted` version may not be listed yet."""
     with write_transaction():
         memory = Memory.objects.filter(id=memory_id)
-        memory.filter(deleted_at=None).update(deleted_at=timezone.now(), unsure=False)
+        live = memory.filter(deleted_at=None)
+        purge.keep_in_trash(live.values_list("head_id", flat=True))
+        live.update(deleted_at=timezone.now(), unsure=False)
         if by:
             memory.update(deleted_by=by)
             _credit_deletions([memory_id])
@@ -92,14 +98,21 @@ def deletion(store_id: str, memory_id: str, *, by: str = "") -> None:
 def _head_version(memory: records.Memory) -> records.Version:
     operation = "created" if memory.created_at == memory.updated_at else "modified"
     return records.Version(
-        memory.head_id, memory.store_id, memory.id, operation,
-        memory.path, memory.content, memory.sha, memory.size, memory.updated_at,
-    )  # fmt: skip
+        id=memory.head_id,
+        store_id=memory.store_id,
+        memory_id=memory.id,
+        operation=operation,
+        path=memory.path,
+        content=memory.content,
+        sha=memory.sha,
+        size=memory.size,
+        created_at=memory.updated_at,
+    )
 
 
 def _known(found: Sequence[records.Version]) -> dict[str, _Known]:
     rows = Version.objects.filter(id__in=[record.id for record in found])
-    return {row[0]: _Known(*row[1:]) for row in rows.values_list("id", "listed", "redacted_at", "text_id")}
+    return {row[0]: _Known(*row[1:]) for row in rows.values_list("id", *_Known._fields)}
 
 
 def _is_news(record: records.Version, known: _Known | None) -> bool:
@@ -115,94 +128,77 @@ def _keep(store_id: str, found: Sequence[records.Version], *, listed: bool) -> N
         if not Store.objects.filter(id=store_id).exists():
             return
         known = _known(found)
-        redacted = {r.id for r in found if r.redacted_at or (r.id in known and known[r.id].redacted_at)}
-        readable = [record for record in found if record.id not in redacted]
-        contents: dict[str, str | None] = {r.sha: None for r in readable if r.sha}
-        contents |= {r.sha: r.content for r in readable if r.sha and r.content is not None}
-        text_ids = texts.keep(contents, {record.path for record in readable if record.path})
-        rows = [_version_row(r, text_ids, listed=listed, redacted=r.id in redacted) for r in found]
-        upsert(Version, [row for row in rows if row["id"] in redacted], update=_LISTED if listed else ["id"])
-        changing = (*_LISTED, "text_id") if listed else ("text_id",)
-        upsert(Version, [row for row in rows if row["id"] not in redacted], update=changing)
-        moved = _move_heads(store_id, found, redacted, certain=not listed)
+        if not listed:
+            found = [_with_known_time(record, known.get(record.id)) for record in found]
+        redacted_before = {version_id for version_id, row in known.items() if row.redacted_at}
+        redacted_now = [record for record in found if record.redacted_at]
+        redacted = redacted_before | {record.id for record in redacted_now}
+
+        _write_rows(found, redacted, listed=listed)
+        moved = head_moves.move(store_id, found, redacted, certain=not listed)
         _credit_deletions([record.memory_id for record in found if record.operation == "deleted"])
-        purge.redacted([r for r in found if r.redacted_at and r.id in known and not known[r.id].redacted_at])
+        to_purge = [record for record in redacted_now if record.id in known.keys() - redacted_before]
+        purge.redacted(to_purge)
         if moved:
             _recount(store_id, max(record.created_at for record in found))
-    if any(record.redacted_at and record.id in known for record in found):
+    if any(record.id in known for record in redacted_now):
         files.checkpoint()
 
 
-def _version_row(
-    r: records.Version, text_ids: dict[str, int], *, listed: bool, redacted: bool
-) -> dict[str, Any]:
-    path, sha = (None, None) if redacted else (r.path, r.sha)
+def _with_known_time(head: records.Version, known: _Known | None) -> records.Version:
+    """A head comes with its memory's time, which is only close to its own."""
+    if known is None:
+        return head
+    return replace(head, created_at=known.created_at)
+
+
+def _write_rows(found: Sequence[records.Version], redacted: set[str], *, listed: bool) -> None:
+    readable = [record for record in found if record.id not in redacted]
+    contents: dict[str, str | None] = {}
+    for record in readable:
+        if record.sha and contents.get(record.sha) is None:
+            contents[record.sha] = record.content
+    text_ids = texts.keep(contents, {record.path for record in readable if record.path})
+
+    from_listing = _LISTED if listed else ()
+    blank_rows = [_blank_row(record, listed=listed) for record in found if record.id in redacted]
+    upsert(Version, blank_rows, update=from_listing or ["id"])
+    rows = [_blank_row(record, listed=listed) | _text_columns(record, text_ids) for record in readable]
+    upsert(Version, rows, update=[*from_listing, "text_id"])
+
+
+def _blank_row(record: records.Version, *, listed: bool) -> dict[str, Any]:
+    """The columns that a redaction leaves."""
     return {
-        "id": r.id,
-        "store_id": r.store_id,
-        "memory_id": r.memory_id,
-        "operation": r.operation,
-        "path": path,
-        "path_text_id": text_ids[texts.path_key(path)] if path else None,
-        "sha": sha,
-        "size": r.size if sha else None,
-        "text_id": text_ids.get(sha) if sha else None,
-        "created_at": r.created_at,
-        "actor_type": r.created_by.type,
-        "actor_id": r.created_by.id,
+        "id": record.id,
+        "store_id": record.store_id,
+        "memory_id": record.memory_id,
+        "operation": record.operation,
+        "created_at": record.created_at,
+        "actor_type": record.created_by.type,
+        "actor_id": record.created_by.id,
         "listed": listed,
         "seen_at": timezone.now(),
-        "redacted_at": r.redacted_at,
-        "redactor_type": r.redacted_by.type,
-        "redactor_id": r.redacted_by.id,
+        "redacted_at": record.redacted_at,
+        "redactor_type": record.redacted_by.type,
+        "redactor_id": record.redacted_by.id,
     }
 
 
-def _move_heads(
-    store_id: str, found: Sequence[records.Version], redacted: set[str], *, certain: bool
-) -> bool:
-    """True if a memory changed. `certain` says that the API itself named these versions as heads."""
-    rows = Memory.objects.filter(id__in={record.memory_id for record in found}).values("id", *_HEAD)
-    before: dict[str, dict[str, Any]] = {row["id"]: dict(row) for row in rows}
-    after = {memory_id: dict(row) for memory_id, row in before.items()}
-    for record in found:
-        blank = {"id": record.memory_id, **dict.fromkeys(_HEAD), "unsure": False}
-        _advance(after.setdefault(record.memory_id, blank), record, record.id in redacted, certain=certain)
-    changed = [row for memory_id, row in after.items() if row != before.get(memory_id)]
-    fixed = {"store_id": store_id, "deleted_by": ""}
-    upsert(Memory, [row | fixed for row in changed], update=_HEAD)
-    if deleted := [row["id"] for row in after.values() if row["deleted_at"]]:
-        purge.settle_paths(deleted)
-    return bool(changed)
-
-
-def _advance(memory: dict[str, Any], record: records.Version, redacted: bool, *, certain: bool) -> None:
-    at = record.created_at
-    if record.operation == "deleted":
-        memory.update(deleted_at=at, updated_at=memory["updated_at"] or at, unsure=False)
-        return
-    live = memory["deleted_at"] is None
-    is_head = memory["head_id"] == record.id
-    if (
-        is_head
-        or memory["head_id"] is None
-        or at > memory["updated_at"]
-        or (certain and at == memory["updated_at"])
-    ):
-        path = None if redacted else record.path
-        # A live memory's head cannot be redacted, so there is a later version that was not seen.
-        unsure = redacted or (is_head and memory["unsure"] and not certain)
-        memory.update(head_id=record.id, updated_at=at, unsure=live and unsure)
-        memory.update(purge.placed(path))
-        memory.update(sha=record.sha if path else None, size=record.size if path else None)
-    elif at == memory["updated_at"] and live:
-        memory["unsure"] = True
+def _text_columns(record: records.Version, text_ids: dict[str, int]) -> dict[str, Any]:
+    columns: dict[str, Any] = dict.fromkeys(("path", "path_text_id", "sha", "size", "text_id"))
+    if record.path:
+        columns.update(path=record.path, path_text_id=text_ids[texts.path_key(record.path)])
+    if record.sha:
+        columns.update(sha=record.sha, size=record.size, text_id=text_ids.get(record.sha))
+    return columns
 
 
 def _credit_deletions(memory_ids: list[str]) -> None:
     """A delete's reply names no version, so the memory remembers who did it until that is listed."""
-    deleted_here = Memory.objects.filter(id__in=memory_ids).exclude(deleted_by="") if memory_ids else ()
-    for memory in deleted_here:
+    if not memory_ids:
+        return
+    for memory in Memory.objects.filter(id__in=memory_ids).exclude(deleted_by=""):
         memory.versions.filter(operation="deleted").update(written_by=memory.deleted_by)
 
 

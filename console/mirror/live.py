@@ -38,7 +38,7 @@ def head(store_id: str, memory_id: str, api: Reader | None = None) -> records.Me
         record = api.memory(store_id, memory_id)
     except NotFound:
         if Memory.objects.filter(id=memory_id, deleted_at=None).exists():
-            # Deletion is final in the mirror, and a key for another workspace gets a 404 too.
+            # Deletion is final in the mirror, so the 404 must not be for the whole store.
             api.store(store_id)
             ingest.deletion(store_id, memory_id)
         return None
@@ -59,10 +59,10 @@ def checked(versions: Iterable[Version], api: Reader | None = None) -> dict[str,
 
 
 def check(api: Reader, version: Version) -> None:
+    """Asks for one version, and so learns of its text, its redaction or its expiry."""
     try:
-        ingest.versions(
-            version.store_id, [api.version(version.store_id, version.id, full=not version.text_id)]
-        )
+        record = api.version(version.store_id, version.id, full=not version.text_id)
+        ingest.versions(version.store_id, [record])
     except NotFound:
         if not version.expired:
             api.store(version.store_id)
@@ -99,10 +99,13 @@ def for_page(store_id: str, memory_id: str, shown: Sequence[Version] = ()) -> No
     """
     api = budget.get_client()
     newest = Version.objects.filter(memory_id=memory_id).order_by("-created_at").values_list("id", flat=True)
-    recent = set(newest[:PAGE_SIZE]) if shown else set()
+    recent = set()
+    if shown:
+        recent = set(newest[:PAGE_SIZE])
     older = [version for version in shown if version.id not in recent]
     jobs: list[Callable[[], Iterable[str]]] = [partial(history, store_id, memory_id, api)]
-    jobs += [partial(checked, older, api)] if older else []
+    if older:
+        jobs.append(partial(checked, older, api))
     listed = set(parallel(lambda job: job(), jobs)[0])
     if unlisted := [version for version in shown if version.id in recent - listed]:
         checked(unlisted, api)
@@ -115,12 +118,18 @@ def settled_history(store_id: str, memory_id: str, api: Reader) -> bool:
     while True:
         listed = history(store_id, memory_id, api, whole=True)
         memory = Memory.objects.filter(id=memory_id).first()
-        if memory is None or (not awaits_deletion(memory) if memory.deleted_at else memory.head_id in listed):
+        if memory is None or _last_change_is_listed(memory, listed):
             return True
         if time.monotonic() + pause > deadline:
             return False
         time.sleep(pause)
         pause *= 2
+
+
+def _last_change_is_listed(memory: Memory, listed: set[str]) -> bool:
+    if memory.deleted_at:
+        return not awaits_deletion(memory)
+    return memory.head_id in listed
 
 
 def awaits_deletion(memory: Memory) -> bool:

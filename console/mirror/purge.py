@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
@@ -15,7 +16,18 @@ from console.text.matching import search_form
 from console.thread_pool import batches
 
 _BLANK = dict.fromkeys(("path", "path_text", "sha", "size", "text", "kept_until"))
+TRASH_KEEPS = timedelta(days=30)
+# The API itself keeps a younger version for about as long as the trash would.
+_OLD_ENOUGH_FOR_TRASH = timedelta(days=1)
 _ROUTINE_SCRUB_WITHIN = timedelta(days=1)
+
+
+class _Held(NamedTuple):
+    """What a version refers to, which may be left over once it is blanked or deleted."""
+
+    memory_id: str
+    text_id: int | None
+    path_text_id: int | None
 
 
 RedactionHook = Callable[[list[str]], None]
@@ -28,7 +40,7 @@ def on_redaction(hook: RedactionHook) -> RedactionHook:
     return hook
 
 
-def placed(path: str | None) -> dict[str, str | None]:
+def path_columns(path: str | None) -> dict[str, str | None]:
     """The columns of a memory that hold its path."""
     return {"path": path, "folder": path and path.rpartition("/")[0], "form": path and search_form(path)}
 
@@ -61,29 +73,39 @@ def redacted(found: Sequence[records.Version]) -> None:
         owe_scrub()
 
 
+def keep_in_trash(version_ids: Iterable[str]) -> None:
+    """For heads that were just replaced or deleted, as an old one can expire at that very moment."""
+    now = timezone.now()
+    old = Version.objects.filter(id__in=list(version_ids), created_at__lt=now - _OLD_ENOUGH_FOR_TRASH)
+    old.filter(text__isnull=False).update(kept_until=now + TRASH_KEEPS)
+
+
 def expired(version_ids: Iterable[str], *, spare_trash: bool = True) -> None:
     """Forgets versions that the API no longer has. Only a redaction does not spare the trash."""
     for batch in batches(version_ids):
         with write_transaction():
             rows = Version.objects.filter(id__in=batch)
+            # A live memory's head does not expire, so it has been replaced and the mirror is behind.
+            behind = Memory.objects.filter(head_id__in=batch, deleted_at=None)
+            behind.update(unsure=True)
             if spare_trash:
+                keep_in_trash(behind.values_list("head_id", flat=True))
                 rows.filter(kept_until__gt=timezone.now()).update(expired=True)
                 rows = rows.exclude(kept_until__gt=timezone.now())
-            for memory_id, newest in list(
-                rows.values_list("memory_id").annotate(Max("created_at")).order_by()
-            ):
-                Memory.objects.filter(id=memory_id).exclude(expired_until__gte=newest).update(
-                    expired_until=newest
-                )
+            _note_gaps(rows)
             held = _held_by(rows)
             rows.delete()
-            # A live memory's head does not expire, so the mirror is behind.
-            Memory.objects.filter(head_id__in=batch, deleted_at=None).update(unsure=True)
             _release(held)
             if not spare_trash:
                 owe_scrub()
             elif held:
                 owe_routine_scrub()
+
+
+def _note_gaps(expiring: QuerySet[Version]) -> None:
+    newest_by_memory = expiring.values_list("memory_id").annotate(Max("created_at")).order_by()
+    for memory_id, newest in list(newest_by_memory):
+        Memory.objects.filter(id=memory_id).exclude(expired_until__gte=newest).update(expired_until=newest)
 
 
 def empty_trash() -> None:
@@ -103,7 +125,7 @@ def store(store_id: str) -> None:
             batch = Version.objects.filter(id__in=list(rows.values_list("id", flat=True)[:2000]))
             held = _held_by(batch)
             batch.delete()
-            texts.drop_unused(text_id for row in held for text_id in row[1:])
+            _drop_texts(held)
             if not held:
                 for model in (Memory, Window, Attachment):
                     model.objects.filter(store_id=store_id).delete()
@@ -120,19 +142,23 @@ def settle_paths(memory_ids: Iterable[str]) -> None:
         last = holders.filter(operation="deleted").first() or holders.order_by("-created_at").first()
         path = last.path if last else None
         if path != memory.path:
-            Memory.objects.filter(id=memory.id).update(**placed(path))
+            Memory.objects.filter(id=memory.id).update(**path_columns(path))
 
 
-def _held_by(rows: QuerySet[Version]) -> list[tuple[str, int | None, int | None]]:
-    return list(rows.values_list("memory_id", "text_id", "path_text_id"))
+def _held_by(rows: QuerySet[Version]) -> list[_Held]:
+    return [_Held(*row) for row in rows.values_list(*_Held._fields)]
 
 
-def _release(held: list[tuple[str, int | None, int | None]]) -> None:
+def _drop_texts(held: list[_Held]) -> None:
+    texts.drop_unused(text_id for row in held for text_id in (row.text_id, row.path_text_id))
+
+
+def _release(held: list[_Held]) -> None:
     if not held:
         return
-    memories = Memory.objects.filter(id__in={row[0] for row in held})
-    memories.filter(head__path=None).update(**placed(None), sha=None, size=None)
-    settle_paths(row[0] for row in held)
+    memories = Memory.objects.filter(id__in={row.memory_id for row in held})
+    memories.filter(head__path=None).update(**path_columns(None), sha=None, size=None)
+    settle_paths(row.memory_id for row in held)
     emptied = memories.filter(deleted_at__isnull=False, versions=None).values_list("id", flat=True)
     Memory.objects.filter(id__in=list(emptied)).delete()
-    texts.drop_unused(text_id for row in held for text_id in row[1:])
+    _drop_texts(held)

@@ -1,13 +1,13 @@
 """Which stores are due for which kind of sync."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from console.mirror.sessions import ACTIVE
-from console.models import Attachment, Store, StoreVisit
+from console.models import Attachment, Store, StoreVisit, Workspace
 
 OPEN_FOR = timedelta(minutes=2)
 BUSY_FOR = timedelta(hours=1)
@@ -15,15 +15,34 @@ OPEN_EVERY = timedelta(seconds=10)
 BUSY_EVERY = timedelta(seconds=30)
 QUIET_EVERY = timedelta(minutes=5)
 RECONCILE_EVERY = timedelta(days=1)
+SESSIONS_EVERY = timedelta(seconds=60)
 RETRY_AFTER = timedelta(seconds=30)
 
 _SYNCED = Q(heads_synced=True, history_synced=True)
 _BATCH = 8
 
 
+def list_is_due(workspace: Workspace) -> bool:
+    now = timezone.now()
+    last_try = workspace.list_failed_at or workspace.listed_at or now
+    # A last try in the future was timed by a fast clock, and so was the next.
+    return workspace.list_due_at <= now or last_try > now
+
+
+def sessions_are_due(workspace: Workspace) -> bool:
+    now = timezone.now()
+    return not now < workspace.sessions_due_at <= now + SESSIONS_EVERY
+
+
+def _last(period: timedelta) -> tuple[datetime, datetime]:
+    """The range up to now. It leaves out the future, where a fast clock may have put a time."""
+    now = timezone.now()
+    return now - period, now
+
+
 def note_open(store_id: str) -> None:
     now = timezone.now()
-    if not StoreVisit.objects.filter(store_id=store_id, at__gt=now - OPEN_FOR / 4).exists():
+    if not StoreVisit.objects.filter(store_id=store_id, at__range=_last(OPEN_FOR / 4)).exists():
         StoreVisit.objects.bulk_create(
             [StoreVisit(store_id, now)],
             update_conflicts=True,
@@ -38,7 +57,7 @@ def _open() -> Q:
 
 
 def _ready() -> QuerySet[Store]:
-    return Store.objects.filter(Q(error="") | Q(tried_at__lt=timezone.now() - RETRY_AFTER))
+    return Store.objects.filter(Q(error="") | ~Q(tried_at__range=_last(RETRY_AFTER)))
 
 
 def first_syncs() -> Iterator[Store]:
@@ -46,10 +65,9 @@ def first_syncs() -> Iterator[Store]:
     waiting = _ready().exclude(_SYNCED)
     todo = dict.fromkeys(waiting.order_by("created_at").values_list("id", flat=True))
     while todo:
-        opened = [
-            store_id for store_id in waiting.filter(_open()).values_list("id", flat=True) if store_id in todo
-        ]
-        store_id = opened[0] if opened else next(reversed(todo))
+        opened = waiting.filter(_open()).values_list("id", flat=True)
+        newest = next(reversed(todo))
+        store_id = next((store_id for store_id in opened if store_id in todo), newest)
         del todo[store_id]
         yield from list(waiting.filter(id=store_id))
 
@@ -66,11 +84,11 @@ def catch_ups() -> list[Store]:
         (busy, BUSY_EVERY, _BATCH - 2),
         (Q(), QUIET_EVERY, _BATCH),
     ):
-        due = stores.filter(which).exclude(caught_up_at__gt=now - every).exclude(id__in=list(batch))
+        due = stores.filter(which).exclude(caught_up_at__range=_last(every)).exclude(id__in=list(batch))
         batch |= {store.id: store for store in due[: up_to - len(batch)]}
     return list(batch.values())
 
 
 def reconciles() -> list[Store]:
-    due = _ready().filter(_SYNCED).exclude(reconciled_at__gt=timezone.now() - RECONCILE_EVERY)
+    due = _ready().filter(_SYNCED).exclude(reconciled_at__range=_last(RECONCILE_EVERY))
     return list(due.order_by(F("reconciled_at").asc(nulls_first=True))[:1])

@@ -12,41 +12,68 @@ from console.api.client import Reader
 from console.api.errors import ApiError, NotFound
 from console.api.limits import RETENTION_DAYS
 from console.db.transactions import write_transaction
+from console.mirror import purge
 from console.mirror.store_sync import OVERLAP
 from console.models import Attachment, Session, Tombstone, Version, Workspace
 from console.thread_pool import parallel
 
 ACTIVE = ("running", "rescheduling")
+# Titles and mount paths can name people, so the copy of them is kept only this long.
+TEXT_KEPT = timedelta(days=30)
 _BY_ID_AT_ONCE = 50
 _FIELDS = ("title", "agent_id", "agent_name", "status", "created_at", "updated_at", "archived_at", "gone")
 
 
 def keep(found: Sequence[records.Session]) -> None:
     known = Session.objects.in_bulk([record.id for record in found])
-    news = [
-        r for r in found if r.id not in known or _values(known[r.id]) != _values(_row(r, known[r.id].erased))
-    ]
+    news = {record.id: record for record in found if _is_news(record, known.get(record.id))}
     if not news:
         return
-    ids = [record.id for record in news]
     with write_transaction():
-        erased = set(Session.objects.filter(id__in=ids, erased=True).values_list("id", flat=True))
-        stores = {attached.store_id for record in news for attached in record.attachments}
-        buried = set(Tombstone.objects.filter(store_id__in=stores).values_list("store_id", flat=True))
-        rows = [_row(record, record.id in erased) for record in {r.id: r for r in news}.values()]
-        Session.objects.bulk_create(rows, update_conflicts=True, update_fields=_FIELDS, unique_fields=["id"])
-        Attachment.objects.filter(session_id__in=ids).delete()
-        Attachment.objects.bulk_create(
-            Attachment(
-                session_id=record.id,
-                store_id=attached.store_id,
-                access=attached.access,
-                mount_path="" if record.id in erased else attached.mount_path,
-            )
-            for record in news
-            for attached in record.attachments
-            if attached.store_id not in buried
+        erased = set(Session.objects.filter(id__in=list(news), erased=True).values_list("id", flat=True))
+        Session.objects.bulk_create(
+            [_row(record, record.id in erased) for record in news.values()],
+            update_conflicts=True,
+            update_fields=[*_FIELDS, "copied_at"],
+            unique_fields=["id"],
         )
+        _replace_attachments(list(news.values()), erased)
+
+
+def _is_news(record: records.Session, known: Session | None) -> bool:
+    if known is None or known.copied_at is None:
+        return True
+    return _values(known) != _values(_row(record, known.erased))
+
+
+def _replace_attachments(found: list[records.Session], erased: set[str]) -> None:
+    store_ids = {attached.store_id for record in found for attached in record.attachments}
+    buried = set(Tombstone.objects.filter(store_id__in=store_ids).values_list("store_id", flat=True))
+    Attachment.objects.filter(session_id__in=[record.id for record in found]).delete()
+    Attachment.objects.bulk_create(
+        Attachment(
+            session_id=record.id,
+            store_id=attached.store_id,
+            access=attached.access,
+            mount_path="" if record.id in erased else attached.mount_path,
+        )
+        for record in found
+        for attached in record.attachments
+        if attached.store_id not in buried
+    )
+
+
+def drop_old_text() -> None:
+    old = Session.objects.filter(copied_at__lt=timezone.now() - TEXT_KEPT)
+    if old.exists():
+        _drop_text(old)
+
+
+def _drop_text(found: QuerySet[Session]) -> None:
+    with write_transaction():
+        Attachment.objects.filter(session__in=found).update(mount_path="")
+        found.update(title="", copied_at=None)
+        purge.owe_routine_scrub()
 
 
 def _row(record: records.Session, erased: bool) -> Session:
@@ -78,6 +105,7 @@ def fetch(session_id: str, api: Reader | None = None) -> Session:
         if not (known and known.gone):
             with write_transaction():
                 Session.objects.update_or_create(id=session_id, defaults={"gone": True, "status": ""})
+                _drop_text(Session.objects.filter(id=session_id))
     return Session.objects.get(id=session_id)
 
 
@@ -91,13 +119,26 @@ def look_up(session_id: str, api: Reader | None = None) -> tuple[Session, ApiErr
 
 def refresh(store_id: str | None = None, api: Reader | None = None, *, most: int | None = None) -> bool:
     """Reads the newest sessions, of one store or of all. False if it stopped after `most` of them."""
-    count = 0
-    for page in (api or budget.get_client()).sessions(store_id=store_id):
+    api = api or budget.get_client()
+    listed: list[records.Session] = []
+    read_all = True
+    for page in api.sessions(store_id=store_id):
         keep(page.items)
-        count += len(page.items)
-        if page.more and most is not None and count >= most:
-            return False
-    return True
+        listed += page.items
+        if page.more and most is not None and len(listed) >= most:
+            read_all = False
+            break
+
+    # The API announces no deletions, so a session that the listing skipped is asked for by id.
+    expected = Session.objects.filter(gone=False)
+    if store_id:
+        expected = expected.filter(attachments__store_id=store_id)
+    if not read_all:
+        oldest = min((record.created_at for record in listed), default=timezone.now())
+        expected = expected.filter(created_at__gt=oldest)
+    skipped = set(expected.values_list("id", flat=True)) - {record.id for record in listed}
+    parallel(lambda session_id: fetch(session_id, api), sorted(skipped)[:_BY_ID_AT_ONCE])
+    return read_all
 
 
 def newest_first() -> QuerySet[Session]:
@@ -109,8 +150,10 @@ def writes(session_id: str) -> QuerySet[Version]:
 
 
 def count_writes(session_id: str) -> int:
+    if not writes(session_id).exists():
+        return 0
     # Without the actor's type, an index alone gives the count.
-    return Version.objects.filter(actor_id=session_id).count() if writes(session_id).exists() else 0
+    return Version.objects.filter(actor_id=session_id).count()
 
 
 def that_wrote(found: QuerySet[Session], store_id: str | None = None) -> QuerySet[Session]:
@@ -168,11 +211,21 @@ def _keep_pages(pages: Iterable[records.Page[records.Session]]) -> list[records.
     return found
 
 
+def _by_unknown_sessions() -> QuerySet[Version]:
+    by_sessions = Version.objects.filter(actor_type="session_actor").exclude(actor_id="")
+    return by_sessions.exclude(actor_id__in=Session.objects.values("id"))
+
+
 def unknown_authors() -> list[str]:
-    authors = Version.objects.filter(actor_type="session_actor").exclude(
-        actor_id__in=Session.objects.values("id")
-    )
-    return list(authors.order_by().values_list("actor_id", flat=True).distinct()[:_BY_ID_AT_ONCE])
+    authors = _by_unknown_sessions().order_by().values_list("actor_id", flat=True)
+    return list(authors.distinct()[:_BY_ID_AT_ONCE])
+
+
+def has_unknown_authors(store_ids: Sequence[str] = ()) -> bool:
+    versions = _by_unknown_sessions()
+    if store_ids:
+        versions = versions.filter(store_id__in=store_ids)
+    return versions.exists()
 
 
 def catch_up(api: Reader) -> None:

@@ -5,59 +5,70 @@ from datetime import timedelta
 from django.utils import timezone
 
 from console import budget
-from console.api.client import Reader
-from console.api.errors import ApiError
+from console.api.client import Reader, items
+from console.api.errors import ApiError, Down, NoKnownStore
 from console.api.limits import PAGE_SIZE
 from console.mirror import ingest, live, purge
 from console.models import Store, Tombstone, Workspace
-from console.thread_pool import parallel
+from console.thread_pool import batches, parallel
 
-ALL_VANISHED = (
-    "Every known store has vanished at once. The key may belong to another workspace, "
-    "so nothing was removed. An admin can confirm this on the Sync page."
-)
+_SOONEST_AGAIN = timedelta(seconds=30)
+# Listing takes at most this share of the idle budget, however many stores there are.
+_SHARE_OF_IDLE = 0.25
 
 
-def refresh(api: Reader, *, accept_vanished: bool = False) -> str:
+def refresh(api: Reader, *, accept_vanished: bool = False) -> ApiError | None:
     """Lists the stores, and forgets those confirmed deleted. Returns what went wrong, if anything."""
     began = timezone.now()
     try:
-        vanished = not _refresh(api, accept_vanished=accept_vanished)
+        _refresh(api, accept_vanished=accept_vanished)
+    except Down as error:
+        return error
     except ApiError as error:
-        Workspace.objects.update(list_error=str(error), list_due_at=timezone.now() + timedelta(seconds=30))
-        return str(error)
-    # Listing takes at most a quarter of the idle budget, however many stores there are.
-    minutes = max(0.5, 4 * (Store.objects.count() / PAGE_SIZE + 1) / budget.per_minute("idle"))
-    problem = ALL_VANISHED if vanished else ""
+        Workspace.objects.update(
+            list_error=str(error),
+            list_failed_at=timezone.now(),
+            list_due_at=timezone.now() + _SOONEST_AGAIN,
+            all_vanished=isinstance(error, NoKnownStore),
+        )
+        return error
     Workspace.objects.update(
         listed_at=began,
-        list_due_at=timezone.now() + timedelta(minutes=minutes),
-        list_error=problem,
-        all_vanished=vanished,
+        list_error="",
+        list_failed_at=None,
+        list_due_at=timezone.now() + _interval(),
+        all_vanished=False,
     )
-    return problem
-
-
-def _refresh(api: Reader, *, accept_vanished: bool) -> bool:
-    began = timezone.now()
-    known = set(Store.objects.values_list("id", flat=True))
-    found = [store for page in api.stores() for store in page.items]
-    listed = {store.id for store in found}
-    absent = sorted(known - listed)
-    still_there = parallel(lambda store_id: live.store(store_id, api), absent)
-    gone = {store_id for store_id, store in zip(absent, still_there, strict=True) if store is None}
-    buried = set(Tombstone.objects.values_list("store_id", flat=True))
-    if known - buried and gone == known and not accept_vanished:
-        return False
-    for start in range(0, len(found), PAGE_SIZE):
-        ingest.stores(found[start : start + PAGE_SIZE], asked_at=began)
-    for store_id in gone:
-        purge.store(store_id)
-    for store_id in listed & buried:
-        live.revive(store_id, api)
-    return True
+    return None
 
 
 def count(api: Reader) -> int:
     """How many stores the API has. Nothing is copied."""
     return sum(len(page.items) for page in api.stores())
+
+
+def _interval() -> timedelta:
+    calls = Store.objects.count() / PAGE_SIZE + 1
+    return max(_SOONEST_AGAIN, timedelta(minutes=calls / (_SHARE_OF_IDLE * budget.per_minute("idle"))))
+
+
+def _refresh(api: Reader, *, accept_vanished: bool) -> None:
+    began = timezone.now()
+    known = set(Store.objects.values_list("id", flat=True))
+    found = list(items(api.stores()))
+    listed = {store.id for store in found}
+    gone = _confirm_gone(sorted(known - listed), api)
+    buried = set(Tombstone.objects.values_list("store_id", flat=True))
+    if known - buried and gone == known and not accept_vanished:
+        raise NoKnownStore
+    for batch in batches(found, PAGE_SIZE):
+        ingest.stores(batch, asked_at=began)
+    for store_id in gone:
+        purge.store(store_id)
+    for store_id in listed & buried:
+        live.revive(store_id, api)
+
+
+def _confirm_gone(store_ids: list[str], api: Reader) -> set[str]:
+    answers = parallel(lambda store_id: live.store(store_id, api), store_ids)
+    return {store_id for store_id, store in zip(store_ids, answers, strict=True) if store is None}

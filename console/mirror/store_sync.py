@@ -64,15 +64,18 @@ class StoreSync:
             store = Store.objects.filter(id=self._store.id).first()
             if store is None:
                 return True
-            self._store, self._began = store, timezone.now()
+            self._store = store
+            self._began = timezone.now()
             if store.synced:
                 return False
             unbroken = store.cursor is None and not self._versions.exists()
             self._heads_and_history()
             self._confirm_unlisted_heads()
             self._complete()
-            fresh = {"caught_up_at": self._began, "reconciled_at": self._began} if unbroken else {}
-            self._save(history_synced=True, error="", **fresh)
+            finished: dict[str, Any] = {"history_synced": True, "error": ""}
+            if unbroken:
+                finished.update(caught_up_at=self._began, reconciled_at=self._began)
+            self._save(**finished)
             self._server_began = None
             return unbroken
 
@@ -94,7 +97,9 @@ class StoreSync:
                         whole.save()
                     self._save(cursor=page.server_time)
 
-        windows = list(Window.objects.filter(store_id=self._store.id)) if self._store.cursor else [whole]
+        windows = [whole]
+        if self._store.cursor:
+            windows = list(Window.objects.filter(store_id=self._store.id))
         self._list(windows, full=True, on_page=begin, api=budget.get_client(Priority.HISTORY))
 
     def _list(

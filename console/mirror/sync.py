@@ -1,37 +1,27 @@
 """Syncs many stores at once, and says which could not be read."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.utils import timezone
 
 from console import budget
-from console.api.errors import ApiError, BadKey, NotFound, SpendCap, Unreachable
+from console.api import errors
+from console.api.errors import ApiError
 from console.budget import Priority
 from console.db import leases
 from console.db.transactions import write_transaction
 from console.mirror import live, store_list
+from console.mirror.outcome import GONE, Outcome
 from console.mirror.store_sync import StoreSync
 from console.models import Store, Tombstone, Workspace
-from console.thread_pool import for_each
+from console.thread_pool import batches, for_each
+
+__all__ = ["GONE", "Outcome", "Progress", "run", "start", "stores"]
 
 Progress = Callable[[int, int], None]
 
-GONE = "The API does not have this store."
 _BUSY = "Its first sync is still under way. Try again when that has finished."
-
-
-@dataclass
-class Outcome:
-    """`read` and `failed` are by store id. A store that turned out to be deleted is in neither."""
-
-    read: list[str] = field(default_factory=list)
-    failed: dict[str, str] = field(default_factory=dict)
-    list_error: str = ""
-
-    @property
-    def complete(self) -> bool:
-        return not self.failed and not self.list_error
 
 
 def start() -> None:
@@ -45,38 +35,33 @@ def run(
     *,
     full: bool = False,
     heads: bool = False,
+    since: datetime | None = None,
     priority: Priority = Priority.TASK,
     progress: Progress | None = None,
 ) -> Outcome:
-    """Catches up these stores, or all of them. `full` reconciles, and `heads` lists the heads as well."""
+    """Catches up these stores, or all of them. `full` reconciles, and `heads` lists the heads as well.
+
+    A store that has been caught up, or with `full` reconciled, after `since` counts as read.
+    """
     start()
-    api = budget.get_client(priority)
-    outcome = Outcome()
+    sync = _Sync(priority, full=full, heads=heads)
+    done_before = _read_since(since, full=full)
     if store_ids:
-        todo = []
-        for store_id in store_ids:
-            try:
-                if found := live.store(store_id, api):
-                    todo.append(found)
-                elif not Tombstone.objects.filter(store_id=store_id).exists():
-                    outcome.failed[store_id] = GONE
-            except ApiError as error:
-                outcome.failed[store_id] = _note_failure(store_id, error)
+        sync.outcome.read += [store_id for store_id in store_ids if store_id in done_before]
+        todo = sync.look_up([store_id for store_id in store_ids if store_id not in done_before])
     else:
-        outcome.list_error = store_list.refresh(api)
-        todo = list(Store.objects.order_by("-created_at"))
-    if Workspace.get().all_vanished and not store_ids:
-        outcome.failed = {store.id: GONE for store in todo}
-        return outcome
+        listed = sync.list_all()
+        sync.outcome.read += [store.id for store in listed if store.id in done_before]
+        todo = [store for store in listed if store.id not in done_before]
+    total = len(todo) + len(sync.outcome.read) + len(sync.outcome.failed)
 
     def report(done: int) -> None:
         if progress:
-            progress(done, len(todo))
+            progress(done, total)
 
-    stores(todo, full=full, heads=heads, priority=priority, outcome=outcome, on_store=report)
-    if GONE in outcome.failed.values():
-        _drop_deleted(outcome, priority)
-    return outcome
+    sync.read(todo, report)
+    sync.drop_deleted()
+    return sync.outcome
 
 
 def stores(
@@ -85,44 +70,107 @@ def stores(
     full: bool,
     priority: Priority,
     heads: bool = False,
-    outcome: Outcome | None = None,
     on_store: Callable[[int], None] | None = None,
 ) -> Outcome:
-    result = outcome or Outcome()
-    # These would fail the same way, slowly, for each of thousands of stores.
-    hopeless: list[ApiError] = []
+    """Syncs stores that the mirror knows. `on_store` is told how many are done."""
+    sync = _Sync(priority, full=full, heads=heads)
+    sync.read(todo, on_store)
+    return sync.outcome
 
-    def sync_one(store: Store) -> None:
+
+def _read_since(since: datetime | None, *, full: bool) -> set[str]:
+    if since is None:
+        return set()
+    sound = Store.objects.filter(heads_synced=True, history_synced=True, error="")
+    column = "reconciled_at" if full else "caught_up_at"
+    read = sound.filter(**{f"{column}__range": (since, timezone.now())})
+    return set(read.values_list("id", flat=True))
+
+
+class _Sync:
+    def __init__(self, priority: Priority, *, full: bool, heads: bool) -> None:
+        self.outcome = Outcome()
+        self._priority = priority
+        self._full = full
+        self._heads = heads
+        self._api = budget.get_client(priority)
+        # An error that each of thousands of stores would meet too, so no more calls are made.
+        self._halted_by: ApiError | None = None
+
+    def list_all(self) -> list[Store]:
+        if error := store_list.refresh(self._api):
+            self.outcome.add_list_error(error)
+            self._halt_if_general(error)
+        return list(Store.objects.order_by("-created_at"))
+
+    def look_up(self, store_ids: Sequence[str]) -> list[Store]:
+        found = []
+        for store_id in store_ids:
+            if self._halted_by:
+                self._fail([store_id], self._halted_by)
+                continue
+            try:
+                store = live.store(store_id, self._api)
+            except ApiError as error:
+                self._fail([store_id], error)
+                continue
+            if store:
+                found.append(store)
+            elif not Tombstone.objects.filter(store_id=store_id).exists():
+                self.outcome.failed[store_id] = GONE
+        return found
+
+    def read(self, todo: Iterable[Store], on_store: Callable[[int], None] | None) -> None:
+        untried = []
+
+        def read_one(store: Store) -> None:
+            if self._halted_by:
+                untried.append(store.id)
+                return
+            self._read_store(store)
+            if on_store:
+                on_store(len(self.outcome.read) + len(self.outcome.failed))
+
+        for_each(read_one, todo)
+        if self._halted_by:
+            self._fail(untried, self._halted_by)
+
+    def drop_deleted(self) -> None:
+        """A store that the API lacks is no failure, once the list confirms that it was deleted."""
+        gone = [store_id for store_id, reason in self.outcome.failed.items() if reason == GONE]
+        known = list(Store.objects.in_bulk(gone))
+        if not known or store_list.refresh(self._api):
+            return
+        for store_id in set(known) - set(Store.objects.in_bulk(known)):
+            del self.outcome.failed[store_id]
+
+    def _read_store(self, store: Store) -> None:
+        job = StoreSync(store, self._priority)
         try:
-            if hopeless:
-                raise hopeless[0]
-            job = StoreSync(store, priority)
-            job.reconcile() if full else job.catch_up(heads=heads)
-            result.read.append(store.id)
+            if self._full:
+                job.reconcile()
+            else:
+                job.catch_up(heads=self._heads)
         except leases.Busy:
-            result.failed[store.id] = _BUSY
+            self.outcome.failed[store.id] = _BUSY
+            self.outcome.passing.add(store.id)
         except ApiError as error:
-            if isinstance(error, BadKey | Unreachable | SpendCap):
-                hopeless.append(error)
-            result.failed[store.id] = _note_failure(store.id, error)
-        if on_store:
-            on_store(len(result.read) + len(result.failed))
+            self._fail([store.id], error)
+        else:
+            self.outcome.read.append(store.id)
 
-    for_each(sync_one, todo)
-    return result
+    def _halt_if_general(self, error: ApiError) -> None:
+        if error.affects_every_call:
+            self._halted_by = error
 
-
-def _note_failure(store_id: str, error: ApiError) -> str:
-    reason = GONE if isinstance(error, NotFound) else str(error)
-    with write_transaction():
-        Store.objects.filter(id=store_id).update(error=reason, tried_at=timezone.now())
-        if reason == GONE:
-            Workspace.objects.update(list_due_at=timezone.now())
-    return reason
-
-
-def _drop_deleted(outcome: Outcome, priority: Priority) -> None:
-    known = set(Store.objects.filter(id__in=list(outcome.failed)).values_list("id", flat=True))
-    if known and not store_list.refresh(budget.get_client(priority)):
-        for store_id in known - set(Store.objects.values_list("id", flat=True)):
-            del outcome.failed[store_id]
+    def _fail(self, store_ids: list[str], error: ApiError) -> None:
+        self._halt_if_general(error)
+        reason = self.outcome.add_failures(store_ids, error)
+        # An outage shows in all coverage while it lasts, and leaves no mark on the stores afterwards.
+        if isinstance(error, errors.Down):
+            return
+        with write_transaction():
+            for batch in batches(store_ids):
+                Store.objects.filter(id__in=batch).update(error=reason, tried_at=timezone.now())
+            if reason == GONE:
+                Workspace.objects.update(list_due_at=timezone.now())

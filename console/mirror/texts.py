@@ -25,9 +25,11 @@ def keep(contents: dict[str, str | None], paths: Iterable[str]) -> dict[str, int
     ids = _ids(wanted)
     new = {key: text for key, text in wanted.items() if text is not None and key not in ids}
     if new:
-        upsert(
-            Text, [{"key": k, "is_path": k in by_path_key, "content": to_bytes(t)} for k, t in new.items()]
-        )
+        rows = [
+            {"key": key, "is_path": key in by_path_key, "content": to_bytes(text)}
+            for key, text in new.items()
+        ]
+        upsert(Text, rows)
         ids |= _ids(new)
         forms = {key: {"text_id": ids[key], "form": search_form(text)} for key, text in new.items()}
         upsert(ContentIndex, [form for key, form in forms.items() if key not in by_path_key])

@@ -10,6 +10,7 @@ from console.models import Store, Window
 
 _LEAST_CALLS_PER_STORE = 2
 _LARGEST_GUESS = 20
+_MOST_READINGS = 32
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,23 @@ class Reading:
 
 
 def readings() -> list[Reading]:
-    found = []
-    for store in Store.objects.filter(history_synced=False, cursor__isnull=False)[:32]:
-        assert store.cursor
-        read = store.versions.filter(listed=True).count()
-        windows = Window.objects.filter(store_id=store.id)
-        unread = sum(
-            ((w.until or store.cursor) - (w.since or store.created_at) for w in windows), timedelta()
-        )
-        covered = store.cursor - store.created_at - unread
+    under_way = Store.objects.filter(history_synced=False, cursor__isnull=False)
+    return [_reading(store) for store in under_way[:_MOST_READINGS]]
+
+
+def _reading(store: Store) -> Reading:
+    assert store.cursor
+    unread = timedelta()
+    for window in Window.objects.filter(store_id=store.id):
+        unread += (window.until or store.cursor) - (window.since or store.created_at)
+    covered = store.cursor - store.created_at - unread
+
+    read = store.versions.filter(listed=True).count()
+    left = store.versions.filter(listed=False).count()
+    if covered > timedelta():
         # As if the rest of the history were as dense as the part that was read.
-        ratio = min(unread / covered, _LARGEST_GUESS) if covered > timedelta() else 0
-        found.append(
-            Reading(store, read, max(round(read * ratio), store.versions.filter(listed=False).count()))
-        )
-    return found
+        left = max(left, round(read * min(unread / covered, _LARGEST_GUESS)))
+    return Reading(store, read, left)
 
 
 def time_left(under_way: list[Reading]) -> timedelta:

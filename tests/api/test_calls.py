@@ -6,7 +6,7 @@ import pytest
 import requests
 
 from console import budget
-from console.api import errors, limits, transport
+from console.api import errors, limits, retrying
 from console.api.client import items
 from console.api.transport import Connection
 from console.api.writer import Writer
@@ -158,7 +158,7 @@ def test_retry_after_may_be_a_date(api, sandbox, store):
 def test_each_form_of_retry_after_is_read_and_bounded(headers, seconds):
     response = requests.Response()
     response.headers.update(headers)
-    assert transport._retry_after(response) == seconds
+    assert retrying.retry_after(response) == seconds
 
 
 def test_requests_have_the_same_path_and_query_as_the_sdks(api, sandbox, workspace, store):

@@ -169,3 +169,15 @@ def test_the_worker_reconciles_daily(workspace, store):
     worker.once()
     assert_mirrors(workspace)
     assert Workspace.get().scrub_due_at
+
+
+def test_a_pass_resumes_with_the_stores_that_it_has_not_read(sandbox, workspace, store):
+    failing = workspace.create_store("Failing")["id"]
+    began = timezone.now()
+    sandbox.faults.append(fault := Fault(path=failing, status=529, times=None))
+    assert sync.run().passing == {failing}
+    fault.lift()
+    sandbox.calls.clear()
+    assert set(sync.run(since=began).read) == {store, failing}
+    assert set(sync.run([store], since=began).read) == {store}
+    assert not any(store in call.path for call in sandbox.calls)

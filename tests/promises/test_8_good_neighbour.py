@@ -4,7 +4,9 @@ import pytest
 
 from console import budget
 from console.api.errors import RateLimited
+from console.api.writer import Writer
 from console.budget import Limiter, Priority
+from console.sandbox import Fault
 
 
 class Clock:
@@ -62,3 +64,44 @@ def test_a_page_says_so_rather_than_wait_out_a_long_pause(clock):
     before = clock.now
     Limiter(Priority.TASK).acquire(write=False)
     assert clock.now - before >= 30
+
+
+def test_real_calls_of_every_kind_wait_for_their_turns(clock, sandbox, store):
+    """In a minute of simulated time, the API receives no more than the budget."""
+    api = Writer(budget.get_client(Priority.TASK).transport)
+    began = clock.now
+    for number in range(51):
+        api.create_memory(store, path=f"/{number}.md", content="a")
+    assert clock.now - began >= 60
+
+    began = clock.now
+    sandbox.faults.append(Fault(status=500, times=2, skip=5))
+    while len(sandbox.calls) < 51 + 201:
+        api.store(store)
+    assert clock.now - began >= 60
+
+
+def test_turns_taken_ahead_count_too(clock, store):
+    api = Writer(budget.get_client(Priority.TASK).transport)
+    began = clock.now
+    for number in range(51):
+        with api.transport.turns_taken(reads=0):
+            api.create_memory(store, path=f"/{number}.md", content="a")
+    assert clock.now - began >= 60
+
+
+@pytest.mark.parametrize("priority", list(Priority))
+def test_a_clock_that_was_fast_makes_nobody_wait_for_it(clock, priority):
+    clock.now += 3600
+    Limiter(priority).acquire(write=False)
+    clock.now -= 3600
+    before = clock.now
+    Limiter(priority).acquire(write=False)
+    assert clock.now - before < 15
+
+
+def test_a_job_says_so_rather_than_wait_out_an_hours_pause(clock):
+    Limiter(Priority.TASK).acquire(write=False)
+    Limiter(Priority.TASK).pause(3600, write=False)
+    with pytest.raises(RateLimited):
+        Limiter(Priority.TASK).acquire(write=False)

@@ -19,8 +19,7 @@ class Command(ApiCommand):
         )
 
     def run(self, **options: Any) -> None:
-        store, full = options["store"], options["full"]
-        outcome = self.catch_up(store, full=full)
+        outcome = self.catch_up(options["store"], full=options["full"])
         # Sessions only put names to authors.
         with suppress(ApiError):
             if sessions.unknown_authors():

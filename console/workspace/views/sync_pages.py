@@ -4,21 +4,21 @@ from django.conf import settings
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 
-from console import audit_log, budget
+from console import budget
 from console.api.errors import ApiError
-from console.mirror import coverage, store_list, sync
+from console.mirror import coverage, store_list
 from console.models import Role, Store, Workspace
 from console.web import errors, paging
 from console.web.access import Request, requires
 from console.web.errors import Problem
-from console.workspace import sync_status
+from console.workspace import services, sync_status
+from console.workspace.forms import SyncForm
 
 
 @requires(Role.VIEWER)
 def connect(request: Request) -> HttpResponse:
-    return render(request, "workspace/connect.html")
+    return render(request, "workspace/connect.html", {"problem_with_api": services.last_problem()})
 
 
 @requires(Role.VIEWER, "GET POST")
@@ -26,8 +26,7 @@ def start(request: Request) -> HttpResponse:
     if request.method == "POST":
         if request.user.role < Role.ADMIN:
             return errors.needs_role(request, Role.ADMIN)
-        sync.start()
-        audit_log.record(request.user.actor, "start_sync")
+        services.start_first_sync(by=request.user.actor)
     if Workspace.get().started_at:
         return redirect("stores")
     context: dict[str, object] = {"host": budget.host(), "place": sync_status.place_of_copy()}
@@ -41,12 +40,11 @@ def start(request: Request) -> HttpResponse:
 @requires(Role.VIEWER, "GET POST")
 def status(request: Request) -> HttpResponse:
     if request.method == "POST":
-        if request.POST.get("do") == "forget":
+        if SyncForm(request.POST).options["do"] == "forget":
             if request.user.role < Role.ADMIN:
                 return errors.needs_role(request, Role.ADMIN)
-            audit_log.record(request.user.actor, "forget_stores")
-            store_list.refresh(budget.get_client(budget.Priority.TASK), accept_vanished=True)
-        Workspace.objects.update(list_due_at=timezone.now())
+            services.forget_vanished_stores(by=request.user.actor)
+        services.look_for_new_stores()
         return redirect("sync")
     under_way = sync_status.readings()
     stores = Store.objects.order_by("-error", "history_synced", F("caught_up_at").asc(nulls_first=True), "id")
@@ -63,6 +61,7 @@ def status(request: Request) -> HttpResponse:
         ],
         "page": paging.paged(request, stores),
     }
-    return render(
-        request, "workspace/status.html#status" if request.htmx else "workspace/status.html", context
-    )
+    template = "workspace/status.html"
+    if request.htmx:
+        template += "#status"
+    return render(request, template, context)
