@@ -50,6 +50,8 @@ def standing(source: Source, detail: Detail, holder: Part) -> Standing:
     if field:
         labels.append(field.key)
         lead_in = lead_in[max(len(lead_in) - (detail.start - field.start), 0) :]
+    elif source.outline.at(detail.start).kind == PartKind.VALUE:
+        lead_in = source.text[source.outline.at(detail.start).start : detail.start][-100:]
     nested = _labels_between(source, detail, holder)
     if any(map(names_third_party, [lead_in, *labels, *nested])):
         return Standing.THIRD_PARTY

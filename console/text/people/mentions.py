@@ -124,6 +124,7 @@ class _Reader:
         return word.gap == "-" or not self.source.is_german(word.start)
 
     def _full(self, family: Span) -> Iterator[Mention]:
+        yield from self._in_two_fields(family)
         for position in range(family[0], max(family[0] - 40, 0), -1):
             if position in self.given_by_end:
                 yield from self._given_first(self.given_by_end[position], family)
@@ -131,7 +132,6 @@ class _Reader:
         for position in range(family[1], family[1] + 6):
             if position in self.given_by_start:
                 yield from self._family_first(family, self.given_by_start[position])
-        yield from self._in_two_fields(family)
 
     def _given_first(self, given: Span, family: Span) -> Iterator[Mention]:
         gap = self.text[given[1] : family[0]]
@@ -197,6 +197,8 @@ class _Reader:
         has_comma = _REVERSED.fullmatch(gap) is not None
         if not has_comma and (not _JOINED.fullmatch(gap) or "\n" in gap):
             return
+        if gap.strip("-_.+") and re.match(r"[\w.+-]*@", self.text[given[1] : given[1] + 64]):
+            return
         before = self._before(family[0])
         after = self._after(given[1])
         end = given[1]
@@ -207,9 +209,9 @@ class _Reader:
             end = after.end
         elif self._continues(after):
             return
-        written = self.text[family[0] : end]
+        is_lower = self.text[slice(*family)].islower() or self.text[given[0]].islower()
         is_everyday = not words.EVERYDAY_NAMES.isdisjoint({self.name.given, self.name.family})
-        if is_everyday and gap.strip("-_.") and not (written[0].isupper() and self.text[given[0]].isupper()):
+        if is_everyday and gap.strip("-_.") and is_lower:
             return
         doubt = ""
         if before.letters in words.TITLES and has_comma and is_everyday:

@@ -174,7 +174,8 @@ def _block(page: Page, part: Part) -> Subject:
     head = page.text[slice(*part.head)]
     second = part.children[1]
     is_heading = head.endswith((":", "**")) or second.kind == PartKind.ITEM or second.fields
-    if is_heading and not part.children[0].fields and not head.endswith("."):
+    says_more = re.search(r"[:.][*_]*\s+\w{2}|\.\Z", re.sub(r"\(.*\)|\b\w{1,4}\. ", "", head))
+    if is_heading and not says_more and not _rest(page, part.head):
         return _exactly(page, part.head)
     return _NOBODY
 
@@ -198,7 +199,7 @@ def _by_fields(page: Page, part: Part) -> Subject:
             continue
         if _names_the_subject(page, part, field, hits):
             strong += hits
-        elif _may_name_the_subject(page, part, field):
+        elif hits[0].start == field.start and _may_name_the_subject(page, part, field):
             weak += [(hit, field.key) for hit in hits]
     other = subject_of(page, part) if strong or weak else None
     if other and other.name:
@@ -234,6 +235,8 @@ def _comes_first(page: Page, part: Part, field: Field) -> bool:
     before = page.text[max(part.start, page.source.outline.root.head[1]) : holder.start].splitlines()
     if part.kind == PartKind.SECTION:
         before = before[1:]
+    if _opening_name(page, part):
+        before = before[1:]
     return all(":" in line or "|" in line or not words.words(line) for line in before)
 
 
@@ -242,18 +245,29 @@ def _names_the_subject(page: Page, part: Part, field: Field, hits: list[Hit]) ->
     key = letters(field.key)
     if kind in ("name", "id") or key in _TITLE_KEYS or (key == "id" and hits[0].kind == "id"):
         return True
-    is_listed = part.kind == PartKind.ROW or (part.kind == PartKind.RECORD and part.head[0] == part.head[1])
-    if is_listed and (kind in ("email", "phone") or not key):
+    if (_is_listed(part) or _opening_name(page, part)) and (kind in ("email", "phone") or not key):
         return True
     return part.kind == PartKind.ROW and field == part.fields[0] and _is_no_role(field.key)
 
 
 def _may_name_the_subject(page: Page, part: Part, field: Field) -> bool:
     if part.kind == PartKind.DOCUMENT:
-        return page.source.label_kind(field) == "email" and page.source.outline.at(field.start).is_entry
-    is_listed = part.kind == PartKind.ROW or (part.kind == PartKind.RECORD and part.head[0] == part.head[1])
+        return page.source.label_kind(field) == "email"
     is_remark = re.search("note|comment|text|summary|notiz|bemerkung", field.key.lower())
-    return is_listed and _is_no_role(field.key) and not is_remark
+    return _is_listed(part) and _is_no_role(field.key) and not is_remark
+
+
+def _is_listed(part: Part) -> bool:
+    """Whether it is a row, or a record that has no key of its own."""
+    return part.kind == PartKind.ROW or (part.kind == PartKind.RECORD and part.head[0] == part.head[1])
+
+
+def _opening_name(page: Page, part: Part) -> bool:
+    """Whether a document or a block begins with their full name."""
+    hits = page.within((part.start, part.start + 40))
+    if part.kind not in (PartKind.DOCUMENT, PartKind.BLOCK) or not hits or hits[0].kind != Form.FULL:
+        return False
+    return PREAMBLE.fullmatch(page.text, part.start, hits[0].start) is not None
 
 
 def _is_no_role(key: str) -> bool:
