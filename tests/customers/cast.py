@@ -112,6 +112,7 @@ def _values(rng, wording, customer, index, number):
         phones = (f"+44 20 7946 {line}", f"020 7946 {line}", f"+44207946{line}")
         title = "Ms" if customer.is_female else "Mr"
         street = f"{index + 1} {rng.choice(wording['streets'])}"
+    alias = rng.choice(["sunny", "kite", "blue.fox", slug(given)])
     return {
         "name": name,
         "given": given,
@@ -125,7 +126,7 @@ def _values(rng, wording, customer, index, number):
         "nickname": customer.nickname,
         "slug": slug(name),
         "email": f"{mailbox}{index}@example.org",
-        "email2": f"{rng.choice(['sunny', 'kite', 'blue.fox', slug(given)])}{number % 97}x{index}@example.net",
+        "email2": f"{alias}{number % 97}x{index}@example.net",
         "phone": phones[0],
         "phone_local": phones[1],
         "phone_packed": phones[2],

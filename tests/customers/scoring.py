@@ -157,7 +157,7 @@ def broken(world, after):
 
 
 def truthful_answers(world, customer, report):
-    """Answers the open questions as an officer who knows the truth would. Nothing may have been erased yet."""
+    """Answers as an officer who knows the truth would, before anything has been erased."""
     answers = {}
     for question in report.open_questions:
         truths = {place.finding.key: _is_theirs(world, customer, place) for place in question.places}
@@ -176,14 +176,15 @@ def _is_theirs(world, customer, place):
         return False
     if not place.memory_id:
         return any(piece.owner is customer for piece in world.pieces[place.session_id or place.store_id])
+    here = []
     position = 0
     for piece in world.pieces.get(place.version_id, []):
-        is_here = position < finding.end and finding.start < position + len(piece.text)
-        whose = piece.holder if finding.claim.is_extent else piece.owner
-        if is_here and whose is customer:
-            return True
+        if position < finding.end and finding.start < position + len(piece.text) and piece.text.strip():
+            here.append(piece)
         position += len(piece.text)
-    return False
+    if finding.claim.is_extent:
+        return all(piece.holder is customer or piece.is_glue for piece in here)
+    return any(piece.owner is customer for piece in here)
 
 
 def score(world, customers=None, total=None):
