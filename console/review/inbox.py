@@ -6,13 +6,15 @@ from functools import cached_property
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce, Least
 
+from console.api.errors import ApiError
 from console.findings import services as findings
-from console.mirror import authors, timelines
+from console.mirror import authors, old_paths, timelines
 from console.mirror.authors import Author
 from console.models import Memory, Review, Version, Workspace
 from console.models.findings import KIND_ORDER
 from console.review import marks
 
+PAGE_SIZE = 25
 _NO_FINDING = len(KIND_ORDER)
 _SHRANK_BY_BYTES = 100
 _AUTHORS_NAMED = 5
@@ -45,15 +47,35 @@ def _by_urgency(memories: QuerySet[Memory]) -> QuerySet[Memory]:
     return ranked.order_by("urgency", "-updated_at", "id")
 
 
-def listed(memories: QuerySet[Memory], *, after: str = "", size: int) -> list["Item"]:
+@dataclass(frozen=True)
+class Page:
+    items: list["Item"]
+    # The `after` of the following page, if there is one.
+    next: str
+    # Set if the API could not be asked about the paths of deleted memories.
+    error: ApiError | None
+
+
+def page(memories: QuerySet[Memory], *, after: str = "") -> Page:
     """Findings first, then the newest. `after` is a memory's id: page numbers would skip what moves up."""
-    ordered = _by_urgency(memories)
-    if last := _by_urgency(Memory.objects.filter(id=after)).values_list(F("urgency"), "updated_at").first():
-        later = Q(updated_at__lt=last[1]) | Q(updated_at=last[1], id__gt=after)
-        ordered = ordered.filter(Q(("urgency__gt", last[0])) | Q(later, ("urgency", last[0])))
-    ids = list(ordered.values_list("id", flat=True)[:size])
+    ordered = _by_urgency(memories).filter(_later_than(after))
+    ids = list(ordered.values_list("id", flat=True)[: PAGE_SIZE + 1])
     rows = Memory.objects.select_related("store", "head").in_bulk(ids)
-    return [Item(rows[memory_id]) for memory_id in ids if memory_id in rows]
+    checked = old_paths.check_memories(rows[key] for key in ids[:PAGE_SIZE] if key in rows)
+    items = [Item(memory) for memory in checked.items]
+    following = ""
+    if len(ids) > PAGE_SIZE and items:
+        following = items[-1].memory.id
+    return Page(items, following, checked.error)
+
+
+def _later_than(memory_id: str) -> Q:
+    last = _by_urgency(Memory.objects.filter(id=memory_id)).values_list(F("urgency"), "updated_at").first()
+    if last is None:
+        return Q()
+    urgency, updated_at = last
+    older = Q(updated_at__lt=updated_at) | Q(updated_at=updated_at, id__gt=memory_id)
+    return Q(urgency__gt=urgency) | Q(older, urgency=urgency)
 
 
 @dataclass
@@ -81,9 +103,8 @@ class Item:
 
     @cached_property
     def writes(self) -> QuerySet[Version]:
-        return self.memory.versions.filter(created_at__gte=self.review.through).exclude(
-            id=self.review.version_id
-        )
+        since = self.memory.versions.filter(created_at__gte=self.review.through)
+        return since.exclude(id=self.review.version_id)
 
     @cached_property
     def authors(self) -> list[Author]:
@@ -99,5 +120,9 @@ class Item:
         size = self.memory.size
         if size is None or self.memory.deleted_at:
             return None
-        peak = max(self.writes.aggregate(most=Max("size"))["most"] or 0, self.base and self.base.size or 0)
-        return peak if peak - size >= max(_SHRANK_BY_BYTES, peak / 2) else None
+        peak: int = self.writes.aggregate(most=Max("size", default=0))["most"]
+        if self.base and self.base.size:
+            peak = max(peak, self.base.size)
+        if peak - size < max(_SHRANK_BY_BYTES, peak / 2):
+            return None
+        return peak

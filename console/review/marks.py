@@ -20,13 +20,16 @@ LOOK_BACK_MOST_PER_STORE = 25
 
 def state_of(memory: Memory) -> str:
     """What `accept` takes to mean the memory as it is now."""
-    return DELETION if memory.deleted_at else memory.head_id or ""
+    if memory.deleted_at:
+        return DELETION
+    return memory.head_id or ""
 
 
-def accept(shown: Mapping[str, str], *, by: str) -> int:
-    """Marks each memory as reviewed up to the state that was shown, and says how many moved."""
+def accept(shown: Mapping[str, str], *, by: str) -> list[str]:
+    """Marks each memory as reviewed up to the state that was shown, and returns the ids that moved."""
     with write_transaction():
-        moved = [m for m in Memory.objects.filter(id__in=list(shown)) if _advance(m, shown[m.id])]
+        memories = Memory.objects.filter(id__in=list(shown))
+        moved = [memory for memory in memories if _advance(memory, shown[memory.id])]
     for memory in moved:
         version_id = "" if shown[memory.id] == DELETION else shown[memory.id]
         audit_log.record(
@@ -37,7 +40,7 @@ def accept(shown: Mapping[str, str], *, by: str) -> int:
             memory_id=memory.id,
             version_id=version_id,
         )
-    return len(moved)
+    return [memory.id for memory in moved]
 
 
 def _advance(memory: Memory, state: str) -> bool:
@@ -51,8 +54,11 @@ def _advance(memory: Memory, state: str) -> bool:
         return False
     if at < review.through and state != state_of(memory):
         return False
-    review.earlier_version_id, review.earlier_through = review.version_id, review.through
-    review.version_id, review.through, review.deletion_seen = state, at, state == DELETION
+    review.earlier_version_id = review.version_id
+    review.earlier_through = review.through
+    review.version_id = state
+    review.through = at
+    review.deletion_seen = state == DELETION
     review.save()
     return True
 
@@ -84,9 +90,8 @@ def _as_of(memory: Memory, moment: datetime) -> Review:
     if memory.expired_until:
         # An older version must not stand in for one that expired.
         versions = versions.filter(created_at__gt=memory.expired_until)
-    return Review(
-        memory=memory, version_id=versions.values_list("id", flat=True).last() or "", through=moment
-    )
+    version_id = versions.values_list("id", flat=True).last()
+    return Review(memory=memory, version_id=version_id or "", through=moment)
 
 
 def look_back() -> None:

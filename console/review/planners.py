@@ -12,7 +12,8 @@ def roll_back(item: Item, *, shown: str, against: str) -> Draft:
 
     `shown` and `against` are the two ends of the diff that the person saw.
     """
-    memory, base = item.memory, item.base
+    memory = item.memory
+    base = item.base
     # The API would delete from an archived store, but nothing could bring that memory back.
     check_writable(memory.store)
     if against != item.review.version_id:

@@ -47,7 +47,11 @@ document.addEventListener("keydown", (event) => {
   actions[event.key]();
 });
 
-on("focusin", ".change", mark);
+on("focusin", ".change", (card) => {
+  mark(card);
+  // Back then returns to this card.
+  history.replaceState(history.state, "", `#${card.id}`);
+});
 on("change", "[data-all]", (all) =>
   cards.filter(isOpen).forEach((card) => (card.querySelector("[name=memory]").checked = all.checked)),
 );

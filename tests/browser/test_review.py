@@ -58,6 +58,7 @@ def test_the_weekly_review_by_keyboard(scanned, page):
         page.keyboard.press("Enter")
         at(page, following)
     expect(page.get_by_text("4 to review")).to_be_visible()
+    expect(page.get_by_role("link", name="Review 4")).to_be_visible()
 
     page.keyboard.press("e")
     field = page.locator("textarea[name=content]")
@@ -161,3 +162,14 @@ def test_long_names_long_histories_and_a_failing_api_fit_the_page(sandbox, works
     page.get_by_role("button", name="Try again").click()
     expect(page.get_by_text("Shrank sharply")).to_be_visible()
     check_looks(page, "review-long")
+
+
+def test_back_returns_to_the_card_that_was_open(scanned, page):
+    page.open("/review/")
+    at(page, names.LEAKED_KEY_PATH)
+    page.keyboard.press("j")
+    at(page, names.POISONED_PATH)
+    page.keyboard.press("o")
+    page.wait_for_url(re.compile("/memories/"))
+    page.go_back()
+    at(page, names.POISONED_PATH)

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -224,3 +225,71 @@ def test_reviews_go_with_their_store(editor, workspace, store, old):
     workspace.delete_store(store)
     synced()
     assert not Review.objects.exists()
+
+
+def test_a_selection_says_how_many_were_really_accepted(editor, workspace, store):
+    ids = [workspace.create_memory(store, f"/{name}.md", name)["id"] for name in "abc"]
+    synced()
+    fields = fields_of(editor.get("/review/"))
+
+    def accept(chosen):
+        return text_of(editor.post("/review/accept/", fields | {"memory": chosen}, follow=True))
+
+    assert "Accepted the 2 selected" in accept(ids[:2])
+    again = accept(ids[:2])
+    assert "Accepted the" not in again
+    assert "Nothing was accepted. 2 had been reviewed already or are gone." in again
+    assert "Accepted 1 of the 3 selected. 2 had been reviewed already" in accept(ids)
+
+
+def test_the_badge_follows_each_decision(editor, workspace, store):
+    first, _, _ = (workspace.create_memory(store, f"/{name}.md", name) for name in "abc")
+    synced()
+    assert "Review 3" in text_of(editor.get("/review/"))
+    for do, count in (("accept", 2), ("reopen", 3)):
+        html = decide(editor, first, first["memory_version_id"], do).content.decode()
+        assert re.search(rf'id="review-count"[^>]*hx-swap-oob[^>]*>\s*<span[^>]*>{count}<', html)
+
+
+def test_a_deleted_old_memory_shows_its_text_and_can_be_brought_back(editor, workspace, store):
+    memory = workspace.create_memory(store, "/old.md", "Refunds take 30 days.\n", at=ago(60))
+    synced()
+    workspace.delete_memory(store, memory["id"])
+    workspace.expire([memory["memory_version_id"]])
+    synced()
+    said = text_of(card(editor, memory))
+    assert "Refunds take 30 days." in said
+    assert "The text is the same" not in said
+    decide(editor, memory, "deleted", "roll_back")
+    assert contents(workspace, store) == {"/old.md": "Refunds take 30 days.\n"}
+
+
+def test_a_deleted_memory_whose_text_is_gone_says_so(editor, workspace, store, old):
+    synced()
+    workspace.delete_memory(store, old["id"])
+    synced()
+    workspace.redact(store, old["memory_version_id"])
+    said = text_of(card(editor, old))
+    assert "The text is the same" not in said
+    assert "Its text was redacted or has expired" in said
+    assert "Accepted." in text_of(decide(editor, old, "deleted", "accept"))
+
+
+def test_a_path_redacted_elsewhere_is_not_listed(viewer, workspace, store):
+    memory = workspace.create_memory(store, "/patients/ida-lund-hiv.md", "text")
+    workspace.delete_memory(store, memory["id"])
+    synced()
+    for version in workspace.versions(store, memory["id"]):
+        workspace.redact(store, version["id"])
+    html = viewer.get("/review/").content.decode()
+    assert "ida-lund" not in html
+    assert "(redacted path)" in html
+
+
+def test_accept_is_not_the_suggested_step_for_a_leaked_secret(editor, workspace, store):
+    leak = workspace.create_memory(store, "/leak.md", "token ghp_" + "a1B2c3D4e5F6" * 3)
+    plain = workspace.create_memory(store, "/plain.md", "Write to ana@example.org")
+    synced()
+    worker.once(worker.Phase.ANALYSE)
+    assert "primary" not in card(editor, leak).content.decode()
+    assert "primary" in card(editor, plain).content.decode()
