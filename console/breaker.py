@@ -32,6 +32,13 @@ def is_down() -> bool:
     return outage.confirmed or (_checking_for(outage) or 0) > _PAGE_WAITS_SECONDS
 
 
+def cause_of(error: errors.ApiError) -> errors.ApiError:
+    """`Down` if this failed read is part of an outage, so that the outage is reported once."""
+    if _is_no_answer(error) and is_down():
+        return errors.Down()
+    return error
+
+
 class Breaker:
     """A guard for one client. `checker` gives a client that tries once, with that timeout."""
 

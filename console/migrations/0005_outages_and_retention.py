@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.utils.timezone
 from django.db import migrations, models
 
 
-def _link(related_name):
+def _link(related_name: str) -> Any:
     return models.OneToOneField(
         db_constraint=False,
         on_delete=models.DO_NOTHING,

@@ -121,7 +121,7 @@ class _Check:
     def _list(self, run: list[Version]) -> None:
         store_id = run[0].store_id
         pages = self._api.versions(
-            store_id, since=run[-1].created_at, until=run[0].created_at, **_shared(run)
+            store_id, full=False, since=run[-1].created_at, until=run[0].created_at, **_shared(run)
         )
         for page in pages:
             # Others are left to the sync, which reads new versions with their texts.

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from console import budget
+from console import breaker, budget
 from console.api.client import Reader, items
 from console.api.errors import ApiError, Down, NoKnownStore
 from console.api.limits import PAGE_SIZE
@@ -22,9 +22,10 @@ def refresh(api: Reader, *, accept_vanished: bool = False) -> ApiError | None:
     began = timezone.now()
     try:
         _refresh(api, accept_vanished=accept_vanished)
-    except Down as error:
-        return error
-    except ApiError as error:
+    except ApiError as failure:
+        error = breaker.cause_of(failure)
+        if isinstance(error, Down):
+            return error
         Workspace.objects.update(
             list_error=str(error),
             list_failed_at=timezone.now(),

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from console import budget
+from console import breaker, budget
 from console.api import errors
 from console.api.errors import ApiError
 from console.budget import Priority
@@ -164,6 +164,7 @@ class _Sync:
             self._halted_by = error
 
     def _fail(self, store_ids: list[str], error: ApiError) -> None:
+        error = breaker.cause_of(error)
         self._halt_if_general(error)
         reason = self.outcome.add_failures(store_ids, error)
         # An outage shows in all coverage while it lasts, and leaves no mark on the stores afterwards.

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from console.mirror import live, purge, schedule
+from console.mirror import histories, live, purge, schedule
 from console.models import Store, Version, Workspace
 from tests.mirror.comparing import assert_mirrors
 from tests.support import synced
@@ -59,6 +59,8 @@ def test_the_trash_keeps_old_text_that_an_agent_removed(
     [kept] = live.checked(old_version).values()
     assert kept.content == "sixty days old"
     assert not kept.is_current
+    [history] = histories.of([memory_id])
+    assert history.doubt(0) == ""
     assert kept.kept_until < timezone.now() + timedelta(days=30)
 
     old_version.update(kept_until=timezone.now())

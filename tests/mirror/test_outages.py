@@ -30,7 +30,9 @@ def fail_once(store_id):
         budget.get_client().store(store_id)
 
 
-def test_an_outage_is_paid_for_and_reported_once(sandbox, stores):
+@pytest.mark.parametrize("attempts", [1, 3])
+def test_an_outage_is_paid_for_and_reported_once(sandbox, stores, settings, attempts):
+    settings.WORKER_RETRIES = replace(settings.WORKER_RETRIES, attempts=attempts)
     sandbox.faults.append(Fault(status=529, times=None))
     sandbox.calls.clear()
     ran = command("search", stdin="Ann Lee")
