@@ -11,7 +11,8 @@ from console.api.transport import url_problem
 
 def api_settings(**_: object) -> list[CheckMessage]:
     found: list[CheckMessage] = []
-    if not settings.CONSOLE_SANDBOX and (problem := url_problem(settings.CONSOLE_API_URL)):
+    problem = not settings.CONSOLE_SANDBOX and url_problem(settings.CONSOLE_API_URL)
+    if problem:
         found.append(Error(f"CONSOLE_API_URL {problem}.", id="console.E001"))
     for name in ("CONSOLE_API_KEY", "CONSOLE_WORKSPACE_ID"):
         if not all("!" <= char <= "~" for char in getattr(settings, name)):
@@ -20,7 +21,8 @@ def api_settings(**_: object) -> list[CheckMessage]:
 
 
 def proxy_settings(**_: object) -> list[CheckMessage]:
-    if not (proxy := settings.CONSOLE_TRUSTED_PROXY):
+    proxy = settings.CONSOLE_TRUSTED_PROXY
+    if not proxy:
         return []
     if not settings.CONSOLE_PUBLIC_URL:
         return [Error("CONSOLE_TRUSTED_PROXY needs CONSOLE_PUBLIC_URL.", id="console.E003")]
@@ -34,9 +36,11 @@ def proxy_settings(**_: object) -> list[CheckMessage]:
 
 def misspelt_names(**_: object) -> list[CheckMessage]:
     """A misspelt CONSOLE_API_KEY or CONSOLE_READ_ONLY would otherwise be ignored in silence."""
-    return [
-        Warning(f"{name} is not a setting, and is ignored. Did you mean {close[0]}?", id="console.W001")
-        for name in sorted(settings.NAMES_GIVEN - settings.NAMES_KNOWN)
-        if name.upper().startswith("CONSOLE")
-        and (close := get_close_matches(name.upper(), settings.NAMES_KNOWN, cutoff=0.85))
-    ]
+    found: list[CheckMessage] = []
+    for name in sorted(settings.NAMES_GIVEN - settings.NAMES_KNOWN):
+        if not name.upper().startswith("CONSOLE"):
+            continue
+        for meant in get_close_matches(name.upper(), settings.NAMES_KNOWN, n=1, cutoff=0.85):
+            message = f"{name} is not a setting, and is ignored. Did you mean {meant}?"
+            found.append(Warning(message, id="console.W001"))
+    return found

@@ -5,6 +5,8 @@ import re
 import traceback
 from typing import Any
 
+from console.db import trouble
+
 
 class QuietFormatter(logging.Formatter):
     """Prints where an exception happened and its type, but not its message, which can quote text."""
@@ -17,5 +19,9 @@ class QuietFormatter(logging.Formatter):
         return re.sub(r"(/accounts/join/)[\w-]+", r"\1…", super().format(record))
 
     def formatException(self, ei: Any) -> str:
-        kind, _, trace = ei
+        kind, error, trace = ei
+        # Where the disk ran out says nothing, and every job would repeat it.
+        cause = trouble.explain(error)
+        if cause:
+            return cause
         return "".join(traceback.format_tb(trace)) + getattr(kind, "__qualname__", "")

@@ -109,6 +109,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "console.web.limits.SizeLimit",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -147,6 +148,8 @@ def _sqlite(name: str) -> dict[str, Any]:
 DATABASES = {"default": env.database("DATABASE_URL") or _sqlite("")}
 if DATABASES["default"]["ENGINE"].endswith("postgresql"):
     DATABASES["default"]["ENGINE"] = "console.db.postgres"
+    # PostgreSQL logs a statement that fails. This keeps its values, and so memory text, out of it.
+    DATABASES["default"].setdefault("OPTIONS", {})["server_side_binding"] = True
 else:
     for _alias in ("ledger", "searches"):
         DATABASES[_alias] = {**DATABASES["default"], "NAME": f"{DATABASES['default']['NAME']}.{_alias}"}

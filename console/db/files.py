@@ -2,18 +2,15 @@
 
 import logging
 import sqlite3
-import time
-from contextlib import closing
-from pathlib import Path
 
 from django.apps import apps
-from django.db import OperationalError, connection, connections
+from django.db import OperationalError, connection
 
+from console.db import sqlite
 from console.db.postgres.swap import InUse, Swap
 from console.db.routing import Router
 from console.db.transactions import write_transaction
 
-_BUSY_SECONDS = 0.05
 _TRIES_AFTER_VACUUM = 400
 _WITHOUT_TEXT = Router.NAMES | {"user", "invitation", "workspace", "tombstone", "window"}
 
@@ -24,13 +21,7 @@ def checkpoint(alias: str = "default", *, tries: int = 3) -> bool:
     """Empties SQLite's write-ahead log, which holds earlier copies of pages. False if it stayed busy."""
     if connection.vendor != "sqlite":
         return True
-    # Writers queue behind a waiting checkpoint, so it waits only briefly, on a connection of its own.
-    with closing(sqlite3.connect(connections[alias].settings_dict["NAME"], timeout=_BUSY_SECONDS)) as own:
-        for _ in range(tries):
-            if not own.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                return True
-            time.sleep(_BUSY_SECONDS / 5)
-    return False
+    return sqlite.empty_log(alias, tries=tries)
 
 
 def rewrite() -> bool:
@@ -45,13 +36,7 @@ def rewrite() -> bool:
 
 
 def _vacuum(alias: str) -> bool:
-    database = connections[alias].settings_dict
-    file, options = Path(database["NAME"]), database["OPTIONS"]
-    # VACUUM first makes a whole copy: too large for memory, and not for the system's temporary folder.
-    folder = str(file.parent).replace("'", "''")
-    with closing(sqlite3.connect(file, timeout=options["timeout"])) as own:
-        own.executescript(options["init_command"])
-        own.executescript(f"PRAGMA temp_store=FILE; PRAGMA temp_store_directory='{folder}'; VACUUM")
+    sqlite.vacuum(alias)
     return checkpoint(alias, tries=_TRIES_AFTER_VACUUM)
 
 

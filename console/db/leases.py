@@ -65,7 +65,8 @@ def _expiry() -> datetime:
 
 
 def _claim(held: Held) -> bool:
-    connection, table = connections[router.db_for_write(Lease)], Lease._meta.db_table
+    connection = connections[router.db_for_write(Lease)]
+    table = Lease._meta.db_table
     times = map(connection.ops.adapt_datetimefield_value, (_expiry(), timezone.now()))
     with connection.cursor() as cursor:
         # One statement, and one that never fails, as PostgreSQL would log each refusal.

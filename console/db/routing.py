@@ -15,9 +15,13 @@ class Router:
     NAMES = frozenset({"auditevent", "bucket", "lease", "attention", "storevisit", "outage"})
 
     def _alias(self, app_label: str, model_name: str | None) -> str:
-        in_ledger = app_label in self.APPS or (app_label == "console" and model_name in self.NAMES)
-        alias = "ledger" if in_ledger else "searches" if model_name == "savedsearch" else "default"
-        return alias if alias in settings.DATABASES else "default"
+        if "ledger" not in settings.DATABASES:
+            return "default"
+        if app_label in self.APPS or (app_label == "console" and model_name in self.NAMES):
+            return "ledger"
+        if model_name == "savedsearch":
+            return "searches"
+        return "default"
 
     def db_for_read(self, model: type[models.Model], **hints: Any) -> str:
         return self._alias(model._meta.app_label, model._meta.model_name)

@@ -16,14 +16,14 @@ _WAIT_SECONDS = 3600
 
 def migrate() -> None:
     with _alone():
-        for alias in behind():
+        for alias in filter(is_behind, connections):
             call_command("migrate", database=alias, verbosity=0, skip_checks=True)
 
 
-def behind() -> list[str]:
-    """The databases that have migrations to apply."""
-    executors = {alias: MigrationExecutor(connections[alias]) for alias in connections}
-    return [alias for alias, e in executors.items() if e.migration_plan(e.loader.graph.leaf_nodes())]
+def is_behind(alias: str) -> bool:
+    """Whether that database has migrations to apply."""
+    executor = MigrationExecutor(connections[alias])
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def from_later_release() -> bool:

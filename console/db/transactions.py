@@ -10,7 +10,7 @@ from django.db import connection, models, transaction
 
 _ADVISORY_LOCK = 0x6D6972726F72
 # SQLite's own waiting polls, so under load a thread could lose its turn again and again.
-_turn = threading.RLock()
+writers_turn = threading.RLock()
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def write_transaction() -> Iterator[None]:
     if connection.in_atomic_block:
         yield
         return
-    with _turn, transaction.atomic():
+    with writers_turn, transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
@@ -36,12 +36,14 @@ def upsert(model: type[models.Model], rows: Sequence[dict[str, Any]], *, update:
     """
     if not rows:
         return
-    quote, adapt = connection.ops.quote_name, connection.ops.adapt_datetimefield_value
+    quote = connection.ops.quote_name
     columns = ", ".join(map(quote, rows[0]))
-    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(rows[0]))})"
+    placeholders = ", ".join(["%s"] * len(rows[0]))
+    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({placeholders})"
     if update:
-        sql += " ON CONFLICT (id) DO UPDATE SET " + ", ".join(
-            f"{c} = excluded.{c}" for c in map(quote, update)
-        )
+        changes = ", ".join(f"{column} = excluded.{column}" for column in map(quote, update))
+        sql += f" ON CONFLICT (id) DO UPDATE SET {changes}"
+    adapt = connection.ops.adapt_datetimefield_value
+    values = [[adapt(value) if type(value) is datetime else value for value in row.values()] for row in rows]
     with connection.cursor() as cursor:
-        cursor.executemany(sql, [[adapt(v) if type(v) is datetime else v for v in r.values()] for r in rows])
+        cursor.executemany(sql, values)

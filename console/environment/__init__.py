@@ -15,7 +15,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from console.environment import dotenv
 
-_ON, _OFF = {"1", "true", "yes", "on"}, {"", "0", "false", "no", "off"}
+_ON = {"1", "true", "yes", "on"}
+_OFF = {"", "0", "false", "no", "off"}
 # `doctor` turns this off, so that loading the settings leaves no trace.
 may_create = True
 
@@ -54,31 +55,39 @@ class Environment:
 
     def origin(self, name: str) -> str:
         """As a browser writes it in an Origin header."""
-        if not (value := self.text(name)):
+        value = self.text(name)
+        if not value:
             return ""
         with suppress(ValueError):
             url = urlsplit(value)
             extras = url.path.strip("/") or url.query or url.fragment or url.username
             if url.scheme in ("http", "https") and url.hostname and not extras and not {" ", "*"} & {*value}:
-                host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname.encode("idna").decode()
-                usual = url.port in (None, 443 if url.scheme == "https" else 80)
-                return f"{url.scheme}://{host}{'' if usual else f':{url.port}'}"
+                return _origin(url.scheme, url.hostname, url.port)
         raise ImproperlyConfigured(f"{name} must be a URL with no path, such as https://memory.example.com.")
 
     def database(self, name: str) -> dict[str, Any]:
-        if not (url := self.text(name)):
+        url = self.text(name)
+        if not url:
             return {}
         if url.startswith(("postgres://", "postgresql://")):
             require("psycopg", extra="postgres", by=name)
         elif not url.startswith("sqlite:///"):
             raise ImproperlyConfigured(f"{name} must start with postgres:// or sqlite:///.")
         with suppress(ValueError):
-            if (database := dict(environ.Env.db_url_config(url))).get("NAME"):
+            database = dict(environ.Env.db_url_config(url))
+            if database.get("NAME"):
                 return database
         raise ImproperlyConfigured(
             f"{name} must look like postgres://user:password@host:5432/name, "
             "with any of / ? # @ in the password percent-encoded."
         )
+
+
+def _origin(scheme: str, host: str, port: int | None) -> str:
+    host = f"[{host}]" if ":" in host else host.encode("idna").decode()
+    if port in (None, {"http": 80, "https": 443}[scheme]):
+        return f"{scheme}://{host}"
+    return f"{scheme}://{host}:{port}"
 
 
 def require(*modules: str, extra: str, by: str) -> None:
@@ -118,11 +127,19 @@ def secret_key(folder: Path) -> str:
     if not file.exists():
         if not may_create:
             return secrets.token_urlsafe(50)
-        # Linking a finished file means that two processes starting together agree on one key.
-        draft = folder / f"secret-key.{os.getpid()}"
+        _write_secret_key(file)
+    return file.read_text()
+
+
+def _write_secret_key(file: Path) -> None:
+    # Linking a finished file means that two processes starting together agree on one key.
+    draft = file.with_suffix(f".{os.getpid()}")
+    try:
         draft.touch(0o600)
         draft.write_text(secrets.token_urlsafe(50))
         with suppress(FileExistsError):
             file.hardlink_to(draft)
-        draft.unlink()
-    return file.read_text()
+    except OSError as error:
+        raise ImproperlyConfigured(f"{file} cannot be written: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -16,3 +16,4 @@ def keep_text_out_of_statistics(app_config: AppConfig, using: str, **_: Any) -> 
         with connections[using].cursor() as cursor:
             for model in app_config.get_models():
                 samples.switch_off(cursor, model._meta.db_table)
+            samples.forget(cursor)

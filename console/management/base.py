@@ -10,11 +10,11 @@ from typing import Any, ClassVar, NoReturn
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import DatabaseError, OperationalError
+from django.db import DatabaseError, Error, connection
 
 from console import actors, budget
 from console.api.errors import ApiError
-from console.db import schema
+from console.db import schema, sqlite, trouble
 from console.management import release
 from console.management.running import sigterm_as_ctrl_c
 from console.mirror import scrub, sync
@@ -35,7 +35,11 @@ def usage_error(message: str) -> NoReturn:
 def prepare_database() -> None:
     try:
         schema.migrate()
+        if connection.vendor == "sqlite":
+            sqlite.keep_copies_beside_database()
     except (DatabaseError, sqlite3.Error) as error:
+        if trouble.explain(error) in (trouble.DAMAGED, trouble.FULL, trouble.FAILING):
+            raise
         raise CommandError(f"The database cannot be used: {str(error).strip()}") from None
     if schema.from_later_release():
         raise CommandError(schema.TOO_NEW)
@@ -74,6 +78,15 @@ class ConsoleCommand(BaseCommand):
             self.say("Incomplete: the command was stopped.")
             sys.exit(INCOMPLETE)
 
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except (Error, sqlite3.Error) as error:
+            cause = trouble.explain(error)
+            if not cause:
+                raise
+            raise CommandError(cause) from None
+
     def handle(self, *args: Any, **options: Any) -> None:
         prepare_database()
         self.start(options)
@@ -85,8 +98,6 @@ class ConsoleCommand(BaseCommand):
             usage_error(str(error))
         except ApiError as error:
             raise CommandError(f"{error} {error.request_id}".strip()) from None
-        except OperationalError:
-            raise CommandError("The database stopped answering. `doctor` may say why.") from None
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError
@@ -156,10 +167,8 @@ class ApiCommand(ConsoleCommand):
 
     def report_unread(self, outcome: sync.Outcome) -> None:
         """Names on stderr what could not be read, and why. `finish` then sets the exit code."""
-        if outcome.list_error:
-            self.say(f"Incomplete: the stores could not be listed. {outcome.list_error}")
-        for store_id, reason in outcome.failed.items():
-            self.say(f"Incomplete: {store_id} could not be read. {reason}")
+        for problem in outcome.problems():
+            self.say(f"Incomplete: {problem}")
 
     def one_store(self, store_id: str, *, full: bool = False) -> Store:
         """The store, caught up, or else the command fails."""

@@ -20,7 +20,7 @@ def sigterm_as_ctrl_c() -> Iterator[None]:
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """Ends the process on Ctrl-C or SIGTERM, without waiting for background work, which resumes."""
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), sigterm_as_ctrl_c():
         yield
     sys.stdout.flush()
     sys.stderr.flush()

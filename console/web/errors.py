@@ -1,14 +1,18 @@
 """Pages for what can go wrong. Each says what happened and what to do."""
 
+import sys
 from dataclasses import dataclass
 from typing import Self
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from console import audit_log
 from console.api.errors import ApiError
+from console.db import trouble
 from console.models import Memory, Role, Store, User
 from console.plans.results import Result
 
@@ -90,10 +94,27 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return render(request, "errors/problem.html", context, status=403)
 
 
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _bare(
-        "The request was too large, malformed, or for a host name that this console does not serve.", 400
+def too_large(request: HttpRequest, limit: int) -> HttpResponse:
+    message = (
+        f"What was sent is larger than {limit // 2**20} MiB, so it was not read and nothing was changed."
     )
+    if request.user.is_authenticated:
+        message += " Go back and send less at a time."
+    else:
+        message += " You are not signed in. Sign in in another tab, then go back and try again."
+    return _page(request, "Too large", Problem(message), 413)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    limits = {
+        RequestDataTooBig: f"{(settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0) // 2**20} MiB of text",
+        TooManyFieldsSent: f"{settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields",
+        TooManyFilesSent: f"{settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files",
+    }
+    for kind, limit in limits.items():
+        if isinstance(exception, kind):
+            return _bare(f"The form had more than {limit}, so nothing was changed. Send less at a time.", 400)
+    return _bare("The request was malformed, or for a host name that this console does not serve.", 400)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -106,6 +127,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    cause = trouble.explain(sys.exception())
+    if cause:
+        return _bare(f"{cause} Please tell whoever runs the console.", 503)
     return _bare("The console met an internal error. Its log says where. Go back and try again.", 500)
 
 

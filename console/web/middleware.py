@@ -36,7 +36,9 @@ def keep_signed_in(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if errors.by_person(request) and SESSION_KEY in request.session:
+        # A request that needed no session, such as the health check, must not fail for want of one.
+        needed_session = request.session.accessed and response.status_code < 500
+        if needed_session and errors.by_person(request) and SESSION_KEY in request.session:
             _extend(request)
         return response
 
@@ -44,7 +46,8 @@ def keep_signed_in(get_response: Handler) -> Handler:
 
 
 def _extend(request: HttpRequest) -> None:
-    session, now = request.session, time.time()
+    session = request.session
+    now = time.time()
     if now - session.get("acted_at", 0) > _EXTEND_EVERY_SECONDS:
         session["acted_at"] = now
         latest = session.setdefault("signed_in_at", now) + settings.LONGEST_LOGIN_SECONDS
@@ -73,7 +76,11 @@ class Gate:
                 return redirect_to_login(request.get_full_path())
             if request.user.role < view.role:
                 return errors.needs_role(request, Role(view.role))
-        return None if request.method in view.methods else HttpResponseNotAllowed(view.methods)
+        if request.method not in view.methods:
+            return HttpResponseNotAllowed(view.methods)
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return errors.problem(request, error) if isinstance(error, ApiError | Invalid) else None
+        if isinstance(error, ApiError | Invalid):
+            return errors.problem(request, error)
+        return None

@@ -4,7 +4,7 @@ import pytest
 from django.db import DataError, connection, transaction
 
 from console.db.postgres.base import CONNECTIONS
-from console.models import Plan, Store
+from console.models import Plan, Store, Text
 from console.thread_pool import THREADS, parallel
 from tests import postgres
 
@@ -40,3 +40,15 @@ def test_the_first_page_after_the_server_dropped_its_connections_works(viewer):
     with postgres.outsider() as admin:
         assert admin.execute(f"SELECT bool_and(pg_terminate_backend(pid, 10000)) {_OURS}").fetchone()[0]
     assert viewer.get("/stores/").status_code == 200
+
+
+def test_no_value_is_part_of_the_statement_that_the_server_would_log():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT current_query(), %s::text", ["Zanzibar Quince"])
+        statement, value = cursor.fetchone()
+    assert (value, "Zanzibar" in statement) == ("Zanzibar Quince", False)
+
+
+def test_more_rows_than_one_statement_can_bind_are_saved():
+    Text.objects.bulk_create(Text(key=str(n), is_path=False, content="") for n in range(25_000))
+    assert Text.objects.filter(key__in=map(str, range(70_000))).count() == 25_000

@@ -1,10 +1,14 @@
+import hashlib
 import os
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
+from sqlite3 import connect as real_connect
 
 import pytest
+from django.core.management import call_command
 from django.db import IntegrityError, connection, connections
 
 from console.db import files
@@ -159,3 +163,70 @@ def test_a_migration_still_finds_a_swapped_tables_indexes(sandbox):
     with connection.cursor() as cursor:
         names = connection.introspection.get_constraints(cursor, Version._meta.db_table)
     assert {index.name for index in Version._meta.indexes} < set(names)
+
+
+@pytest.fixture
+def on_statement(monkeypatch):
+    """Functions to call with each statement that a purge runs on SQLite."""
+    if postgres.URL:
+        pytest.skip("Only on SQLite")
+    listeners = []
+
+    def connect(*args, **options):
+        opened = real_connect(*args, **options)
+        opened.set_trace_callback(lambda statement: [listen(statement) for listen in listeners])
+        return opened
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    return listeners
+
+
+def test_no_write_can_race_a_checkpoint(purged, on_statement):
+    """Before 3.51.3, SQLite can lose a write that restarts the log while a checkpoint begins."""
+    could_write = []
+
+    def try_to_write(statement):
+        if "wal_checkpoint" in statement:
+            with closing(real_connect(connection.settings_dict["NAME"], timeout=0)) as other:
+                try:
+                    other.execute("BEGIN IMMEDIATE")
+                    could_write.append(True)
+                except sqlite3.OperationalError:
+                    could_write.append(False)
+
+    on_statement.append(try_to_write)
+    assert files.checkpoint()
+    assert set(could_write) == {False}
+    assert SECRET.encode() not in Path(f"{connection.settings_dict['NAME']}-wal").read_bytes()
+
+
+def test_the_process_wide_temporary_folder_is_set_only_once(sandbox, on_statement):
+    assert files.rewrite()
+    statements = []
+    on_statement.append(statements.append)
+    assert files.rewrite()
+    assert statements
+    assert not any("temp_store_directory=" in statement for statement in statements)
+
+
+def sampled_hashes():
+    return postgres.files_holding(
+        [hashlib.sha256(text).hexdigest().encode() for text in (b"clean", b"other")]
+    )
+
+
+@postgres.only
+def test_no_hash_of_a_text_is_sampled(purged):
+    assert "pg_statistic" not in sampled_hashes()
+    assert scrub.run()
+    assert "pg_statistic" not in sampled_hashes()
+
+
+@postgres.only
+def test_an_upgrade_drops_the_hashes_that_were_sampled(purged):
+    with connection.cursor() as cursor:
+        for table, column in (("text", "key"), ("version", "sha"), ("memory", "sha")):
+            cursor.execute(f"ALTER TABLE console_{table} ALTER {column} SET STATISTICS 100; ANALYZE")
+    assert "pg_statistic" in sampled_hashes()
+    call_command("migrate", verbosity=0)
+    assert "pg_statistic" not in sampled_hashes()

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from console import budget, worker
@@ -102,4 +104,23 @@ def test_redaction_reaches_the_trash(compliance, workspace, store, tmp_path):
     synced(full=True)
     assert holders(tmp_path)
     submit(compliance, opened(compliance, memory, memory["memory_version_id"]), do="redact")
+    assert holders(tmp_path) == []
+
+
+def test_copies_that_the_database_left_while_it_grew_are_gone_too(workspace, store, tmp_path):
+    """When SQLite moves rows between pages, old copies stay in unused space, which no delete reaches."""
+    numbers = random.Random(4).sample(range(10_000), 1500)
+    with workspace.bulk():
+        for number in numbers:
+            name = SECRET if number % 2 else "kept"
+            workspace.create_memory(store, f"/{number} {name} {'x' * (number % 200)}.md", "text")
+    synced()
+    with workspace.bulk():
+        for memory in workspace.memories(store):
+            if SECRET in memory["path"]:
+                workspace.delete_memory(store, memory["id"])
+        for version in workspace.versions(store):
+            if SECRET in version["path"]:
+                workspace.redact(store, version["id"])
+    synced(full=True)
     assert holders(tmp_path) == []

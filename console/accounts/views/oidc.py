@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -126,12 +127,17 @@ def _explain(request: HttpRequest, error: Exception | None) -> HttpResponse:
 
 def provider_problem() -> str:
     """Why the provider's configuration cannot be used, for `doctor`. Empty if it can."""
+    assert settings.CONSOLE_OIDC
+    url = settings.CONSOLE_OIDC.issuer
+    if "/.well-known/" not in url:
+        url += "/.well-known/openid-configuration"
     try:
-        protocol = _Protocol(HttpRequest(), "sso")
-        if protocol.authorize_url and protocol.access_token_url and protocol.profile_url:
-            return ""
+        with Adapter().get_requests_session() as session:
+            answer = session.get(url)
+        answer.raise_for_status()
     except OSError as error:
         return f"It could not be reached ({type(error).__name__})."
-    except (ValueError, KeyError, AttributeError):
-        pass
+    with suppress(ValueError, KeyError, TypeError):
+        if all(answer.json()[f"{name}_endpoint"] for name in ("authorization", "token", "userinfo")):
+            return ""
     return "It does not answer as an OpenID Connect provider."

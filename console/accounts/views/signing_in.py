@@ -114,7 +114,7 @@ def sso_callback(request: HttpRequest) -> HttpResponse:
 @requires(Role.NONE)
 def still_active(request: Request) -> HttpResponse:
     """Pages ask for this while someone types, and the middleware then extends the login."""
-    return HttpResponse(status=204)
+    return HttpResponse(content_type="text/plain")
 
 
 @requires(Role.NONE, "GET POST")

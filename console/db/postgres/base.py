@@ -9,6 +9,7 @@ import re
 import threading
 import time
 from collections import defaultdict, deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -21,7 +22,7 @@ except ImportError:
         'DATABASE_URL names PostgreSQL, which needs an extra. In a checkout: pip install ".[postgres]"'
     ) from None
 
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
 from psycopg.pq import TransactionStatus
 from psycopg.types.json import Jsonb, JsonbDumper
 from psycopg.types.string import StrDumperUnknown
@@ -31,6 +32,8 @@ _WAIT_SECONDS = 120
 # Firewalls drop quiet connections without telling either end.
 _IDLE_SECONDS = 60
 _DEFAULTS = {"application_name": "memory-console", "connect_timeout": 10}
+# The protocol's limit for one statement.
+_MOST_PARAMETERS = 65_535
 
 _places = threading.Semaphore(CONNECTIONS)
 # By database name: each connection, and when it was last used.
@@ -59,10 +62,25 @@ def _alive(connection: psycopg.Connection) -> bool:
     return True
 
 
+class DatabaseOperations(operations.DatabaseOperations):
+    def bulk_batch_size(self, fields: Any, objs: Any) -> int:
+        # `bulk_update` binds two values for each field.
+        return _MOST_PARAMETERS // (2 * len(fields) + 1)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._users: set[object] = set()
+        self.execute_wrappers.append(self._fit)
+
+    def _fit(self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
+        """A list of ids that is too long to bind is written into its statement."""
+        if not many and params and len(params) > _MOST_PARAMETERS:
+            return execute(self.ops.compose_sql(sql, params), None, many, context)
+        return execute(sql, params, many, context)
 
     @property
     def _spare(self) -> deque[tuple[psycopg.Connection, float]]:

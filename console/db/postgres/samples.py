@@ -1,12 +1,18 @@
-"""Keeps text out of `pg_statistic`, where ANALYZE stores sample values that no purge would reach."""
+"""Keeps text and its hashes out of `pg_statistic`, where ANALYZE stores samples that no purge would reach."""
 
 from django.db.backends.utils import CursorWrapper
 
-# Ids and fixed words are `varchar`, and keep their statistics.
+# Ids and fixed words are `varchar`, and keep their statistics. Hashes are too, and go by their names.
 _SAMPLED = """
     SELECT quote_ident(attname) FROM pg_attribute
     WHERE attrelid = to_regclass(%s) AND attstattarget IS DISTINCT FROM 0
-      AND atttypid = ANY ('{text,bytea,jsonb}'::regtype[])
+      AND (atttypid = ANY ('{text,bytea,jsonb}'::regtype[]) OR attname IN ('key', 'sha', 'digest'))
+"""
+_SAMPLED_BEFORE = """
+    SELECT quote_ident(tablename), quote_ident(s.attname), format_type(atttypid, atttypmod)
+    FROM pg_stats s
+    JOIN pg_attribute a ON attrelid = to_regclass(quote_ident(tablename)) AND a.attname = s.attname
+    WHERE schemaname = current_schema() AND starts_with(tablename, 'console_') AND attstattarget = 0
 """
 
 
@@ -14,3 +20,14 @@ def switch_off(cursor: CursorWrapper, table: str) -> None:
     cursor.execute(_SAMPLED, [table])
     for (column,) in cursor.fetchall():
         cursor.execute(f"ALTER TABLE {table} ALTER {column} SET STATISTICS 0")
+
+
+def forget(cursor: CursorWrapper) -> None:
+    """Removes the samples that were taken before they were switched off. Call it outside a transaction."""
+    cursor.execute(_SAMPLED_BEFORE)
+    columns = cursor.fetchall()
+    for table, column, kind in columns:
+        # Changes nothing but that it drops the samples, which only a superuser could delete.
+        cursor.execute(f"ALTER TABLE {table} ALTER {column} TYPE {kind}")
+    if columns:
+        cursor.execute("VACUUM FULL pg_statistic")

@@ -31,7 +31,7 @@ _FOREIGN_KEYS = """
 """
 _SEQUENCES = """
     SELECT pg_get_serial_sequence(%(table)s, attname), pg_get_serial_sequence(%(copy)s, attname)
-    FROM pg_attribute WHERE attrelid = %(table)s::regclass AND attidentity <> ''
+    FROM pg_attribute WHERE attrelid = %(table)s::text::regclass AND attidentity <> ''
 """
 _OWNER = "SELECT relowner::regrole::text FROM pg_class WHERE oid = %(table)s::regclass"
 _GRANTS = """
@@ -55,7 +55,8 @@ class Swap:
     """Use it in a transaction of its own, so that a crash at any point leaves the table as it was."""
 
     def __init__(self, cursor: CursorWrapper, table: str) -> None:
-        self._cursor, self._table = cursor, table
+        self._cursor = cursor
+        self._table = table
         self._run = cursor.execute
 
     def run(self) -> None:
