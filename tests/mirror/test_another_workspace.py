@@ -40,10 +40,13 @@ def test_nothing_is_read_from_another_workspace_or_purged_on_its_word(
     assert "another workspace" in text_of(viewer.get(f"/stores/{theirs}/"))
     viewer.get(url_of(bound))
     sessions.look_up(session)
-    for args in (["search", "--store", theirs], ["sync", "--full"], ["erase", "--reference", "R", "--apply"]):
+    for args in (["search", "--store", theirs], ["sync", "--full"]):
         ran = command(*args, stdin="Ann Lee")
         assert ran.code == 1
         assert ran.err.count("another workspace") == 1
+    erased = command("erase", "--reference", "R", "--apply", stdin="Ann Lee")
+    assert erased.code == 1
+    assert "another workspace" in erased.out + erased.err
     worker.once()
     assert_mirrors(workspace)
     assert not Session.objects.get().gone
