@@ -160,6 +160,8 @@ class Dossier:
     # Stores of other customers, and whether that customer is known to have another name.
     foreign_stores: dict[str, bool] = field(default_factory=dict)
     memories: dict[str, MemoryClaim] = field(default_factory=dict)
+    # By memory and key, the parts that may be theirs altogether. The question outlasts the name in them.
+    open_parts: dict[str, dict[str, Claim]] = field(default_factory=dict)
     # Memories that surely spoke of them. There a given name alone is a possible match, even after erasure.
     mentioned: list[str] = field(default_factory=list)
 
@@ -196,6 +198,10 @@ class Dossier:
         dossier.memories = {
             key: MemoryClaim(**{**memory, "claim": Claim(**_with_verdict(memory["claim"]))})
             for key, memory in data["memories"].items()
+        }
+        dossier.open_parts = {
+            memory_id: {key: Claim(**_with_verdict(claim)) for key, claim in parts.items()}
+            for memory_id, parts in data.get("open_parts", {}).items()
         }
         return dossier
 

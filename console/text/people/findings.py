@@ -1,19 +1,22 @@
 """Turns the matches in a text into findings: parts to remove and mentions to replace."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from console.text.matching import REPLACEMENT
 from console.text.structure import Part, PartKind, Span
 
 from . import words
+from .details import Detail
 from .dossier import Claim, Verdict
 from .labels import Standing, names_third_party, standing
 from .links import links
 from .mentions import Form
 from .others import Other, subject_of
 from .page import NAME_FORMS, Hit, Page
-from .subjects import claim_for
+from .subjects import anothers_place, claim_for, own_share
 from .words import letters
 
 _KINDS = {
@@ -23,6 +26,8 @@ _KINDS = {
     PartKind.ITEM: "item",
     PartKind.LINE: "item",
 }
+# Keys that have become the same are numbered.
+_MARKER = re.compile(rf"{re.escape(REPLACEMENT)}(?: [0-9]+(?=\":))?")
 _PARTIAL = (Form.TITLED, Form.FAMILY, Form.INITIAL)
 
 
@@ -86,12 +91,17 @@ class Setting:
     # If that customer has the person's family name: their gender, or nothing.
     kin: str | None = None
     links: Mapping[str, Claim] = field(default_factory=dict)
+    open_parts: Mapping[str, Claim] = field(default_factory=dict)
 
 
 def findings(page: Page, setting: Setting) -> list[Finding]:
-    if not page.hits and not setting.links:
+    if not page.hits and not setting.links and not setting.open_parts:
         return []
     return _Sorter(page, setting).findings()
+
+
+def _kind(part: Part) -> str:
+    return _KINDS.get(part.kind, "record")
 
 
 class _Sorter:
@@ -115,9 +125,47 @@ class _Sorter:
         for hit in sorted(hits, key=lambda hit: hit.span):
             for finding in self._for_hit(hit):
                 found[id(finding)] = finding
+        found.update((id(finding), finding) for finding in self._still_open(found.values()))
+        distinct = self._told_apart(list(found.values()))
         if self.setting.awaits_deletion:
-            return [finding for finding in found.values() if not finding.is_open]
-        return list(found.values())
+            return [finding for finding in distinct if not finding.is_open]
+        return distinct
+
+    def _told_apart(self, found: list[Finding]) -> list[Finding]:
+        """Gives a key each to possible mentions that read the same. When one goes, all keys change."""
+        totals = Counter(finding.key for finding in found if finding.question and not finding.part)
+        seen: Counter[str] = Counter()
+        distinct = []
+        for finding in found:
+            if totals[finding.key] > 1:
+                seen[finding.key] += 1
+                key = self.page.profile.key(finding.key, f"{seen[finding.key]} of {totals[finding.key]}")
+                finding = replace(finding, key=key, decision=finding.claim.decision(self.answers, key))
+            distinct.append(finding)
+        return distinct
+
+    def _still_open(self, found: Iterable[Finding]) -> list[Finding]:
+        """The parts whose extent was in question when the name in them was replaced."""
+        waiting = dict(self.setting.open_parts)
+        for finding in found:
+            waiting.pop(finding.key, None)
+        again: dict[Part, Finding] = {}
+        for marker in _MARKER.finditer(self.page.text) if waiting else ():
+            for part in self.source.places(marker.start()):
+                key = self._part_key(part, marker.start())
+                if key in waiting:
+                    again[part] = self._part_finding(part, _kind(part), waiting[key], key, [])
+        return list(again.values())
+
+    def _part_key(self, part: Part, position: int) -> str:
+        depth = len(list(part.ancestors()))
+        return self._key("part", self.source.unit(position), part.kind, str(depth))
+
+    def _part_finding(self, part: Part, kind: str, claim: Claim, key: str, hits: list[Hit]) -> Finding:
+        span = (part.start, part.end)
+        return Finding(
+            kind, claim, key, claim.decision(self.answers, key), *span, span, "", part, tuple(hits)
+        )
 
     def _for_hit(self, hit: Hit) -> Iterator[Finding]:
         """The parts around a match, from the largest, and the match itself unless one of them settles it."""
@@ -125,14 +173,13 @@ class _Sorter:
         asked = {self.setting.asked}
         for part in reversed(self.source.places(hit.start)):
             finding = self._for_part(part, around)
-            if finding is None:
+            if finding is None or hit.start >= finding.end:
                 continue
             around = finding.claim
             if finding.question in asked - {""}:
                 continue
             yield finding
-            # Replacing the name would leave nothing to ask the question by.
-            if finding.erase or (finding.is_open and around.is_extent and hit in finding.hits):
+            if finding.erase:
                 return
             if around.verdict == Verdict.OTHER and hit.kind in NAME_FORMS and not hit.is_anchored:
                 return
@@ -155,9 +202,10 @@ class _Sorter:
         is_outer = part.parent is root and bool(part.fields) and part.fields[0] in root.fields
         if part is root or is_title or (is_outer and part.kind == PartKind.RECORD):
             return None
-        kind = _KINDS.get(part.kind, "record")
-        judged = claim_for(self.page, part)
+        kind = _kind(part)
         link = self.index_lines.get(part)
+        part = own_share(self.page, part)
+        judged = claim_for(self.page, part)
         if link:
             kind = "index line"
             if not judged or judged[0].verdict != Verdict.SURE:
@@ -170,11 +218,7 @@ class _Sorter:
             if placed is None:
                 return None
             claim = placed
-        span = (part.start, part.end)
-        key = self._key("part", self.source.unit(hits[0].start))
-        return Finding(
-            kind, claim, key, claim.decision(self.answers, key), *span, span, "", part, tuple(hits)
-        )
+        return self._part_finding(part, kind, claim, self._part_key(part, hits[0].start), hits)
 
     def _in_context(self, hit: Hit, around: Claim | None, below: Part | None = None) -> Claim | None:
         """What the places around a match make of it. None if it is no match there."""
@@ -243,15 +287,12 @@ class _Sorter:
             return around
         if around is not None:
             return hit.claim
-        for detail in self.page.details(self.source.unit(hit.start)):
-            if detail.start < hit.end and hit.start < detail.end and detail.kind != "number":
-                holder = next(
-                    (part for part in self.source.places(hit.start) if subject_of(self.page, part)), None
-                )
-                if holder is None and self.setting.foreign is not None:
-                    holder = self.source.outline.root
-                if holder and standing(self.source, detail, holder) == Standing.OWN:
-                    return Claim(Verdict.OTHER, "another person's place gives it as theirs")
+        place = anothers_place(self.page, hit.start)
+        if place is None and self.setting.foreign is None:
+            return hit.claim
+        holder = place[0] if place else self.source.outline.root
+        if standing(self.source, Detail(hit.start, hit.end, hit.kind), holder) == Standing.OWN:
+            return Claim(Verdict.OTHER, "another person's place gives it as theirs")
         return hit.claim
 
     def _key(self, kind: str, context: Span, *about: str) -> str:
@@ -262,5 +303,5 @@ class _Sorter:
             pieces.append(self.page.text[position : hit.start])
             position = max(position, hit.end)
         pieces.append(self.page.text[position : context[1]])
-        rest = letters("".join(pieces).replace(REPLACEMENT, ""))
+        rest = letters(_MARKER.sub("", "".join(pieces)))
         return self.page.profile.key(self.setting.place, kind, rest, *about)

@@ -171,6 +171,8 @@ class Judge:
         result = MemoryResult(first.store_id, first.memory_id, versions, head)
         setting = self.store_setting(first.store_id, first.memory_id)
         store = self.whole_store(first.store_id)
+        if store is None and not self._may_concern_them(versions):
+            return result
         claimed = self.claim_memory(versions)
         if store and store.erase:
             claimed = MemoryClaim(Claim(Verdict.SURE, "it is in their store"), first.store_id, [])
@@ -190,11 +192,19 @@ class Judge:
             setting,
             is_mentioned=setting.is_mentioned or self._is_mentioned(versions),
             links=self._links(first),
+            open_parts=self.dossier.open_parts.get(first.memory_id, {}),
         )
         for version in versions:
             self._judge_version(result, version, setting, version.id in covered)
         self._rewrite_head(result)
         return result
+
+    def _may_concern_them(self, versions: Sequence[Version]) -> bool:
+        first = versions[0]
+        if first.memory_id in self.dossier.memories or first.memory_id in self.dossier.open_parts:
+            return True
+        has_hits = any(self.content_page(each).hits or self.path_page(each).hits for each in versions)
+        return has_hits or bool(self._links(first))
 
     def _is_mentioned(self, versions: Sequence[Version]) -> bool:
         if versions[0].memory_id in self.dossier.mentioned:

@@ -11,7 +11,8 @@ from .source import Source
 from .words import label_kind
 
 _OWN_WORDING = re.compile(
-    r"(?:\b(?:his|her|their|my|sein\w*|ihr\w*|new|second|private|personal|home|neue\w*"
+    r"(?:\b(?:(?:user|customer|client)['’]s|backup|other|"
+    r"his|her|their|my|sein\w*|ihr\w*|new|second|private|personal|home|neue\w*"
     r"|zweite\w*|private\w*)"
     r" (?:[\w-]+ ){0,2}[\w-]*"
     r"(?:number|phone|mobile|cell|landline|mail|address|nummer|handy|adresse|anschrift)"
@@ -22,7 +23,7 @@ _OWN_WORDING = re.compile(
     r"|\b(?:lives|living|lived|resides) (?:now )?(?:at|in)|\b(?:moved|moving|relocated)(?: house)? to"
     r"|\b(?:wohnt|wohnhaft|lebt)(?: jetzt| nun)?(?: in| im| am| an)?(?: der| dem)?"
     r"|\b(?:umgezogen|gezogen)(?: nach| in| an)?(?: die| den)?|\berreichbar(?: \w+)? (?:unter|über)"
-    r"|\bschreibt (?:auch )?von)"
+    r"|\b(?:ships?|deliver(?:s|y|ies)?) to|\bliefer(?:ung|n) an|\bschreibt (?:auch )?von)"
     r"[\s:,*_`<(]*\Z",
     re.IGNORECASE,
 )
@@ -58,15 +59,22 @@ def standing(source: Source, detail: Detail, holder: Part) -> Standing:
     if _OWN_WORDING.search(lead_in) or _ends_with_label(lead_in, detail.kind):
         return Standing.OWN
     # A second value may follow the first under one label.
-    is_listed = not re.search(r"[^\W\d_]{4}", re.sub(r"\S+@\S+|\(\w+\)", "", lead_in))
+    is_listed = not re.search(
+        r"[^\W\d_]{4}", re.sub(r"\S+@\S+|\(\w+\)|(?i:\b(?:privat|personal|mobil)e?\b)", "", lead_in)
+    )
     keys = [field.key] if field else []
     if field and (not field.key or label_kind(" ".join([field.key, detail.kind])) == detail.kind):
         keys += nested[:1]
     if not field:
         keys = nested[:1]
-    if is_listed and any(label_kind(key) == detail.kind for key in keys):
+    is_contact = detail.kind in ("email", "phone", "address") and any(map(_is_contact_label, keys))
+    if is_listed and (is_contact or any(label_kind(key) == detail.kind for key in keys)):
         return Standing.OWN
     return Standing.UNLABELLED
+
+
+def _is_contact_label(label: str) -> bool:
+    return words.letters(label) in ("contact", "contactdetails", "reach", "kontakt", "kontaktdaten")
 
 
 def _ends_with_label(lead_in: str, kind: str) -> bool:
@@ -78,7 +86,7 @@ def _labels_between(source: Source, detail: Detail, holder: Part) -> list[str]:
     """The keys and headings that a detail stands under inside the holder, from the nearest."""
     found = []
     for part in source.places(detail.start):
-        if part is holder:
+        if part.is_same(holder):
             break
         is_title = part.head == holder.head
         is_label = part.kind != PartKind.BLOCK or source.text[slice(*part.head)].rstrip("*").endswith(":")

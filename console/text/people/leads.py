@@ -16,7 +16,7 @@ from .mentions import Form
 from .others import is_about_another, subject_of
 from .page import NAME_FORMS, UNIQUE, Hit, Page
 from .places import Store, Version
-from .subjects import in_anothers_part, own_details, subject_hits
+from .subjects import anothers_place, in_anothers_part, own_details, subject_hits
 from .words import letters
 
 # A household shares an address or a phone. More people than this share a switchboard.
@@ -62,7 +62,7 @@ def _in_finding(page: Page, finding: Finding) -> Iterator[Clue]:
         return
     if finding.part:
         yield from _in_place(page, finding.part)
-    elif finding.hits[0].kind in NAME_FORMS:
+    elif finding.hits and finding.hits[0].kind in NAME_FORMS:
         for detail in page.attached(finding.hits[0]):
             yield from _lead(page, detail, is_labelled=True)
 
@@ -178,8 +178,7 @@ def _other_holder(judge: Judge, memory: MemoryResult, version: Version, position
         return version.store_id
     if memory.whole:
         return memory.memory_id if memory.whole.verdict == Verdict.OTHER else ""
-    for part in page.source.places(position):
-        other = subject_of(page, part)
-        if other:
-            return letters(other.name or other.identifier)
+    place = anothers_place(page, position)
+    if place:
+        return place[1]
     return memory.memory_id if is_about_another(judge.path_page(version), version.path) else ""

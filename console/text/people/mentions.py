@@ -264,6 +264,8 @@ class _Reader:
         first_half = letters(self.text[word.start : word.end].partition("-")[0])
         if first_half in words.GIVEN_NAMES:
             return word.is_capitalised or word.letters not in words.EVERYDAY_NAMES
+        if word.gap in ("-", "_", ".") and not word.is_capitalised:
+            return word.letters not in words.COMMON and word.letters + "s" not in words.COMMON
         if not word.is_capitalised or word.letters in words.COMMON or len(word.letters) < 2:
             return False
         return not self._starts_sentence(word.start) and not self.source.is_german(word.start)
@@ -348,10 +350,10 @@ class _Reader:
         is_second_name = self._is_given_name(before) or (before.is_capitalised and before.gap == "-")
         if initial:
             yield Mention(start, after.end + self.text.startswith(".", after.end), Form.GIVEN)
+        elif before.letters in words.TITLES and self.name.may_be_reversed and not self._continues(after):
+            yield Mention(before.start, end, Form.TITLED, word=before.letters)
         elif is_other_initial or is_second_name or self._has_other_family_name(given, after):
             return
-        elif before.letters in words.TITLES and self.name.may_be_reversed:
-            yield Mention(before.start, end, Form.TITLED, word=before.letters)
         elif self._stands_as_name(given, before, after):
             yield Mention(start, end, Form.NICKNAME if given in self.nicks else Form.GIVEN)
 

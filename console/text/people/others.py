@@ -8,7 +8,7 @@ from console.text.structure import Field, Part, PartKind, Span
 from . import words
 from .details import Detail, is_role_mailbox, looks_like_name
 from .labels import names_third_party
-from .page import Page
+from .page import NAME_FORMS, Page
 from .words import letters
 
 # Dates, times, ticket numbers, markup and a word such as `Customer` may come before a subject.
@@ -18,6 +18,8 @@ PREAMBLE = re.compile(
     r"|(?i:mon|tue|wed|thu|fri|sat|sun|mo|di|mi|do|fr|sa|so)(?=[.,]? [0-9])"
     r"|(?i:customer|client|user|caller|kunde|kundin|ticket|re|uhr|mr|mrs|ms|dr|herr|frau)\b)*+"
 )
+_NAME_AND_DETAIL = re.compile(r"[*_]*([^*_(<\n]{3,60}?)[*_]* [(<]")
+_LOGGED_NAME = re.compile(r"\W?[0-9][0-9 .:/-]{4,20}\W{0,3}([^:\n]{3,60}):")
 _LIGHT = (PartKind.ITEM, PartKind.LINE, PartKind.BLOCK)
 
 
@@ -30,7 +32,7 @@ class Other(NamedTuple):
 
 def subject_of(page: Page, part: Part) -> Other | None:
     """Who else a part is about, if it says so."""
-    if part.kind == PartKind.BLOCK and not page.text[slice(*part.head)].endswith((":", "**")):
+    if part.kind == PartKind.BLOCK and not re.search(r"\A\*\*|:\Z", page.text[slice(*part.head)]):
         head = (part.start, part.start)
     else:
         head = part.head
@@ -52,9 +54,16 @@ def subject_of(page: Page, part: Part) -> Other | None:
         found = [field for field in fields[:40] if _is_other_id(page, field, part)]
         if len(found) == 1:
             identifier = page.text[found[0].start : found[0].end]
+    if identifier and not name and _names_them(page, part) and not page.is_comparable(identifier):
+        return None
     if name or identifier:
         return Other(name, identifier)
     return None
+
+
+def _names_them(page: Page, part: Part) -> bool:
+    spans = [part.head, *(field[1:] for field in part.fields[:40] if page.source.label_kind(field) == "name")]
+    return any(hit.kind in NAME_FORMS for span in spans for hit in page.within(span))
 
 
 def _leading_name(page: Page, head: Span, must_lead: bool) -> str:
@@ -64,6 +73,15 @@ def _leading_name(page: Page, head: Span, must_lead: bool) -> str:
             continue
         if words.ROLES.isdisjoint(words.words(before)[-2:]):
             return page.text[name.start : name.end]
+    logged = _LOGGED_NAME.match(page.text, *head)
+    if logged and looks_like_name(logged[1]) and not page.within(logged.span(1)):
+        return logged[1]
+    # A name that is not well known shows by the id or the e-mail address after it.
+    found = _NAME_AND_DETAIL.match(page.text, *head)
+    if found and looks_like_name(found[1]) and not page.within(found.span(1)):
+        details = page.details((found.end(), head[1]))
+        if details and details[0].start == found.end() and _identifies_another(page, details[0]):
+            return found[1]
     return ""
 
 
@@ -123,7 +141,7 @@ def crowd(page: Page, holder: Part, limit: int) -> tuple[set[str], set[str]]:
     while waiting and len(with_place | with_line) < limit:
         part = waiting.pop()
         head = page.text[slice(*part.head)]
-        if names_third_party(head[:80]) and part.kind != PartKind.BLOCK:
+        if names_third_party(_label_of(head)) and part.kind != PartKind.BLOCK:
             continue
         is_whole_text = part.head == holder.head or (holder.parent is None and _is_outer_record(part))
         other = None if is_whole_text else subject_of(page, part)
@@ -134,6 +152,11 @@ def crowd(page: Page, holder: Part, limit: int) -> tuple[set[str], set[str]]:
         else:
             with_place.add(letters(other.name or other.identifier))
     return with_place, with_line
+
+
+def _label_of(head: str) -> str:
+    """The words that say who a line is about, without what it says of them."""
+    return re.split(r"(?<![0-9]):|\s[-–—|]\s|[,;]", head[:80])[0]
 
 
 def _is_outer_record(part: Part) -> bool:

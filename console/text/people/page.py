@@ -107,7 +107,9 @@ class Page:
                 if is_alike and letters(written) not in self.profile.known:
                     reason = "an e-mail address with their name"
                     claim = self.profile.possible(written, reason, "email", letters(written))
-                    yield Hit(detail.start, detail.end, "lookalike", claim, is_doubtful=True)
+                    yield Hit(
+                        detail.start, detail.end, "lookalike", claim, is_doubtful=True, word=mention.form
+                    )
                 if detail.kind == "email" or mention.form != Form.FULL:
                     return
         doubt = mention.doubt or self._doubt(name, mention)
@@ -264,15 +266,20 @@ class Page:
 
     def is_foreign(self, detail: Detail) -> bool:
         """Whether it is an id or an e-mail address that can be compared with theirs, and differs."""
-        written = self.text[detail.start : detail.end]
-        if detail.kind == "email":
-            is_comparable = "email" in self.profile.kinds and not is_role_mailbox(written)
-        else:
-            is_numeric = self.profile.has_numeric_id and written.isdecimal()
-            is_comparable = detail.kind == "id" and bool(
-                is_numeric or self.profile.similar_ids.fullmatch(written)
-            )
-        return is_comparable and not self.is_ours(detail)
+        is_identifier = detail.kind in ("id", "email")
+        return (
+            is_identifier
+            and self.is_comparable(self.text[detail.start : detail.end])
+            and not self.is_ours(detail)
+        )
+
+    def is_comparable(self, identifier: str) -> bool:
+        """Whether an id or an e-mail address of the same kind is known of them."""
+        if "@" in identifier:
+            return "email" in self.profile.kinds and not is_role_mailbox(identifier)
+        if identifier.isdecimal():
+            return self.profile.has_numeric_id
+        return self.profile.similar_ids.fullmatch(identifier) is not None
 
     def is_unfamiliar(self, detail: Detail) -> bool:
         """Whether it is a phone number or an address other than those known. People have several."""

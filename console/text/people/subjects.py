@@ -1,6 +1,7 @@
 """Decides whether a part of a text, or the whole of it, is about the person."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from console.text.structure import Field, Part, PartKind, Span
@@ -16,6 +17,7 @@ from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
 from .words import label_kind, letters
 
 PERSONAL = NAME_FORMS | UNIQUE
+STRANGER = "it holds an id or an e-mail address that is not known to be theirs"
 
 _AND = r"(?:and|und|&|\+|/|or|oder|vs\.?)"
 _WITH_ANOTHER = re.compile(rf"[*_)\]]* {_AND} [*_\[]*[A-ZÄÖÜ]|, [A-ZÄÖÜ]\w+(?: [A-ZÄÖÜ]\w+)(?:,| {_AND} |\Z)")
@@ -40,6 +42,7 @@ _NOT_THE_SUBJECT = words.ROLES | {
     "siehe",
 }
 _HEADING_ROLES = words.ROLES - {"contact", "kontakt"}
+_FIELD_LINE = re.compile(r"[-*+ ]*[^\W\d_][^:|]{0,40}:|.*\||#")
 _TITLE_KEYS = ("title", "titel")
 
 
@@ -191,6 +194,8 @@ def _by_fields(page: Page, part: Part) -> Subject:
         for child in record.children:
             if child.kind == PartKind.RECORD and label_kind(page.text[slice(*child.head)]) == "name":
                 fields += child.fields
+    if part.parent is None and part.children and _is_profile_section(page, part.children[0]):
+        fields += part.children[0].fields
     strong: list[Hit] = []
     weak: list[tuple[Hit, str]] = []
     for field in fields:
@@ -215,6 +220,11 @@ def _by_fields(page: Page, part: Part) -> Subject:
     return _NOBODY
 
 
+def _is_profile_section(page: Page, part: Part) -> bool:
+    heading = words.words(page.text[slice(*part.head)])
+    return part.kind == PartKind.SECTION and bool(heading) and words.PROFILE_FILES.issuperset(heading)
+
+
 def _field_hits(page: Page, field: Field) -> list[Hit]:
     span = (field.start, field.end)
     if not page.within(span):
@@ -237,7 +247,7 @@ def _comes_first(page: Page, part: Part, field: Field) -> bool:
         before = before[1:]
     if _opening_name(page, part):
         before = before[1:]
-    return all(":" in line or "|" in line or not words.words(line) for line in before)
+    return all(_FIELD_LINE.match(line) or not words.words(line) for line in before)
 
 
 def _names_the_subject(page: Page, part: Part, field: Field, hits: list[Hit]) -> bool:
@@ -305,12 +315,26 @@ def own_details(page: Page, part: Part, named_by: list[Hit]) -> list[Detail]:
 def in_anothers_part(page: Page, position: int, holder: Part) -> bool:
     """Whether a part inside the holder that is about another person holds this position."""
     for part in page.source.places(position):
-        if part is holder:
+        if part.is_same(holder):
             break
         other = subject_of(page, part)
         if other and other.name:
             return True
     return False
+
+
+def anothers_place(page: Page, position: int) -> tuple[Part, str] | None:
+    """The nearest part around a position that is about another person, and what shows it."""
+    for part in page.source.places(position):
+        other = subject_of(page, part)
+        if other:
+            return part, letters(other.name or other.identifier)
+        if part.children and not _personal(page, (part.start, part.end)):
+            for field in part.fields[:20]:
+                for detail in page.details((field.start, field.end)):
+                    if page.is_foreign(detail) and standing(page.source, detail, part) == Standing.OWN:
+                        return part, letters(page.text[detail.start : detail.end])
+    return None
 
 
 def identity(page: Page, part: Part, named_by: list[Hit]) -> Claim | None:
@@ -334,6 +358,8 @@ def identity(page: Page, part: Part, named_by: list[Hit]) -> Claim | None:
         unit = page.source.unit(hit.start)
         if not page.draws_distinction(unit) and not names_third_party(page.source.lead_in(hit.start)):
             return Claim(Verdict.SURE, "it holds an identifier of theirs")
+    if _holds_a_stranger(page, part):
+        return page.profile.possible(page.profile.dossier.clues[0].value, STRANGER, "stranger")
     if any(page.is_unfamiliar(detail) for detail in details) and not any(map(page.is_ours, details)):
         reason = "the contact details beside it differ"
         if named_by and named_by[0].is_sure:
@@ -341,6 +367,17 @@ def identity(page: Page, part: Part, named_by: list[Hit]) -> Claim | None:
                 page.text[slice(*named_by[0].span)], reason, named_by[0].clue, reason
             )
     return None
+
+
+def _holds_a_stranger(page: Page, part: Part) -> bool:
+    """Whether a different id or e-mail address stands in a place, and nothing says whose it is."""
+    return any(
+        page.is_foreign(detail)
+        and standing(page.source, detail, part) != Standing.THIRD_PARTY
+        and not page.other_names(page.source.line(detail.start))
+        and not in_anothers_part(page, detail.start, part)
+        for detail in page.details((part.start, part.end))
+    )
 
 
 def by_name(hits: list[Hit]) -> Claim | None:
@@ -359,6 +396,8 @@ def weigh(hits: list[Hit], evidence: Claim | None) -> Claim | None:
         return named
     if evidence.verdict == Verdict.OTHER and all(hit.kind not in NAME_FORMS for hit in hits):
         return None
+    if evidence.verdict == Verdict.POSSIBLE and all(hit.kind not in (Form.FULL, *UNIQUE) for hit in hits):
+        return named
     return evidence
 
 
@@ -370,6 +409,8 @@ def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
     claim = weigh(subject.hits, identity(page, part, subject.hits))
     if claim is None:
         return None
+    if _is_first_of_many(page, part, subject.hits[0]):
+        return None
     doubt = subject.doubt or crowding(page, part)
     if doubt and claim.verdict == Verdict.SURE:
         label = page.text[slice(*subject.hits[0].span)]
@@ -377,6 +418,34 @@ def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
     elif doubt and claim.verdict == Verdict.POSSIBLE:
         return None
     return claim, subject.hits
+
+
+def _is_first_of_many(page: Page, part: Part, hit: Hit) -> bool:
+    """Whether a text without a title only happens to begin with their entry."""
+    is_untitled = part.parent is None and part.head[0] == part.head[1]
+    if not is_untitled or page.source.outline.at(hit.start).is_entry:
+        return False
+    return any(crowd(page, part, limit=1))
+
+
+def own_share(page: Page, part: Part) -> Part:
+    """A section without the entries at its end that are about other people, as under a bold name."""
+    if part.kind != PartKind.SECTION or not _personal(page, part.head):
+        return part
+    children = list(part.children)
+    while children and _is_anothers_entry(page, children[-1]):
+        children.pop()
+    if len(children) == len(part.children):
+        return part
+    end = part.children[len(children)].start
+    return replace(part, end=end, children=children, fields=[each for each in part.fields if each.end <= end])
+
+
+def _is_anothers_entry(page: Page, part: Part) -> bool:
+    if part.kind not in (PartKind.BLOCK, PartKind.SECTION) or names_third_party(page.text[slice(*part.head)]):
+        return False
+    other = subject_of(page, part)
+    return other is not None and bool(other.name or other.identifier)
 
 
 def crowding(page: Page, part: Part) -> str:

@@ -6,13 +6,14 @@ from collections.abc import Collection, Iterable, Sequence
 from . import words
 from .dossier import Answers, Claim, Clue, Dossier, Verdict
 from .judge import Judge, MemoryResult
+from .memories import is_profile
 from .mentions import Form
-from .page import Page
+from .page import Hit, Page
 from .places import Session, Store, Version, Workspace
 from .profile import Tools
 from .report import Report
 from .stores import StoreReader
-from .subjects import own_details
+from .subjects import STRANGER, own_details
 from .words import letters
 
 _NAMESAKE_DOUBTS = ("the middle name differs", "it may be a parent or a child")
@@ -156,6 +157,8 @@ class Survey:
                 found.claim.verdict, found.claim.reason, question, store.name
             )
         if store.id in self.dossier.stores:
+            if self.dossier.stores[store.id].reason.endswith(STRANGER):
+                self.suggests_namesake = True
             if self.dossier.stores[store.id].verdict != Verdict.OTHER:
                 self.pool.contents(store.id)
             elif self._has_full_name(reader):
@@ -197,7 +200,7 @@ class Survey:
             for version in memory.versions:
                 page = self.judge.content_page(version)
                 names = [hit for hit in page.hits if hit.kind == Form.FULL]
-                if not names and not memory.whole:
+                if not page.hits and not memory.whole:
                     continue
                 middles |= {hit.word[:1] for hit in names if hit.word and not hit.is_doubtful}
                 if self._shows_namesake(memory, version, page):
@@ -211,6 +214,16 @@ class Survey:
         for hit in names:
             if hit.claim.reason in _NAMESAKE_DOUBTS or page.draws_distinction(page.source.unit(hit.start)):
                 return True
+        if any(hit.kind == "lookalike" and hit.word == Form.FULL for hit in page.hits):
+            return True
+        is_unnamed_store = self.dossier.foreign_stores.get(memory.store_id) is False
+        if is_unnamed_store and (memory.whole or is_profile(version.path)) and self._is_unexplained(names):
+            return True
+        claims = [finding.claim for finding in memory.findings.get(version.id, [])]
+        if memory.whole:
+            claims.append(memory.whole.claim)
+        if any(claim.reason == STRANGER for claim in claims):
+            return True
         plain = [
             hit
             for hit in [*names, *self.judge.path_page(version).hits]
@@ -222,6 +235,9 @@ class Survey:
             finding.verdict == Verdict.OTHER and any(hit in plain for hit in finding.hits)
             for finding in memory.findings.get(version.id, [])
         )
+
+    def _is_unexplained(self, names: list[Hit]) -> bool:
+        return any(not hit.is_anchored and not hit.is_doubtful for hit in names)
 
     def _identities(self, memory: MemoryResult) -> list[dict[str, set[str]]]:
         """The ids and e-mail addresses that each place with only their name gives as its subject's."""
@@ -249,7 +265,16 @@ class Survey:
         stores = [self.judge.store(store) for _, store in sorted(self.pool.stores.items())]
         sessions = [self.judge.session(session) for _, session in sorted(self.pool.sessions.items())]
         dossier = self.dossier
-        memories = [each for each in self.memories if each.whole or each.findings or each.path_findings]
+        own_stores = {key for key, claim in dossier.stores.items() if claim.verdict == Verdict.SURE}
+        memories = [
+            each
+            for each in self.memories
+            if each.whole or each.findings or each.path_findings or each.store_id in own_stores
+        ]
+        for memory in memories:
+            for _, finding in memory.all_findings():
+                if finding.part and finding.claim.is_extent:
+                    dossier.open_parts.setdefault(memory.memory_id, {})[finding.key] = finding.claim
         # Most of the other customers' stores were only looked at, and need not be remembered.
         used = {memory.store_id for memory in memories}
         used |= {store_id for each in sessions if each.findings for store_id in each.session.store_ids}

@@ -41,6 +41,7 @@ PROFILE_FILES = _listed("profile_files")
 ARTICLES = _listed("articles")
 COMMON = _listed("common", "subjects", "roles", "third_parties") | TITLES
 _GERMAN = _listed("german")
+_ENGLISH = _listed("english")
 
 
 def letters(text: str) -> str:
@@ -64,7 +65,7 @@ def gender_of(word: str) -> str:
 
 def is_german(text: str) -> bool:
     found = words(text)
-    return sum(word in _GERMAN for word in found) * 15 > len(found)
+    return sum(word in _GERMAN for word in found) > sum(word in _ENGLISH for word in found)
 
 
 def label_kind(label: str) -> str:

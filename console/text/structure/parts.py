@@ -53,6 +53,10 @@ class Part:
         self.children.append(child)
         return child
 
+    def is_same(self, other: "Part") -> bool:
+        """True also for a shortened copy."""
+        return self.parent is other.parent and self.start == other.start
+
     def walk(self) -> Iterator["Part"]:
         """This part and all that it holds, in the order of the text."""
         waiting = [self]
