@@ -93,6 +93,13 @@ class Named:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    words: str
+    # The badge's class, if it gets one.
+    badge: str
+
+
+@dataclass(frozen=True)
 class Entry:
     row: AuditEvent
     person: str
@@ -113,9 +120,9 @@ class Entry:
         return f"Tried to {_PRESENT.get(first, first)} {rest}".strip()
 
     @property
-    def outcome(self) -> tuple[str, str]:
-        """Its words, and its badge's class."""
-        return _OUTCOMES.get(self.row.outcome) or (_as_words(self.row.outcome), "")
+    def outcome(self) -> Outcome:
+        words, badge = _OUTCOMES.get(self.row.outcome) or (_as_words(self.row.outcome), "")
+        return Outcome(words, badge)
 
 
 def describe(rows: list[AuditEvent]) -> list[Entry]:

@@ -15,7 +15,7 @@ from console.db import files
 from console.db.postgres import swap
 from console.db.transactions import write_transaction
 from console.mirror import purge, scrub
-from console.models import Memory, Plan, Step, Text, Version
+from console.models import Memory, Plan, Step, Store, Text, Version
 from tests import postgres
 from tests.support import files_holding, synced, text_of, write_versions
 
@@ -230,3 +230,29 @@ def test_an_upgrade_drops_the_hashes_that_were_sampled(purged):
     assert "pg_statistic" in sampled_hashes()
     call_command("migrate", verbosity=0)
     assert "pg_statistic" not in sampled_hashes()
+
+
+@pytest.mark.skipif(bool(postgres.URL), reason="Only on SQLite")
+def test_a_scrub_finishes_while_others_read_and_write(purged):
+    done = threading.Event()
+
+    def keep_busy(writes):
+        with closing(
+            real_connect(connection.settings_dict["NAME"], timeout=60, isolation_level=None)
+        ) as other:
+            count = 0
+            while not done.wait(0.01):
+                other.execute("SELECT count(*) FROM console_text").fetchall()
+                if writes:
+                    other.execute("UPDATE console_store SET description = ?", [str(count)])
+                    count += 1
+            return count
+
+    with ThreadPoolExecutor() as pool:
+        writer, *_ = [pool.submit(keep_busy, writes) for writes in (True, False, False)]
+        try:
+            assert all(files.rewrite() for _ in range(5))
+        finally:
+            done.set()
+    assert Store.objects.get().description == str(writer.result() - 1)
+    assert files_holding(SECRET) == []
