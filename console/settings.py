@@ -35,6 +35,7 @@ CONSOLE_READ_ONLY = env.switch("CONSOLE_READ_ONLY")
 CONSOLE_PUBLIC_URL = env.origin("CONSOLE_PUBLIC_URL")
 CONSOLE_TRUSTED_PROXY = env.text("CONSOLE_TRUSTED_PROXY")
 CONSOLE_IDLE_MINUTES = env.count("CONSOLE_IDLE_MINUTES", 60)
+CONSOLE_NOTIFY_URLS = env.text("CONSOLE_NOTIFY_URLS")
 CONSOLE_OIDC = oidc.provider(env)
 
 PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10, first_read_timeout=5)
@@ -73,6 +74,7 @@ if CONSOLE_PUBLIC_URL.startswith("https:"):
 # URLs are tried in this order, so `stores/health/` in cleanup comes before `stores/<id>/`.
 FEATURES = [
     "accounts",
+    "alerts",
     "audit",
     "cleanup",
     "erasure",

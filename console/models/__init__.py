@@ -1,3 +1,4 @@
+from console.models.alerts import Alert, AlertKey, Delivery
 from console.models.audit import AuditEvent
 from console.models.erasure import Erasure, Match
 from console.models.findings import Finding, FoundValue, Scan, Verdict
@@ -21,6 +22,9 @@ from console.models.review import LookBack, Review
 from console.models.search import SavedSearch
 
 __all__ = [
+    "Alert",
+    "AlertKey",
+    "Delivery",
     "Attachment",
     "StoreVisit",
     "AuditEvent",

@@ -1,0 +1,1 @@
+"""Tells people about trouble, in the console and through Apprise."""

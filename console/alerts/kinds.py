@@ -1,0 +1,70 @@
+"""What an alert can be about. Its words are fixed here, so that none can come from a memory."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from console.models import Role
+
+
+class Kind(StrEnum):
+    FINDING = "finding"
+    REAPPEARED = "reappeared"
+    HOLD_BREACHED = "hold_breached"
+    REQUEST_DUE = "request_due"
+    STORE_FULL = "store_full"
+    SYNC_FAILING = "sync_failing"
+    UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True)
+class Wording:
+    one: str
+    many: str
+    # The least role that can open the link, and so sees the alert.
+    role: Role
+
+
+WORDINGS = {
+    Kind.FINDING: Wording(
+        one="1 new finding needs attention",
+        many="{count} new findings need attention",
+        role=Role.VIEWER,
+    ),
+    Kind.REAPPEARED: Wording(
+        one="1 erased person is back in a memory",
+        many="{count} erased people are back in memories",
+        role=Role.COMPLIANCE,
+    ),
+    Kind.HOLD_BREACHED: Wording(
+        one="1 item under a legal hold was removed outside the console",
+        many="{count} items under a legal hold were removed outside the console",
+        role=Role.COMPLIANCE,
+    ),
+    Kind.REQUEST_DUE: Wording(
+        one="1 request is nearly due",
+        many="{count} requests are nearly due",
+        role=Role.COMPLIANCE,
+    ),
+    Kind.STORE_FULL: Wording(
+        one="1 store is nearly full",
+        many="{count} stores are nearly full",
+        role=Role.VIEWER,
+    ),
+    Kind.SYNC_FAILING: Wording(
+        one="The sync has been failing for 15 minutes",
+        many="The sync has been failing for 15 minutes, for {count} stores",
+        role=Role.VIEWER,
+    ),
+    Kind.UNFINISHED: Wording(
+        one="1 piece of work was left unfinished",
+        many="{count} pieces of work were left unfinished",
+        role=Role.EDITOR,
+    ),
+}
+
+
+def sentence(kind: str, count: int) -> str:
+    wording = WORDINGS[Kind(kind)]
+    if count == 1:
+        return wording.one
+    return wording.many.format(count=f"{count:,}")
