@@ -79,6 +79,7 @@ FEATURES = [
     "cleanup",
     "erasure",
     "findings",
+    "holds",
     "memories",
     "redaction",
     "review",
@@ -132,7 +133,11 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "console.web.context.page",
             ],
-            "builtins": ["template_partials.templatetags.partials", "console.templatetags.console"],
+            "builtins": [
+                "template_partials.templatetags.partials",
+                "console.templatetags.console",
+                "console.templatetags.holds",
+            ],
         },
     }
 ]

@@ -7,7 +7,7 @@ from functools import partial
 
 from console.management.base import ApiCommand
 from console.models import Memory, Plan, Step
-from console.plans import executor, groups
+from console.plans import executor
 from console.plans.draft import Draft
 from console.thread_pool import batches
 
@@ -22,7 +22,7 @@ class PlanCommand(ApiCommand):
         if apply and draft.steps:
             self.apply(executor.propose(draft, by=self.actor), complete=complete)
             return
-        groups.hold_together(draft.steps)
+        executor.hold_back(draft)
         counts = self._list(draft.steps, {})
         if draft.steps:
             self.say("Nothing was changed. Add --apply to do it.")

@@ -2,6 +2,7 @@ from console.models.alerts import Alert, AlertKey, Delivery
 from console.models.audit import AuditEvent
 from console.models.erasure import Erasure, Match
 from console.models.findings import Finding, FoundValue, Scan, Verdict
+from console.models.holds import HeldPlace, Hold
 from console.models.locks import Bucket, Lease, Outage, StoreVisit
 from console.models.mirror import (
     Attachment,
@@ -20,6 +21,7 @@ from console.models.people import Invitation, Role, User
 from console.models.plans import Leftover, Plan, Step
 from console.models.review import LookBack, Review
 from console.models.search import SavedSearch
+from console.models.watch import Unchecked, Watch
 
 __all__ = [
     "Alert",
@@ -33,6 +35,8 @@ __all__ = [
     "Erasure",
     "Finding",
     "FoundValue",
+    "HeldPlace",
+    "Hold",
     "Invitation",
     "Lease",
     "Leftover",
@@ -51,9 +55,11 @@ __all__ = [
     "Store",
     "Text",
     "Tombstone",
+    "Unchecked",
     "User",
     "Verdict",
     "Version",
+    "Watch",
     "Window",
     "Workspace",
 ]

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
@@ -14,7 +14,7 @@ from console.db import leases
 from console.db.transactions import write_transaction
 from console.mirror import purge
 from console.models import Plan, Role, Step
-from console.plans import actions, groups, kinds, running, typed_text
+from console.plans import actions, groups, guards, kinds, running, typed_text
 from console.plans.actions.base import CANCELLED
 from console.plans.draft import Draft, Invalid
 from console.plans.results import Result
@@ -24,33 +24,51 @@ from console.thread_pool import batches
 # A plan with more steps than this goes to the worker.
 SMALL = 12
 DRAFT_LIFETIME = timedelta(days=7)
+# Each can hold 100 kB.
+_STEPS_AT_ONCE = 50
 
 
 def propose(draft: Draft, *, by: str) -> Plan:
     """Saves a plan for its preview. Nothing reaches the API until it is approved."""
-    plan = Plan(
+    plan = _plan_for(draft)
+    plan.actor = by
+    check_role(plan, by=by, needed=_role(plan, {step.action for step in draft.steps}))
+    hold_back(draft)
+    with write_transaction():
+        plan.save()
+    for batch in batches(draft.steps, _STEPS_AT_ONCE):
+        _save_steps(plan, batch)
+    return plan
+
+
+def hold_back(draft: Draft) -> None:
+    """Marks the steps that may not run, and those that belong with them."""
+    guards.hold_back(kinds.of(_plan_for(draft)), draft.steps)
+    groups.hold_together(draft.steps)
+
+
+def _plan_for(draft: Draft) -> Plan:
+    return Plan(
         kind=draft.kind,
-        actor=by,
         store_id=draft.store_id,
         reference=draft.reference,
         subject=draft.subject,
         facts=dict(draft.facts),
     )
-    check_role(plan, by=by, needed=_role(plan, {step.action for step in draft.steps}))
-    groups.hold_together(draft.steps)
-    with write_transaction():
-        plan.save()
-    add_steps(plan, draft.steps)
-    return plan
 
 
 def add_steps(plan: Plan, steps: Iterable[Step]) -> None:
-    """Adds to a plan that is not approved yet, a few steps at a time, as each can hold 100 kB."""
-    for batch in batches(steps, 50):
-        for step in batch:
-            step.plan = plan
-        with write_transaction():
-            Step.objects.bulk_create(batch)
+    """Adds to a plan that is not approved yet, without having all the steps in memory."""
+    for batch in batches(steps, _STEPS_AT_ONCE):
+        guards.hold_back(kinds.of(plan), batch)
+        _save_steps(plan, batch)
+
+
+def _save_steps(plan: Plan, steps: Sequence[Step]) -> None:
+    for step in steps:
+        step.plan = plan
+    with write_transaction():
+        Step.objects.bulk_create(steps)
 
 
 def choose_steps(plan: Plan, *, wanted: Collection[int], unwanted: Collection[int]) -> None:

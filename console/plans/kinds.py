@@ -45,6 +45,8 @@ class PlanKind(Generic[Facts]):
     optional_steps: ClassVar[bool] = False
     # Undo needs the heads that its updates replace, so the trash keeps them.
     keeps_replaced_heads: ClassVar[bool] = False
+    # It takes text away for good, so where deleting is barred it may not even write a new version.
+    erases: ClassVar[bool] = False
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan

@@ -13,7 +13,7 @@ from console.db.leases import Held
 from console.db.transactions import write_transaction
 from console.models import Plan, Role, Step
 from console.models.plans import OPEN_STEPS
-from console.plans import actions, kinds, outages, typed_text
+from console.plans import actions, guards, kinds, outages, typed_text
 from console.plans.actions.base import CONFLICT, REFUSED, Action, Halt, Skip
 
 READ_ONLY = "This console is read-only (CONSOLE_READ_ONLY), so nothing can be changed."
@@ -72,6 +72,7 @@ class StepRunner:
         try:
             self._check_role(action)
             if action.prepare():
+                self._ask_guards(action)
                 action.confirm()
         except Halt as halt:
             return halt
@@ -153,6 +154,7 @@ class StepRunner:
         self._check_role(action)
         if not action.prepare():
             return
+        self._ask_guards(action)
         # A turn can be many seconds away, and what was read before it would be stale.
         with self.api.transport.turns_taken(reads=action.rereads()):
             self._check_role(action)
@@ -164,12 +166,16 @@ class StepRunner:
             # The database keeps writers waiting while its files are rewritten.
             if time.monotonic() - confirmed_at > _STALE_SECONDS:
                 action.confirm()
+            self._ask_guards(action)
             action.send()
         action.step.request_id = self.api.transport.request_id
 
     def _check_role(self, action: Action) -> None:
         if reason := refusal(self.plan.actor, max(action.role, self.kind.role)):
             raise Halt("not_allowed", reason)
+
+    def _ask_guards(self, action: Action) -> None:
+        guards.enforce(guards.Change(self.kind, action.step, action.new))
 
     def _mark_sent(self, step: Step) -> None:
         sent_at = step.sent_at or timezone.now()

@@ -6,6 +6,7 @@ from typing import ClassVar
 from console.api.errors import ApiError
 from console.api.writer import Writer
 from console.models import Plan, Role, Step
+from console.plans.sources import Resolved
 
 CONFLICT = "conflict"
 PATH_TAKEN = "path_taken"
@@ -34,6 +35,8 @@ class Action(ABC):
     role: ClassVar[Role] = Role.EDITOR
     # Whether sending it again is harmless when `happened` finds no sign of the first time.
     repeatable: ClassVar[bool] = True
+    # The text and path to write, once `prepare` has worked them out.
+    new = Resolved()
 
     def __init__(self, plan: Plan, step: Step, api: Writer) -> None:
         self.plan = plan

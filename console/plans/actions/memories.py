@@ -15,6 +15,8 @@ from console.plans.actions.base import ARCHIVED, CONFLICT, PATH_TAKEN, Action, H
 
 TRASH_KEEPS = timedelta(days=30)
 _CLOCK_MARGIN = timedelta(minutes=10)
+# What a store could hold before the API raised the limit.
+_EARLIER_CAPACITY = 2000
 
 CHANGED = "The memory changed after this was planned, so nothing was overwritten."
 DELETED = "The memory was deleted after this was planned."
@@ -85,9 +87,10 @@ class _MemoryAction(Action):
 
 class Create(_MemoryAction):
     def prepare(self) -> bool:
-        resolved = self._resolve()
-        assert resolved.path is not None
-        self._path, self._content = resolved.path, resolved.content or ""
+        self.new = self._resolve()
+        assert self.new.path is not None
+        self._path = self.new.path
+        self._content = self.new.content or ""
         return True
 
     def send(self) -> None:
@@ -123,22 +126,22 @@ class Create(_MemoryAction):
     def _store_refuses(self, store: Store) -> Halt | None:
         if archived := super()._store_refuses(store):
             return archived
-        sure = store.memory_count >= settings.CONSOLE_STORE_CAPACITY
-        cause = (
-            "This store is full"
-            if sure
-            else "The API refused the new memory, most likely as the store is full"
-        )
+        if store.memory_count >= settings.CONSOLE_STORE_CAPACITY:
+            cause = "This store is full"
+        elif store.memory_count >= _EARLIER_CAPACITY:
+            cause = "The API refused the new memory, most likely as the store is full"
+        else:
+            return None
         return Halt("full", f"{cause} ({store.memory_count:,} memories). Delete some to make room.")
 
 
 class Update(_MemoryAction):
     def prepare(self) -> bool:
-        self._new = self._resolve()
+        self.new = self._resolve()
         return True
 
     def rereads(self) -> int:
-        return int(self._new.path is not None or not kinds.of(self.plan).follows_renames)
+        return int(self.new.path is not None or not kinds.of(self.plan).follows_renames)
 
     def confirm(self) -> None:
         self._sha = self._base_sha(reread=bool(self.rereads()))
@@ -146,7 +149,8 @@ class Update(_MemoryAction):
             self._keep_base()
 
     def send(self) -> None:
-        step, new = self.step, self._new
+        step = self.step
+        new = self.new
         self._written(
             self.api.update_memory(
                 step.store_id, step.memory_id, expected_sha=self._sha, content=new.content, path=new.path
