@@ -244,7 +244,7 @@ def test_a_scrub_finishes_while_others_read_and_write(purged):
             while not done.wait(0.01):
                 other.execute("SELECT count(*) FROM console_text").fetchall()
                 if writes:
-                    other.execute("UPDATE console_store SET description = ?", [str(count)])
+                    other.execute("UPDATE console_store SET description = ?", [b"%d" % count])
                     count += 1
             return count
 
