@@ -27,6 +27,8 @@ KINDS = {
         "archive_store": "Archived a store",
         "delete_store": "Deleted a store",
         "create_session": "Started a session",
+        "update_session": "Changed a session",
+        "delete_session": "Deleted a session",
         "start_dream": "Started a dream",
         "cancel_dream": "Cancelled a dream",
         "dismiss_work": "Dismissed unfinished work",

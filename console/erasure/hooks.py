@@ -1,20 +1,29 @@
 """What this feature registers with the core."""
 
-from typing import Any
+from typing import Any, TypedDict
+
+from django.db.models import QuerySet
+from django.urls import reverse
 
 from console import worker
 from console.api.client import Reader
-from console.erasure import cases, progress
-from console.erasure.replanning import Replanner
+from console.erasure import approval, cases, leftovers, replanning, runner
 from console.mirror import purge
 from console.models import Erasure, Match, Role, Step
-from console.plans import kinds
+from console.plans import kinds, sources
 from console.plans.kinds import PlanKind
+from console.web import navigation
 from console.worker import Phase
 
 
+class NoFacts(TypedDict):
+    """The case has the facts."""
+
+
 @kinds.register
-class Erase(PlanKind[dict[str, Any]]):
+class Erase(PlanKind[NoFacts]):
+    """One round of a case's changes."""
+
     name = "erase"
     label = "Erasure"
     role = Role.COMPLIANCE
@@ -23,20 +32,47 @@ class Erase(PlanKind[dict[str, Any]]):
     def url(self) -> str:
         return self.plan.erasures.get().get_absolute_url()
 
-    def replanner(self, marker: Step, api: Reader) -> Replanner:
-        return Replanner(marker, api)
+    def replanner(self, marker: Step, api: Reader) -> replanning.Replanner:
+        return replanning.Replanner(marker, api)
+
+
+@kinds.register
+class EraseResult(PlanKind[NoFacts]):
+    """What an incomplete case left."""
+
+    name = leftovers.KIND
+    label = "Erasure"
+    role = Role.COMPLIANCE
+    managed = True
+
+    def url(self) -> str:
+        return reverse("erasure", args=[self.plan.subject])
+
+
+sources.transform(replanning.CLEAN)(replanning.clean_version)
+sources.transform(replanning.CLEAN_AND_RENAME)(replanning.clean_version)
+
+
+@worker.job(Phase.CHANGE, rest=0.25)
+def make_previews(wait: float) -> bool:
+    """A job of its own, so that nobody's preview waits for someone else's verification."""
+    return runner.advance(runner.due().filter(state=Erasure.State.SEARCHING), wait=wait)
 
 
 @worker.job(Phase.CHANGE, rest=0.5, at_once=2)
 def run_erasures(wait: float) -> bool:
-    due = Erasure.objects.filter(state__in=progress.DUE).order_by("updated_at")
-    return worker.first_free(due, lambda erasure: progress.advance(erasure, wait=wait))
+    return runner.advance(runner.due(), wait=wait)
 
 
 @worker.job(Phase.TIDY, rest=10)
 def expire_previews(wait: float) -> bool:
     cases.expire()
     return False
+
+
+@navigation.badge("approvals")
+def waiting_for_admin() -> QuerySet[Any, Any]:
+    return approval.waiting_for_admin().values("id")
 
 
 @purge.on_redaction

@@ -1,22 +1,23 @@
-"""Removes an erasure's terms from what the console keeps beside the mirror."""
+"""Removes a case's subject from what the console keeps beside the mirror."""
 
 from console.api.limits import CONTENT_BYTES
 from console.db.transactions import write_transaction
-from console.erasure import cases
-from console.erasure.replanning import matcher_for
+from console.erasure import cases, subjects
+from console.erasure.subject import Scan
 from console.models import Attachment, Erasure, Match, SavedSearch, Session
 from console.plans import typed_text
 from console.text.matching import Matcher, erase, search_form
 from console.thread_pool import batches
 
 
-def purge(erasure: Erasure) -> list[str]:
+def purge(scan: Scan, *, ending_too: set[str]) -> list[str]:
     """Returns the other open cases that need one of the same terms until they end."""
-    matcher = matcher_for(erasure)
-    _searches(matcher, erasure.terms)
-    _sessions(matcher)
+    subject = subjects.of(scan.case)
+    matcher = subject.matcher()
+    _searches(matcher, subject.terms())
+    _sessions(scan.sessions_to_forget())
     _drafts(matcher)
-    return _other_cases(matcher, erasure)
+    return _other_cases(matcher, scan.case, ending_too)
 
 
 def _searches(matcher: Matcher, terms: list[str]) -> None:
@@ -27,14 +28,8 @@ def _searches(matcher: Matcher, terms: list[str]) -> None:
             SavedSearch.objects.filter(id=search_id).delete()
 
 
-def _sessions(matcher: Matcher) -> None:
-    named = {key for key, title in Session.objects.values_list("id", "title") if matcher.matches(title)}
-    named |= {
-        key
-        for key, path in Attachment.objects.values_list("session_id", "mount_path")
-        if matcher.matches(path)
-    }
-    for batch in batches(named):
+def _sessions(session_ids: set[str]) -> None:
+    for batch in batches(session_ids):
         with write_transaction():
             Session.objects.filter(id__in=batch).update(title="", erased=True)
             Attachment.objects.filter(session_id__in=batch).update(mount_path="")
@@ -43,20 +38,27 @@ def _sessions(matcher: Matcher) -> None:
 def _drafts(matcher: Matcher) -> None:
     typed_text.withdraw_matching(matcher.matches)
     for match in Match.objects.exclude(content=None):
+        cleaned = erase(matcher, match.content, CONTENT_BYTES)
         with write_transaction():
-            Match.objects.filter(id=match.id).exclude(content=None).update(
-                content=erase(matcher, match.content, CONTENT_BYTES)
-            )
+            Match.objects.filter(id=match.id).exclude(content=None).update(content=cleaned)
 
 
-def _other_cases(matcher: Matcher, erasure: Erasure) -> list[str]:
-    """A preview that this case has made pointless is cancelled."""
+def _other_cases(matcher: Matcher, case: Erasure, ending_too: set[str]) -> list[str]:
+    """A preview of text that this case has made pointless is cancelled."""
     still_open = []
-    for other in Erasure.objects.exclude(id=erasure.id).exclude(terms=[]):
-        shared = [matcher.matches(term) for term in other.terms]
-        within = not erasure.scope or (other.scope and set(other.scope) <= set(erasure.scope))
-        if all(shared) and within and other.state == Erasure.State.PREVIEW and not other.plans.exists():
-            cases.stop(other, by=erasure.actor)
+    for other in Erasure.objects.exclude(state__in=Erasure.ENDED).exclude(id__in=ending_too):
+        if not (other.terms or other.person):
+            continue
+        shared = [matcher.matches(term) for term in subjects.of(other).terms()]
+        if all(shared) and _is_covered(other, by=case):
+            cases.stop(other, by=case.actor)
         elif any(shared):
             still_open.append(other.id)
     return still_open
+
+
+def _is_covered(other: Erasure, *, by: Erasure) -> bool:
+    if by.is_about_person or other.is_about_person:
+        return False
+    is_within = not by.scope or (other.scope and set(other.scope) <= set(by.scope))
+    return bool(is_within) and other.state == Erasure.State.PREVIEW and not other.plans.exists()

@@ -1,80 +1,77 @@
-"""An erasure's receipt. It holds ids, counts and times, and no term, path or hash."""
+"""Writes a case's receipt. docs/erasure.md has the format."""
 
-from collections import Counter
-from datetime import datetime
-from typing import Any, TypedDict
+from datetime import date
+from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
 
 from console import actors, budget
-from console.api.client import Reader
-from console.api.errors import ApiError
-from console.mirror import sessions
-from console.mirror.sync import Outcome
-from console.models import AuditEvent, Erasure, Match, Step, Version
-from console.thread_pool import parallel
+from console.erasure import reach
+from console.erasure.reading import Reading
+from console.erasure.replanning import CLEAN_AND_RENAME
+from console.erasure.results import Remaining, Result, Transcripts, UnreadStore, stamp
+from console.models import Erasure, Match, Step, Workspace
 
-FORMAT = 1
+FORMAT = 2
 PURGE_UNFINISHED = "The console's own files could not be rewritten yet, so they may still hold traces."
+FOUND_AGAIN = "What was given for this check is here."
 
 Json = dict[str, Any]
 
 
-class Remaining(TypedDict):
-    store_id: str
-    # Empty where the store's own name, description or metadata holds a term.
-    memory_id: str
-    version_ids: list[str]
-    reason: str
-
-
-def _time(moment: datetime) -> str:
-    return moment.isoformat(timespec="seconds")
-
-
-def _result(as_of: datetime, outcome: Outcome, remaining: list[Remaining]) -> Json:
-    clean = outcome.complete and not remaining
-    problems = [f"The list of stores could not be read. {outcome.list_error}"] if outcome.list_error else []
-    return {
-        "status": "complete" if clean else "incomplete",
-        "statement": f"No listed term remains as of {_time(as_of)}." if clean else "",
-        "as_of": _time(as_of),
-        "stores_read": len(outcome.read),
-        "unread_stores": [{"store_id": key, "reason": why} for key, why in sorted(outcome.failed.items())],
-        "remaining": remaining,
-        "problems": problems,
-    }
+class Check(Result):
+    by: str
+    terms: int
 
 
 def build(
-    erasure: Erasure,
-    as_of: datetime,
-    outcome: Outcome,
+    case: Erasure,
+    read: Reading,
+    *,
     remaining: list[Remaining],
-    session_ids: Json,
+    problem: str,
+    transcripts: Transcripts,
     open_cases: list[str],
 ) -> Json:
     """The receipt, short of the local purge, which `conclude` adds."""
-    ids = _ids(erasure)
+    ids = _ids(case)
+    per_term = case.facts["per_term"]
+    hits = [per_term[key] for key in sorted(per_term, key=int)]
+    result = _result(case, read, remaining, problem)
+    result["terms_without_hit"] = _without_hit(hits)
+    if result["statement"] and result["terms_without_hit"]:
+        result["statement"] += " " + no_hit_sentence(case, result["terms_without_hit"], len(hits))
+    sessions_searched = None
+    if case.is_about_person and read.sessions is not None:
+        sessions_searched = len(read.sessions)
+    officer = case.facts.get("officer")
     return {
         "format": FORMAT,
-        "id": erasure.id,
-        "reference": erasure.reference,
-        **_result(as_of, outcome, remaining),
-        "by": actors.name(erasure.actor),
-        "opened_at": _time(erasure.created_at),
+        "id": case.id,
+        "reference": case.reference,
+        "type": case.type,
+        "follows": case.follows_id,
+        "received_on": _day(case.received_on),
+        "due_on": _day(case.due_on),
+        **result,
+        "by": actors.name(officer or case.actor),
+        "admin": actors.name(case.actor) if officer else None,
+        "opened_at": stamp(case.created_at),
         "sample_data": settings.CONSOLE_SANDBOX,
         "notice": "SAMPLE DATA" if settings.CONSOLE_SANDBOX else "",
         "host": budget.host(),
-        "workspace_id": settings.CONSOLE_WORKSPACE_ID or None,
-        "scope": {"all_stores": not erasure.scope, "store_ids": erasure.scope or sorted(outcome.read)},
-        "counts": {"terms": len(erasure.terms), **{name: len(found) for name, found in ids.items()}},
+        "workspace_id": Workspace.get().api_id or settings.CONSOLE_WORKSPACE_ID or None,
+        "scope": {"all_stores": not case.scope, "store_ids": case.scope or sorted(read.outcome.read)},
+        "sessions_searched": sessions_searched,
+        "dreams_awaited": case.facts.get("dreams", []),
+        "hits": hits,
+        "counts": {"terms": len(hits), **{name: len(found) for name, found in ids.items()}},
         "ids": ids,
         "not_reached": {
             "other_workspaces": "Stores in other workspaces were not searched.",
-            "exports": _exports(erasure),
-            "sessions": session_ids,
+            "exports": reach.exports(case),
+            "sessions": transcripts,
             "open_cases": open_cases,
         },
         "checks": [],
@@ -82,90 +79,90 @@ def build(
 
 
 def conclude(receipt: Json, *, purged: bool) -> None:
-    receipt |= {"finished_at": _time(timezone.now()), "local_purge_finished": purged}
+    receipt["finished_at"] = stamp(timezone.now())
+    receipt["local_purge_finished"] = purged
     if not purged:
-        receipt |= {
-            "status": "incomplete",
-            "statement": "",
-            "problems": [*receipt["problems"], PURGE_UNFINISHED],
-        }
+        receipt["status"] = "incomplete"
+        receipt["statement"] = ""
+        receipt["problems"].append(PURGE_UNFINISHED)
 
 
-def check(erasure: Erasure, as_of: datetime, outcome: Outcome, remaining: list[Remaining]) -> Json:
+def check(case: Erasure, read: Reading, remaining: list[Remaining], hits: list[int]) -> Check:
     """A later look, with terms typed anew."""
     for item in remaining:
-        item["reason"] = "A listed term is here."
-    by = actors.name(erasure.facts["checker"])
-    return {**_result(as_of, outcome, remaining), "by": by, "terms": len(erasure.terms)}
+        item["reason"] = FOUND_AGAIN
+    result = _result(case, read, remaining, "")
+    result["terms_without_hit"] = _without_hit(hits)
+    return Check(**result, by=actors.name(case.facts["checker"]), terms=len(hits))
 
 
-def _ids(erasure: Erasure) -> dict[str, list[str]]:
-    done = list(Step.objects.filter(plan__erasures=erasure, state=Step.State.DONE).order_by("id"))
+def no_hit_sentence(case: Erasure, numbers: list[int], total: int) -> str:
+    noun = "identifier" if case.is_about_person else "term"
+    if len(numbers) == total:
+        return f"Nothing matched any {noun} that was given."
+    if len(numbers) == 1:
+        return f"{noun.capitalize()} {numbers[0]} matched nothing."
+    return f"{noun.capitalize()}s {', '.join(map(str, numbers))} matched nothing."
 
-    def of(action: str, field: str, *, renamed: bool = False) -> list[str]:
-        steps = (s for s in done if s.action == action and (not renamed or s.payload.get("renamed")))
-        return list(Counter(getattr(step, field) for step in steps))
 
-    matches = list(erasure.matches.filter(approved=True))
+def _without_hit(hits: list[int]) -> list[int]:
+    return [number for number, count in enumerate(hits, start=1) if not count]
+
+
+def _day(day: date | None) -> str | None:
+    return day.isoformat() if day else None
+
+
+def _result(case: Erasure, read: Reading, remaining: list[Remaining], problem: str) -> Result:
+    outcome = read.outcome
+    result = Result(
+        status="incomplete",
+        statement="",
+        as_of=stamp(read.as_of),
+        stores_read=len(outcome.read),
+        unread_stores=[UnreadStore(store_id=key, reason=why) for key, why in sorted(outcome.failed.items())],
+        remaining=remaining,
+        problems=[problem] if problem else [],
+        terms_without_hit=[],
+    )
+    if outcome.list_error:
+        result["problems"].append(f"The list of stores could not be read. {outcome.list_error}")
+    if case.is_about_person:
+        result["problems"] += read.problems
+    if outcome.complete and not remaining and not result["problems"]:
+        what = "Nothing that was found about the person" if case.is_about_person else "No listed term"
+        result["status"] = "complete"
+        result["statement"] = f"{what} remains as of {result['as_of']}."
+    return result
+
+
+def _ids(case: Erasure) -> dict[str, list[str]]:
+    done = list(Step.objects.filter(plan__erasures=case, state=Step.State.DONE).order_by("id"))
+
+    def of(action: str, field: str) -> list[str]:
+        return list(dict.fromkeys(getattr(step, field) for step in done if step.action == action))
+
+    matches = list(case.matches.filter(approved=True))
+    stores = [match for match in matches if match.is_store]
     cleaned_stores = of(Step.Action.UPDATE_STORE, "store_id")
+    kept_stores = [match.store_id for match in stores if match.choice == Match.Choice.OTHER]
     return {
         "versions_redacted": of(Step.Action.REDACT, "version_id"),
         "memories_cleaned": of(Step.Action.UPDATE, "memory_id"),
-        "memories_renamed": of(Step.Action.UPDATE, "memory_id", renamed=True),
+        "memories_renamed": list(dict.fromkeys(step.memory_id for step in done if _renames(step))),
         "memories_deleted": of(Step.Action.DELETE, "memory_id"),
         "stores_cleaned": cleaned_stores,
         "stores_renamed": [
-            m.store_id for m in matches if m.named and not m.memory_id and m.store_id in cleaned_stores
+            each.store_id for each in stores if each.named and each.store_id in cleaned_stores
         ],
         "stores_deleted": of(Step.Action.DELETE_STORE, "store_id"),
+        "sessions_cleaned": of(Step.Action.UPDATE_SESSION, "result_id"),
+        "sessions_deleted": of(Step.Action.DELETE_SESSION, "result_id"),
         "versions_of_someone_else": [version_id for match in matches for version_id in match.others],
-        "stores_of_someone_else": [
-            m.store_id for m in matches if not m.memory_id and m.choice == Match.Choice.OTHER
-        ],
+        "stores_of_someone_else": kept_stores,
     }
 
 
-def _first_seen(erasure: Erasure) -> dict[str, datetime]:
-    """When each affected store first held a term, as far as its history shows."""
-    affected = erasure.matches.exclude(choice=Match.Choice.OTHER).order_by("-first_at")
-    return dict(affected.values_list("store_id", "first_at"))
-
-
-def _exports(erasure: Erasure) -> list[Json]:
-    events = AuditEvent.objects.filter(action__in=["export", "download"]).exclude(outcome="started")
-    since = _first_seen(erasure)
-    exports = [event for event in events if event.store_id in since and event.at >= since[event.store_id]]
-    return [
-        {"at": _time(e.at), "kind": e.action, "store_id": e.store_id, "by": actors.name(e.actor)}
-        for e in exports
-    ]
-
-
-def transcripts(erasure: Erasure, api: Reader) -> Json:
-    """The sessions that wrote the text, and those that had its store attached while it was there."""
-    first_seen = _first_seen(erasure)
-    affected = erasure.matches.exclude(choice=Match.Choice.OTHER)
-    wrote = {key for writers in affected.values_list("writers", flat=True) for key in writers}
-    redacted = Step.objects.filter(plan__erasures=erasure, action=Step.Action.REDACT).values("version_id")
-    wrote.update(
-        Version.objects.filter(id__in=redacted, actor_type="session_actor").values_list("actor_id", flat=True)
-    )
-
-    def readers(store_id: str) -> list[str] | None:
-        try:
-            attached = sessions.attached_to(store_id, api)
-        except ApiError:
-            return None
-        # Only a session that has certainly ended can be ruled out: an idle one may have resumed.
-        return [
-            s.id
-            for s in attached
-            if (s.status != "terminated" and not s.archived_at) or s.updated_at >= first_seen[store_id]
-        ]
-
-    found = dict(zip(first_seen, parallel(readers, first_seen), strict=True))
-    return {
-        "wrote": sorted(wrote),
-        "had_store_attached": sorted({key for ids in found.values() for key in ids or ()} - wrote),
-        "unknown_for_stores": sorted(store_id for store_id, ids in found.items() if ids is None),
-    }
+def _renames(step: Step) -> bool:
+    # A step from before transforms held the path itself, and notes that it did.
+    return step.transform == CLEAN_AND_RENAME or bool(step.payload.get("renamed"))

@@ -1,13 +1,14 @@
 from django.urls import path
 
-from console.erasure.views import pages, preview
+from console.erasure.views import case, listing, starting, terms
 
 urlpatterns = [
-    path("erasures/", pages.erasures, name="erasures"),
-    path("erasures/new/", pages.new, name="new_erasure"),
-    path("erasures/<id:erasure_id>/", pages.erasure, name="erasure"),
-    path("erasures/<id:erasure_id>/receipt.json", pages.receipt, name="receipt"),
-    path("erasures/<id:erasure_id>/matches/<int:match_id>/", preview.choose, name="erasure_choose"),
-    path("erasures/<id:erasure_id>/matches/<int:match_id>/edit/", preview.edit, name="erasure_edit"),
-    path("erasures/<id:erasure_id>/versions/<id:version_id>/", preview.quote, name="erasure_quote"),
+    path("erasures/", listing.erasures, name="erasures"),
+    path("erasures/new/", starting.new, name="new_erasure"),
+    path("erasures/approvals/", listing.next_approval, name="erasure_approvals"),
+    path("erasures/<id:erasure_id>/", case.erasure, name="erasure"),
+    path("erasures/<id:erasure_id>/receipt.json", case.receipt, name="receipt"),
+    path("erasures/<id:erasure_id>/matches/<int:match_id>/", terms.choose, name="erasure_choose"),
+    path("erasures/<id:erasure_id>/matches/<int:match_id>/edit/", terms.edit, name="erasure_edit"),
+    path("erasures/<id:erasure_id>/versions/<id:version_id>/", terms.quote, name="erasure_quote"),
 ]

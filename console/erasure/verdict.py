@@ -1,98 +1,157 @@
-"""Sorts what a verification pass found by what should happen to it."""
+"""Sorts what a verification found by what should happen to it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
-from console.erasure.receipts import Remaining
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from console.erasure import leftovers, reach
+from console.erasure.results import Remaining
+from console.erasure.subject import Place, Scan
 from console.mirror import live
-from console.mirror.occurrences import Occurrences
 from console.models import Erasure, Match, Memory, Step, Version
+from console.plans.actions.base import REFUSED
 from console.plans.actions.redact import UNLISTED
+from console.thread_pool import batches
 
 Choice = Match.Choice
 
 NOT_PREVIEWED = "It appeared after the last preview, so nobody has decided on it."
 LEFT = "It is in an archived store, where it could only be deleted, and was left."
+LEFT_AS_OTHER = "It was marked as someone else, and has been written to since."
 NOT_REDACTED = "Every version of this memory was to be redacted, and these were not."
+NOT_DELETED = "This session was to be deleted, and was not."
 WRITTEN_BACK = "The text was written again while the erasure ran."
+UNANSWERED = "It may be about this person, and nobody has said whether it is."
+LEFT_EARLIER = "The earlier erasure left this, and what was given now does not match it."
 
 
 @dataclass
 class Verdict:
     # Nobody has previewed these.
-    unseen: Occurrences = field(default_factory=Occurrences)
+    unseen: list[Place] = field(default_factory=list)
     # The choice was carried out, but the text is there again.
     again: list[Match] = field(default_factory=list)
-    # All of the above, and what a failure or a choice left behind.
+    # All of the above, and what a failure, a choice or an open question left behind.
     remaining: list[Remaining] = field(default_factory=list)
 
 
-def judge(erasure: Erasure, found: Occurrences) -> Verdict:
-    verdict = Verdict()
-    decided = {(m.store_id, m.memory_id): m for m in erasure.matches.filter(approved=True)}
-    failures = _failures(erasure)
+def judge(scan: Scan) -> Verdict:
+    return _Judging(scan).verdict()
 
-    def place(key: tuple[str, str], version_ids: list[str]) -> bool:
-        """True if it needs a preview."""
-        match = decided.get(key)
+
+class _Judging:
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        self._case = scan.case
+        self._steps = Step.objects.filter(plan__erasures=scan.case)
+        self._decided = {match.place: match for match in scan.case.matches.filter(approved=True)}
+        self._failures = _failures(self._steps)
+        self._verdict = Verdict()
+
+    def verdict(self) -> Verdict:
+        for place in self._scan.places():
+            self._sort(place)
+        for place in self._scan.unanswered():
+            self._note(place, UNANSWERED)
+        for match in self._decided.values():
+            self._check_deletion(match)
+        for memory in _unlisted(self._steps):
+            if memory.id not in {item["memory_id"] for item in self._verdict.remaining}:
+                self._note(Place(memory.store_id, memory.id), UNLISTED)
+        for place in _left_earlier(self._case):
+            self._note_unreported(place, LEFT_EARLIER)
+        return self._verdict
+
+    def _sort(self, place: Place) -> None:
+        match = self._decided.get(place.key)
+        if match and match.choice == Choice.OTHER and not place.memory_id:
+            return
+        if match and match.others:
+            place = replace(place, version_ids=[key for key in place.version_ids if key not in match.others])
+            if not place.version_ids:
+                return
+        if match is None and place.session_id:
+            # A title can be typed again, so cleaning one needs no preview of its own.
+            match = Match(erasure=self._case, session_id=place.session_id, first_at=timezone.now())
+            match.choice = Choice.REPLACE
+            match.approved = True
+        reason = self._reason(place, match)
+        if reason == NOT_PREVIEWED:
+            self._verdict.unseen.append(place)
+        elif reason == WRITTEN_BACK and match:
+            match.writers = sorted({*match.writers, *reach.writers(place.version_ids)})
+            self._verdict.again.append(match)
+        self._note(place, reason)
+
+    def _reason(self, place: Place, match: Match | None) -> str:
+        whole_store = self._decided.get((place.store_id, "", ""))
+        if whole_store and whole_store.deletes_store and whole_store.place in self._failures:
+            return self._failures[whole_store.place]
         if match is None or match.choice == Choice.OTHER:
-            reason = NOT_PREVIEWED
-        else:
-            store_failure = failures.get((key[0], "")) if _doomed(decided.get((key[0], ""))) else None
-            reason = (
-                failures.get(key) or store_failure or (LEFT if match.choice == Choice.LEAVE else WRITTEN_BACK)
-            )
-            verdict.again += [match] if reason == WRITTEN_BACK else []
-        verdict.remaining.append(
-            Remaining(store_id=key[0], memory_id=key[1], version_ids=version_ids, reason=reason)
+            return NOT_PREVIEWED
+        if place.is_whole and match.choice != Choice.DELETE:
+            return NOT_PREVIEWED
+        if place.key in self._failures:
+            return self._failures[place.key]
+        if match.choice == Choice.LEAVE:
+            return LEFT_AS_OTHER if match.others else LEFT
+        return WRITTEN_BACK
+
+    def _check_deletion(self, match: Match) -> None:
+        """What was to go whole must be gone, whether or not it holds a term."""
+        if match.redacts_everything:
+            versions = Version.objects.filter(memory_id=match.memory_id, redacted_at=None)
+            place = Place(*match.place, version_ids=sorted(versions.values_list("id", flat=True)))
+            self._note_unreported(place, self._failures.get(match.place, NOT_REDACTED))
+        elif match.session_id and match.choice == Choice.DELETE and match.place in self._failures:
+            self._note(Place(*match.place), f"{NOT_DELETED} {self._failures[match.place]}")
+
+    def _note_unreported(self, place: Place, reason: str) -> None:
+        known = {key for item in self._verdict.remaining for key in item["version_ids"]}
+        known.update(self._scan.kept_versions())
+        if match := self._decided.get(place.key):
+            known.update(match.others)
+        if left := [key for key in place.version_ids if key not in known]:
+            self._note(replace(place, version_ids=left), reason)
+
+    def _note(self, place: Place, reason: str) -> None:
+        item = Remaining(
+            store_id=place.store_id, memory_id=place.memory_id, version_ids=place.version_ids, reason=reason
         )
-        return reason == NOT_PREVIEWED
-
-    for store in found.stores:
-        match = decided.get((store.id, ""))
-        if not (match and match.choice == Choice.OTHER) and place((store.id, ""), []):
-            verdict.unseen.stores.append(store)
-    for memory_id, rows in found.versions.items():
-        key = (rows[0].store_id, memory_id)
-        others = set(decided[key].others) if key in decided else set()
-        if (left := [row for row in rows if row.id not in others]) and place(key, [row.id for row in left]):
-            verdict.unseen.versions[memory_id] = left
-    verdict.remaining += _not_wholly_redacted(decided.values(), failures, verdict.remaining)
-    verdict.remaining += _unlisted(erasure, {item["memory_id"] for item in verdict.remaining})
-    return verdict
+        if place.session_id:
+            item["session_id"] = place.session_id
+        self._verdict.remaining.append(item)
 
 
-def _doomed(store_match: Match | None) -> bool:
-    return store_match is not None and store_match.choice == Choice.DELETE
-
-
-def _failures(erasure: Erasure) -> dict[tuple[str, str], str]:
-    steps = Step.objects.filter(plan__erasures=erasure)
-    failed = steps.filter(state=Step.State.FAILED, action=Step.Action.REDACT, code="refused")
+def _failures(steps: QuerySet[Step]) -> dict[tuple[str, str, str], str]:
+    refused = steps.filter(state=Step.State.FAILED, action=Step.Action.REDACT, code=REFUSED)
     stopped = steps.filter(action=Step.Action.REPLAN).exclude(state=Step.State.DONE).exclude(code="unlisted")
-    return {(step.store_id, step.memory_id): step.reason for step in [*failed, *stopped]}
+    return {(step.store_id, step.memory_id, step.result_id): step.reason for step in [*refused, *stopped]}
 
 
-def _not_wholly_redacted(
-    decided: Iterable[Match], failures: dict[tuple[str, str], str], reported: list[Remaining]
-) -> Iterator[Remaining]:
-    """A memory that is wholly about the person must lose every version, whether or not it holds a term."""
-    listed = {version_id for item in reported for version_id in item["version_ids"]}
-    for match in decided:
-        if match.named and match.memory_id and match.choice == Choice.DELETE:
-            unredacted = Version.objects.filter(memory_id=match.memory_id, redacted_at=None)
-            if left := sorted(set(unredacted.values_list("id", flat=True)) - listed - set(match.others)):
-                reason = failures.get((match.store_id, match.memory_id), NOT_REDACTED)
-                yield Remaining(
-                    store_id=match.store_id, memory_id=match.memory_id, version_ids=left, reason=reason
-                )
-
-
-def _unlisted(erasure: Erasure, reported: set[str]) -> list[Remaining]:
+def _unlisted(steps: QuerySet[Step]) -> Iterator[Memory]:
     """While a memory's last change is not listed, versions that hold a term may be missing too."""
-    waited = Step.objects.filter(plan__erasures=erasure, code="unlisted").values("memory_id")
-    return [
-        Remaining(store_id=memory.store_id, memory_id=memory.id, version_ids=[], reason=UNLISTED)
-        for memory in Memory.objects.filter(id__in=waited).exclude(id__in=reported).select_related("head")
-        if (live.awaits_deletion(memory) if memory.deleted_at else not (memory.head and memory.head.listed))
-    ]
+    waited = steps.filter(code="unlisted").values("memory_id")
+    for memory in Memory.objects.filter(id__in=waited).select_related("head"):
+        if memory.deleted_at:
+            if live.awaits_deletion(memory):
+                yield memory
+        elif not (memory.head and memory.head.listed):
+            yield memory
+
+
+def _left_earlier(case: Erasure) -> Iterator[Place]:
+    """What the unfinished case before this one left, so that other terms cannot make it look done."""
+    earlier = case.follows
+    if not (earlier and earlier.receipt and leftovers.is_unfinished(earlier)):
+        return
+    for result in [earlier.receipt, *earlier.receipt["checks"]]:
+        for item in result["remaining"]:
+            if case.scope and item["store_id"] not in case.scope:
+                continue
+            for batch in batches(item["version_ids"]):
+                versions = Version.objects.filter(id__in=batch, redacted_at=None)
+                ids = list(versions.values_list("id", flat=True))
+                yield Place(item["store_id"], item["memory_id"], version_ids=ids)

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from console import actors
 from console.api.errors import ApiError
+from console.erasure import services as erasure
 from console.findings import places, queries, services
 from console.findings.forms import ActionForm, FilterForm
 from console.mirror import coverage
@@ -89,8 +90,7 @@ def _send_to_erasure(request: Request, value_id: str) -> HttpResponse:
     sighting = services.reveal_for_erasure(value_id, by=request.user)
     if sighting.finding.kind == "secret":
         messages.warning(request, _REVOKE)
-    context = {"terms": services.erasure_terms(sighting), "picker": store_picker.picker(many=True)}
-    return render(request, "erasure/new.html", context)
+    return erasure.start_page(request, terms=services.erasure_terms(sighting))
 
 
 def _masked_or_revealed(request: Request, value_id: str, *, reveal: bool) -> dict[str, Any]:

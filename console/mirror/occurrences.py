@@ -23,16 +23,20 @@ class Occurrences:
     # One version for each of the first memories that the prefilter offered and the matcher rejected.
     near_misses: list[str] = field(default_factory=list)
     near_miss_count: int = 0
-    # How many memories each term matched, by its position.
+    # How many memories and stores each term matched, by its position.
     per_term: Counter[int] = field(default_factory=Counter)
 
 
 def find(matcher: Matcher, store_ids: Sequence[str] = ()) -> Occurrences:
-    scope = {"store_id__in": list(store_ids)} if store_ids else {}
+    versions = Version.objects.all()
+    stores = Store.objects.filter(prefilter.may_match(matcher, "form"))
+    if store_ids:
+        versions = versions.filter(store_id__in=store_ids)
+        stores = stores.filter(id__in=store_ids)
     hits: dict[str, Row] = {}
     misses: dict[str, Row] = {}
     terms: dict[str, set[int]] = defaultdict(set)
-    for row, parts in _judged(matcher, Version.objects.filter(**scope)):
+    for row, parts in _judged(matcher, versions):
         if parts:
             hits[row.id] = row
             terms[row.memory_id].update(parts)
@@ -42,10 +46,12 @@ def find(matcher: Matcher, store_ids: Sequence[str] = ()) -> Occurrences:
     for row in sorted(hits.values(), key=lambda row: row.position):
         found.versions[row.memory_id].append(row)
     near = [row.id for memory_id, row in misses.items() if memory_id not in terms]
-    found.near_misses, found.near_miss_count = near[:NEAR_MISSES_KEPT], len(near)
-    stores = Store.objects.filter(prefilter.may_match(matcher, "form"))
-    stores = stores.filter(id__in=store_ids) if store_ids else stores
-    found.stores = [store for store in stores if matcher.matches(*store.texts)]
+    found.near_misses = near[:NEAR_MISSES_KEPT]
+    found.near_miss_count = len(near)
+    for store in stores:
+        if held := {part for text in store.texts for part in _parts_in(matcher, text)}:
+            found.stores.append(store)
+            found.per_term.update(held)
     return found
 
 

@@ -1,4 +1,6 @@
-"""Erasure cases, and what a person decided about each match."""
+"""Erasure cases and privacy requests, and what was decided about each place."""
+
+from typing import TypedDict
 
 from django.db import models
 from django.urls import reverse
@@ -8,40 +10,114 @@ from console.models.fields import ExactJSON, ExactText, new_id
 from console.models.plans import Plan
 
 
+class Flags(TypedDict, total=False):
+    """A command's options, which make the case's decisions in place of a person."""
+
+    apply: bool
+    delete_named: bool
+    delete_archived: bool
+    delete_stores: bool
+    # "erase", "leave", or empty to answer nothing.
+    possible: str
+
+
+class CaseFacts(TypedDict, total=False):
+    """Ids, times and counts gathered on the way to the receipt. Never text."""
+
+    flags: Flags
+    # How many previews there have been, and how much the last one covered.
+    previews: int
+    read: int
+    unread: dict[str, str]
+    list_error: str
+    as_of: str
+    near_misses: list[str]
+    near_miss_count: int
+    # The most places that each term or identifier was seen in, by its position.
+    per_term: dict[str, int]
+    # The keys of the questions that were open at the last approval.
+    asked: list[str]
+    # Who approved, if an admin had to approve after them, and how many times an admin was asked.
+    officer: str
+    admin_requests: int
+    # When the pass over all stores began, and whether the affected ones have been reconciled since.
+    pass_at: str
+    reconciled: bool
+    store_trouble_since: str
+    # When the first changes ended, and the dreams from before then that the case has waited for.
+    erased_at: str
+    dreams: list[str]
+    checker: str
+
+
 class Erasure(models.Model):
+    """A case."""
+
+    class Type(models.TextChoices):
+        TEXT = "text", "Erase text"
+        PERSON = "erase", "Erase a person"
+        ACCESS = "access", "Access request"
+
     class State(models.TextChoices):
         SEARCHING = "searching", "Searching"
         PREVIEW = "preview", "Waiting for a decision"
+        APPROVAL = "approval", "Waiting for an admin"
         ERASING = "erasing", "Erasing"
         VERIFYING = "verifying", "Verifying"
         CHECKING = "checking", "Checking again"
         FINISHED = "finished", "Finished"
+        ANSWERED = "answered", "Answered"
         CANCELLED = "cancelled", "Cancelled"
 
+    # The states in which the console has work to do, and those in which nobody has.
+    MOVING = (State.SEARCHING, State.ERASING, State.VERIFYING, State.CHECKING)
+    ENDED = (State.FINISHED, State.ANSWERED, State.CANCELLED)
+
     id = models.CharField(primary_key=True, max_length=40, default=new_id)
-    reference = models.CharField(max_length=100)
+    reference = models.CharField(max_length=100, db_index=True)
+    type = models.CharField(max_length=20, choices=Type, default=Type.TEXT)
+    received_on = models.DateField(null=True)
+    due_on = models.DateField(null=True)
+    # The case that this one takes up again.
+    follows = models.ForeignKey("self", null=True, related_name="follow_ups", on_delete=models.SET_NULL)
     actor = models.CharField(max_length=200)
     state = models.CharField(max_length=20, choices=State, default=State.SEARCHING, db_index=True)
     # Store ids. Empty means every store.
     scope = models.JSONField(default=list)
-    # Wiped when the case ends.
+
+    # Wiped when the case ends. Text has terms, and a person has the rest.
     terms = ExactJSON(default=list)
+    person = ExactJSON(default=dict)
+    answers = models.JSONField(default=dict)
+    # What was known at the last approval, and the sessions that the API showed to name the person.
+    dossier = ExactJSON(default=dict)
+    sessions = ExactJSON(default=list)
+    # What outlasts the wipe, for checks and follow-ups: ids and positions.
+    memo = models.JSONField(default=dict)
+
     plans = models.ManyToManyField(Plan, related_name="erasures")
-    # Ids, times and counts gathered on the way to the receipt.
-    facts = models.JSONField(default=dict)
+    facts: "models.JSONField[CaseFacts, CaseFacts]" = models.JSONField(default=dict)
     receipt = models.JSONField(null=True)
     # A label, and how many of how many.
     progress = models.JSONField(default=list)
     stopped = models.BooleanField(default=False)
+    # Why it cannot go on, and when it tries again. `waiting_since` is set only in an outage.
+    waiting_reason = models.TextField(default="")
+    waiting_since = models.DateTimeField(null=True)
+    resume_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 
     def get_absolute_url(self) -> str:
         return reverse("erasure", args=[self.id])
 
+    @property
+    def is_about_person(self) -> bool:
+        return self.type != self.Type.TEXT
+
 
 class Match(models.Model):
-    """A memory that holds a term or, without a memory id, a store whose own fields do."""
+    """A memory that is affected. Without a memory id, it is a store itself, or a session."""
 
     class Choice(models.TextChoices):
         REPLACE = "replace"
@@ -54,6 +130,7 @@ class Match(models.Model):
     erasure = models.ForeignKey(Erasure, related_name="matches", on_delete=models.CASCADE)
     store_id = models.CharField(max_length=100)
     memory_id = models.CharField(max_length=100, default="")
+    session_id = models.CharField(max_length=100, default="")
     head_id = models.CharField(max_length=100, default="")
     version_ids = models.JSONField(default=list)
     # Versions that a person marked as being about someone else, in an earlier preview or this one.
@@ -71,5 +148,28 @@ class Match(models.Model):
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=["erasure", "store_id", "memory_id"], name="one_match"),
+            models.UniqueConstraint(
+                fields=["erasure", "store_id", "memory_id", "session_id"], name="one_match_a_place"
+            ),
         )
+
+    @property
+    def place(self) -> tuple[str, str, str]:
+        return self.store_id, self.memory_id, self.session_id
+
+    @property
+    def is_store(self) -> bool:
+        return not self.memory_id and not self.session_id
+
+    @property
+    def deletes_store(self) -> bool:
+        return self.is_store and self.choice == self.Choice.DELETE
+
+    @property
+    def redacts_everything(self) -> bool:
+        """Whether every version of the memory goes, with or without a term in it."""
+        return bool(self.memory_id) and self.named and self.choice == self.Choice.DELETE
+
+    @property
+    def needs_admin(self) -> bool:
+        return not self.memory_id and self.choice == self.Choice.DELETE

@@ -50,6 +50,9 @@ class Step(models.Model):
         ARCHIVE_STORE = "archive_store", "Archive the store"
         DELETE_STORE = "delete_store", "Delete the store"
         CREATE_SESSION = "create_session", "Start a session"
+        # These two name their session in `result_id`.
+        UPDATE_SESSION = "update_session", "Change the session"
+        DELETE_SESSION = "delete_session", "Delete the session"
         START_DREAM = "start_dream", "Start a dream"
         CANCEL_DREAM = "cancel_dream", "Cancel the dream"
 

@@ -23,7 +23,7 @@ def edit_form(client, page, memory):
 
 def test_a_bulk_choice_spares_someone_else(compliance, workspace, store):
     other, _ = (workspace.create_memory(store, path, NAME) for path in ("/other.md", "/hers.md"))
-    page = submit(compliance, preview(compliance), do="all-delete", **{choice(other): "other"})
+    page = submit(compliance, preview(compliance), for_all="delete", **{choice(other): "other"})
     finish(compliance, page)
     assert contents(workspace, store) == {"/other.md": NAME}
 
@@ -32,7 +32,7 @@ def test_choices_changed_on_another_page_stop_the_approval(compliance, admin, sa
     for number in range(27):
         workspace.create_memory(store, f"/{number}.md", NAME)
     mine = preview(compliance)
-    submit(admin, admin.get(mine.wsgi_request.path), do="all-delete")
+    submit(admin, admin.get(mine.wsgi_request.path), for_all="delete")
     assert "Someone changed the choices" in text_of(submit(compliance, mine, do="erase"))
     assert Erasure.objects.get().state == "preview"
 
@@ -40,7 +40,7 @@ def test_choices_changed_on_another_page_stop_the_approval(compliance, admin, sa
 def test_a_decision_made_in_another_tab_stops_the_approval(compliance, workspace, store):
     named = workspace.create_memory(store, "/ann-leroux.md", "x")
     mine = preview(compliance)
-    submit(compliance, mine, do="page-1", **{choice(named): "delete"})
+    submit(compliance, mine, page="1", **{choice(named): "delete"})
     assert "Someone changed the choices" in text_of(submit(compliance, mine, do="erase"))
 
 

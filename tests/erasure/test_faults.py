@@ -10,7 +10,7 @@ from django.db import connections
 
 from console import budget
 from console.api.transport import Transport
-from console.erasure import cases, matches, progress
+from console.erasure import approval, cases, runner
 from console.mirror import store_list
 from console.models import Erasure
 from console.sandbox import Fault
@@ -18,19 +18,20 @@ from tests import processes
 from tests.erasure.people import EMAIL, NAME, TERMS, spread, traces
 from tests.support import SYSTEM, contents, files_holding, history_of, synced, write_versions
 
+NUMBERS = count()
+
 
 class Killed(BaseException):
     """Nothing catches it, so nothing is tidied up, as with `kill -9`."""
 
 
 def approved(terms=TERMS):
-    case = cases.open_case(reference="PRIV-1", terms=terms, scope=[], by=SYSTEM)
-    progress.advance(case)
-    for match in case.matches.all():
-        cases.choose(
-            match, matches.unattended_choice(match, delete_named=True, delete_archived=True), by=SYSTEM
-        )
-    cases.approve(case, by=SYSTEM, seen_round=1)
+    flags = {"delete_named": True, "delete_archived": True}
+    case = cases.open_text_case(
+        reference=f"PRIV-{next(NUMBERS)}", terms=terms, scope=[], by=SYSTEM, flags=flags
+    )
+    runner.finish([case])
+    approval.approve(case, by=SYSTEM)
     return case
 
 
@@ -64,7 +65,7 @@ def each_call_in_turn(workspace):
 def test_a_fault_at_every_call_in_turn(sandbox, workspace, fault, must_complete):
     for number, case in each_call_in_turn(workspace):
         sandbox.faults.append(struck := Fault(skip=number, **fault))
-        progress.advance(case)
+        runner.finish([case])
         sandbox.faults.clear()
         assert case.receipt["status"] == "complete" or not must_complete, (number, case.receipt)
         assert case.receipt["status"] == "incomplete" or traces(workspace) == []
@@ -90,11 +91,11 @@ def test_a_kill_after_every_call_in_turn(sandbox, workspace, monkeypatch):
     for left[0], case in each_call_in_turn(workspace):
         number, killed = left[0], False
         try:
-            progress.advance(case)
+            runner.finish([case])
         except Killed:
             killed = True
         left[0] = None
-        progress.advance(case)
+        runner.finish([case])
         assert (case.receipt["status"], traces(workspace)) == ("complete", []), number
         if not killed:
             break
@@ -107,7 +108,7 @@ def test_two_erasures_at_once_both_end_right(workspace, store):
     synced()
 
     def run(case):
-        progress.advance(case)
+        runner.finish([case])
         connections.close_all()
 
     threads = [threading.Thread(target=run, args=[approved(terms)]) for terms in (NAME, "Bo Nilsson")]

@@ -45,7 +45,7 @@ def test_the_preview_shows_each_kind_of_match_and_changes_nothing(compliance, sa
         "2 of 2 stores searched",
         "2 need your decision",
         "Ask [erased] first",
-        "Named after a term",
+        "Its path holds a term",
         "(recommended)",
         "Earlier versions only",
         "Deleted just now",
@@ -82,9 +82,9 @@ def test_a_double_click_erases_once(compliance, found):
 
 
 def test_lines_can_be_dropped_in_bulk(compliance, workspace, found):
-    page = submit(compliance, preview(compliance), do="all-drop")
+    page = submit(compliance, preview(compliance), for_all="drop")
     assert "2 need your decision" in text_of(page)
-    page = submit(compliance, page, do="all-recommended")
+    page = submit(compliance, page, for_all="recommended")
     assert "1 needs your decision" in text_of(page)
     finish(compliance, page, **{choice(found.archived): "leave"})
     assert contents(workspace, found.desk).keys() == {"/a.md", "/b.md", "/d.md"}
@@ -126,13 +126,28 @@ def test_a_match_that_nobody_previewed_waits_for_a_new_preview(compliance, works
     assert "nobody has decided" in text_of(receipt)
 
 
-def test_deleting_a_store_needs_an_admin(compliance, admin, workspace, store):
+def test_deleting_a_store_waits_for_an_admin(compliance, admin, sandbox, workspace, store):
     own = workspace.create_store(NAME)["id"]
-    page = preview(compliance)
-    assert "admin" in text_of(submit(compliance, page, do="erase", **{choice(own): "delete"}))
-    assert len(workspace.stores()) == 2
-    finish(admin, page, **{choice(own): "delete"})
+    waiting = finish(compliance, preview(compliance), **{choice(own): "delete"})
+    assert "Waiting for an admin" in text_of(waiting)
+    assert "admin role" in text_of(submit(compliance, waiting, do="approve"))
+    assert writes(sandbox) == []
+
+    assert "Erasures that wait for an admin: 1" in text_of(admin.get("/stores/"))
+    page = admin.get("/erasures/approvals/", follow=True)
+    receipt = after_the_worker(admin, submit(admin, page, do="approve").wsgi_request.path)
+
+    assert "compliance-person, and admin-person as admin" in text_of(receipt)
     assert [kept["id"] for kept in workspace.stores()] == [store]
+
+
+def test_an_admin_approves_only_the_choices_that_they_saw(compliance, admin, sandbox, workspace):
+    own = workspace.create_store(NAME)["id"]
+    waiting = finish(compliance, preview(compliance), **{choice(own): "delete"})
+    seen = admin.get(waiting.wsgi_request.path)
+    finish(compliance, submit(compliance, waiting, do="send-back"))
+    assert "changed after you opened" in text_of(submit(admin, seen, do="approve"))
+    assert writes(sandbox) == []
 
 
 def test_a_term_that_matches_much_gets_a_warning(compliance, workspace, store):
@@ -140,7 +155,7 @@ def test_a_term_that_matches_much_gets_a_warning(compliance, workspace, store):
         workspace.create_memory(store, f"/{number}.md", "Will call back")
     page = preview(compliance, f"{NAME}\nWill")
     assert "Term 2 matches 30 memories" in text_of(page)
-    assert "Page 2" in text_of(submit(compliance, page, do="page-2"))
+    assert "Page 2" in text_of(submit(compliance, page, page="2"))
 
 
 def test_the_download_has_matches_with_dates_and_authors_and_named_memories_whole(

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.test import Client
 from django.urls import URLResolver, get_resolver, path
 
-from console.erasure import cases, progress
+from console.erasure import cases, runner
 from console.memories import planners
 from console.models import Erasure, Match, Role, SavedSearch, User, Version
 from console.plans import executor
@@ -45,7 +45,7 @@ def urls(routes, admin, workspace, store):
     by = admin.user.actor
     edit = planners.edit(Version.objects.get(id=versions[1]), content="new", path="/a.md")
     plan = executor.propose(edit, by=by)
-    progress.advance(cases.open_case(reference="R-1", terms="Jo Bloggs", scope=[], by=by))
+    runner.finish([cases.open_text_case(reference="R-1", terms="Jo Bloggs", scope=[], by=by)])
     admin.post("/search/", {"q": "called", "history": "on"})
     ids = {
         "store_id": store,

@@ -7,6 +7,7 @@ from console.plans.actions.agents import CancelDream, CreateSession, StartDream
 from console.plans.actions.base import Action
 from console.plans.actions.memories import Create, Delete, Update
 from console.plans.actions.redact import Redact
+from console.plans.actions.sessions import DeleteSession, UpdateSession
 from console.plans.actions.stores import ArchiveStore, CreateStore, DeleteStore, UpdateStore
 
 _ACTIONS: dict[str, type[Action]] = {
@@ -19,6 +20,8 @@ _ACTIONS: dict[str, type[Action]] = {
     Step.Action.ARCHIVE_STORE: ArchiveStore,
     Step.Action.DELETE_STORE: DeleteStore,
     Step.Action.CREATE_SESSION: CreateSession,
+    Step.Action.UPDATE_SESSION: UpdateSession,
+    Step.Action.DELETE_SESSION: DeleteSession,
     Step.Action.START_DREAM: StartDream,
     Step.Action.CANCEL_DREAM: CancelDream,
 }

@@ -1,0 +1,152 @@
+"""The passes over the API that cases with the same scope share.
+
+A pass asks each store for its new versions, which is one call. The stores where a change is likely get a
+closer look, as a listing of versions can lag while a listing of memories cannot.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from console import budget
+from console.api import records
+from console.api.client import items
+from console.api.errors import ApiError, Forbidden, Passing
+from console.budget import Priority
+from console.erasure import states
+from console.erasure.progress import Progress
+from console.mirror import coverage, sessions, sync
+from console.models import Attachment, Erasure, Match, Store
+from console.thread_pool import batches
+
+# Up to this many stores take seconds to read, so all are read before a preview and closely afterwards.
+FEW_STORES = 25
+# Beyond the affected stores, one in so many gets a closer look.
+_CLOSE_SHARE = 25
+_PASS_HOLDS = timedelta(hours=2)
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+@dataclass
+class Reading:
+    # Whatever was written before this has been read, if the outcome is complete.
+    as_of: datetime
+    outcome: sync.Outcome
+    # Every session, if a case is about a person and the key may read them.
+    sessions: list[records.Session] | None = None
+    problems: list[str] = field(default_factory=list)
+    # Why the sessions could not be read, if that will pass.
+    trouble: str = ""
+
+
+def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
+    """A page's preview of many stores comes from the local copy. A command has nobody to look it over."""
+    scope = cases[0].scope
+    if _is_small(scope) or any("flags" in case.facts for case in cases):
+        as_of = _begin_pass(cases)
+        outcome = sync.run(scope, since=as_of, progress=progress.start("Catching up"))
+        return _with_sessions(Reading(as_of, outcome), cases)
+    if _stores(scope).filter(history_synced=False).exists():
+        outcome = sync.run(scope, since=_LONG_AGO, progress=progress.start("Copying the stores"))
+    else:
+        errors = dict(_stores(scope).values_list("id", "error"))
+        outcome = sync.Outcome(
+            read=[store_id for store_id, error in errors.items() if not error],
+            failed={store_id: error for store_id, error in errors.items() if error},
+            list_error=coverage.of(scope).list_error,
+        )
+    return Reading(coverage.of(scope).oldest or timezone.now(), outcome)
+
+
+def for_receipt(cases: Sequence[Erasure], progress: Progress, *, also: set[str]) -> Reading:
+    """`also` are more stores to look at closely."""
+    scope = cases[0].scope
+    reading = _with_sessions(Reading(_begin_pass(cases), sync.Outcome()), cases)
+    close = _look_closely(cases, also, progress)
+    outcome = sync.run(scope, since=reading.as_of, progress=progress.start("Reading every store again"))
+    # A store that only the closer look failed to read counts as unread too.
+    spoilt = close.failed.keys() & set(outcome.read)
+    outcome.failed |= {store_id: close.failed[store_id] for store_id in spoilt}
+    outcome.passing |= close.passing & spoilt
+    outcome.read = [store_id for store_id in outcome.read if store_id not in spoilt]
+    reading.outcome = outcome
+    return reading
+
+
+def _stores(scope: Sequence[str]) -> QuerySet[Store]:
+    if scope:
+        return Store.objects.filter(id__in=scope)
+    return Store.objects.all()
+
+
+def _is_small(scope: Sequence[str]) -> bool:
+    return _stores(scope).count() <= FEW_STORES
+
+
+def _begin_pass(cases: Sequence[Erasure]) -> datetime:
+    """When the pass began. One that was broken off goes on, and one that ended lately still serves."""
+    now = timezone.now()
+    began = max(datetime.fromisoformat(case.facts.get("pass_at", now.isoformat())) for case in cases)
+    if _is_small(cases[0].scope) or now - began > _PASS_HOLDS:
+        began = now
+    for case in cases:
+        case.facts["pass_at"] = began.isoformat()
+    states.save_facts(cases)
+    return began
+
+
+def _look_closely(cases: Sequence[Erasure], also: set[str], progress: Progress) -> sync.Outcome:
+    """Reconciles the first time. Later rounds list only the heads again, which show a write at once."""
+    in_scope = _stores(cases[0].scope)
+    affected = set(Match.objects.filter(erasure__in=cases).values_list("store_id", flat=True)) | also
+    wanted = affected | _busiest(cases[0].scope)
+    todo = [store for batch in batches(wanted) for store in in_scope.filter(id__in=batch)]
+    note = progress.start("Reading the affected stores again")
+    outcome = sync.stores(
+        todo,
+        full=not all(case.facts.get("reconciled") for case in cases),
+        heads=True,
+        priority=Priority.TASK,
+        on_store=lambda done: note(done, len(todo)),
+    )
+    if not outcome.passing:
+        for case in cases:
+            case.facts["reconciled"] = True
+        states.save_facts(cases)
+    return outcome
+
+
+def _busiest(scope: Sequence[str]) -> set[str]:
+    """The stores that running sessions have attached, and then those that were written to last."""
+    stores = _stores(scope)
+    if _is_small(scope):
+        return set(stores.values_list("id", flat=True))
+    most = stores.count() // _CLOSE_SHARE
+    running = Attachment.objects.filter(session__status__in=sessions.ACTIVE).exclude(access="read_only")
+    attached = stores.filter(id__in=running.values("store_id")).values_list("id", flat=True)
+    written = stores.exclude(last_write_at=None).order_by("-last_write_at").values_list("id", flat=True)
+    return set(list(dict.fromkeys([*attached[:most], *written[:most]]))[:most])
+
+
+def _with_sessions(reading: Reading, cases: Sequence[Erasure]) -> Reading:
+    """A person can be in any session's title or metadata. For text, sessions only give warnings."""
+    api = budget.get_client(Priority.TASK)
+    is_needed = any(case.is_about_person for case in cases)
+    try:
+        if is_needed:
+            reading.sessions = list(items(api.sessions()))
+            for batch in batches(reading.sessions):
+                sessions.keep(batch)
+        else:
+            sessions.catch_up(api)
+    except Forbidden:
+        pass
+    except ApiError as error:
+        if is_needed:
+            reading.problems.append(f"The sessions could not be read. {error}")
+        if is_needed and isinstance(error, Passing):
+            reading.trouble = str(error)
+    return reading

@@ -1,0 +1,1 @@
+"""Erasing a secret or other literal text."""
