@@ -28,6 +28,7 @@ class Erase(PlanKind[NoFacts]):
     label = "Erasure"
     role = Role.COMPLIANCE
     managed = True
+    erases = True
 
     def url(self) -> str:
         return self.plan.erasures.get().get_absolute_url()
