@@ -17,9 +17,11 @@ from console.thread_pool import parallel
 # matches are dense enough that walking back from the newest version soon fills a page.
 _RARE = 1500
 # Listing the heads costs about as much as scanning four texts for each, even for a term that is everywhere.
-_TEXTS_PER_HEAD, _MOST_HEADS = 4, 20_000
+_TEXTS_PER_HEAD = 4
+_MOST_HEADS = 20_000
 _WORTH_HALVING = 40_000
-_FIRST_CHUNK, _LARGEST_CHUNK = 60, 2000
+_FIRST_CHUNK = 60
+_LARGEST_CHUNK = 2000
 
 Position = tuple[datetime, str]
 
@@ -51,19 +53,22 @@ class Query:
     def matcher(self) -> Matcher:
         return for_search(self.text, self.whole_words)
 
+    def in_scope(self, store_column: str) -> Q:
+        if not self.store_ids:
+            return Q()
+        return Q((f"{store_column}__in", self.store_ids))
+
     def prefiltered(self) -> QuerySet[Version]:
         """Any version that may hold the text, whatever the other options."""
-        keys = prefilter.every_part(self.matcher.parts, "content_index__form", "path_index__form")
+        keys = prefilter.for_search(self.matcher, *prefilter.VERSION)
         return Version.objects.filter(keys, redacted_at=None)
 
     def versions(self) -> QuerySet[Version]:
-        found = self.prefiltered().filter(authors.written_by(self.author))
-        options = {
-            "store_id__in": self.store_ids,
-            "created_at__gte": self.since,
-            "created_at__lt": self.before,
-        }
-        found = found.filter(**{lookup: value for lookup, value in options.items() if value})
+        found = self.prefiltered().filter(authors.written_by(self.author), self.in_scope("store_id"))
+        if self.since:
+            found = found.filter(created_at__gte=self.since)
+        if self.before:
+            found = found.filter(created_at__lt=self.before)
         if self.history:
             return found
         return found.filter(Exists(Memory.objects.filter(head_id=OuterRef("id"), deleted_at=None)))
@@ -74,6 +79,7 @@ def rows(versions: QuerySet[Version]) -> list[Row]:
 
 
 def chunks(query: Query, after: Position | None = None) -> Iterator[list[Row]]:
+    """The candidates that are older than `after`, in chunks that grow."""
     size = _FIRST_CHUNK
     rare = _rare(query)
     if rare is not None and after:
@@ -82,63 +88,88 @@ def chunks(query: Query, after: Position | None = None) -> Iterator[list[Row]]:
         if rare is None:
             chunk = _walk(query, after, size)
         else:
-            chunk, rare = rare[:size], rare[size:]
+            chunk = rare[:size]
+            del rare[:size]
         yield chunk
         if len(chunk) < size:
             return
-        after, size = chunk[-1].position, min(size * 2, _LARGEST_CHUNK)
+        after = chunk[-1].position
+        size = min(size * 2, _LARGEST_CHUNK)
 
 
 def _rare(query: Query) -> list[Row] | None:
-    """Of the words that few paths hold, either the content holds all or the path holds at least one."""
-    in_paths = {part: _few(PathIndex, [prefilter.may_match(part, "form")]) for part in query.matcher.parts}
-    telling = {part: text_ids for part, text_ids in in_paths.items() if text_ids is not None}
-    if not telling:
-        return None
-    keys = prefilter.every_part(telling, "form")
+    """All the candidates, or None if they are too many to find this way.
+
+    Of the words that few paths hold, either the content holds all or the path holds at least one.
+    """
+    holders = []
+    content_keys = []
+    for side in query.matcher.alternatives:
+        in_paths = _few_paths(side)
+        if not in_paths:
+            return None
+        holders += [Q(path_text_id__in=text_ids) for text_ids in in_paths.values() if text_ids]
+        content_keys.append(prefilter.every_part(in_paths, prefilter.INDEX))
+    keys = prefilter.any_of(content_keys)
     in_contents = _few(ContentIndex, [share & keys for share in _shares(query)])
     if in_contents is None:
         return None
-    lookups = [("text_id__in", in_contents), *(("path_text_id__in", ids) for ids in telling.values())]
-    found = {row for lookup in lookups if lookup[1] for row in rows(query.versions().filter(Q(lookup)))}
+    holders.append(Q(text_id__in=in_contents))
+    found = {row for holder in holders for row in rows(query.versions().filter(holder))}
     return sorted(found, key=lambda row: row.position, reverse=True)
+
+
+def _few_paths(side: Matcher) -> dict[Matcher, list[int]]:
+    """The words that few paths hold, each with the ids of those paths."""
+    found = {}
+    for part in side.parts:
+        text_ids = _few(PathIndex, [prefilter.every_part([part], prefilter.INDEX)])
+        if text_ids is not None:
+            found[part] = text_ids
+    return found
 
 
 def _shares(query: Query) -> list[Q]:
     """The contents to scan, a share per thread: only the heads' if those suffice and are few, or else all."""
     texts = ContentIndex.objects.aggregate(about=Max("text_id", default=0))["about"]
     if not query.history:
-        stores = Store.objects.filter(id__in=query.store_ids) if query.store_ids else Store.objects.all()
+        stores = Store.objects.filter(query.in_scope("id"))
         heads = stores.aggregate(count=Sum("memory_count", default=0))["count"]
         if heads <= min(texts / _TEXTS_PER_HEAD, _MOST_HEADS):
-            live = Memory.objects.filter(deleted_at=None)
-            live = live.filter(store_id__in=query.store_ids) if query.store_ids else live
+            live = Memory.objects.filter(query.in_scope("store_id"), deleted_at=None)
             return [Q(text_id__in=live.values("head__text_id"))]
-    return [Q(text_id__lt=texts // 2), Q(text_id__gte=texts // 2)] if texts > _WORTH_HALVING else [Q()]
+    if texts <= _WORTH_HALVING:
+        return [Q()]
+    return [Q(text_id__lt=texts // 2), Q(text_id__gte=texts // 2)]
 
 
-def _few(forms: type[ContentIndex | PathIndex], scans: list[Q]) -> list[int] | None:
+def _few(index: type[ContentIndex | PathIndex], scans: list[Q]) -> list[int] | None:
+    """The ids of the texts that pass any of the scans, or None if they are many."""
+
     def scan(keys: Q) -> list[int]:
-        return list(forms.objects.filter(keys).values_list("text_id", flat=True)[:_RARE])
+        return list(index.objects.filter(keys).values_list("text_id", flat=True)[:_RARE])
 
     text_ids = [text_id for found in parallel(scan, scans) for text_id in found]
-    return text_ids if len(text_ids) < _RARE else None
+    if len(text_ids) >= _RARE:
+        return None
+    return text_ids
 
 
 def _walk(query: Query, after: Position | None, size: int) -> list[Row]:
     if query.history:
         return rows(_older(query.versions(), "created_at", "id", after)[:size])
     # Heads can be a small part of all versions, so the walk is over memories.
-    heads = Memory.objects.filter(Exists(query.versions().filter(id=OuterRef("head_id"))))
-    if query.store_ids:
-        heads = heads.filter(store_id__in=query.store_ids)
+    head_matches = Exists(query.versions().filter(id=OuterRef("head_id")))
+    heads = _older(
+        Memory.objects.filter(head_matches, query.in_scope("store_id")), "updated_at", "head_id", after
+    )
     fields = ("updated_at", "head_id", "id", "store_id", "head__text_id", "path")
-    return [Row(*row) for row in _older(heads, "updated_at", "head_id", after).values_list(*fields)[:size]]
+    return [Row(*row) for row in heads.values_list(*fields)[:size]]
 
 
 def _older(found: QuerySet[Any], time: str, key: str, after: Position | None) -> QuerySet[Any]:
     if after:
-        found = found.filter(**{f"{time}__lte": after[0]}).exclude(
-            Q(**{time: after[0], f"{key}__gte": after[1]})
-        )
+        moment, last_key = after
+        already_read = Q((time, moment), (f"{key}__gte", last_key))
+        found = found.filter(Q((f"{time}__lte", moment))).exclude(already_read)
     return found.order_by(f"-{time}", f"-{key}")

@@ -3,10 +3,14 @@
 import operator
 from collections.abc import Iterable
 from functools import reduce
+from itertools import groupby
+from os.path import commonprefix
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Lookup, Q
 
 from console.models import Text
+from console.models.fields import ExactText, to_bytes
 from console.text.matching import Matcher, search_form
 from console.thread_pool import batches
 
@@ -17,16 +21,50 @@ _SHORTEST_ENDING = 3
 _BY_FREQUENCY = "zqxjkvbpygfwmucldrhsnioate"
 
 
+class Columns(NamedTuple):
+    """Where a table has a search form, and the text that it was made from."""
+
+    form: str
+    text: str = ""
+
+
+STORE = Columns("form")
+INDEX = Columns("form", "text__content")
+VERSION = (
+    Columns("content_index__form", "text__content"),
+    Columns("path_index__form", "path_text__content"),
+)
+
+
+@ExactText.register_lookup
+class HoldsBytes(Lookup):  # type: ignore[type-arg]
+    lookup_name = "holds_bytes"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        column, params = self.process_lhs(compiler, connection)
+        if connection.vendor == "postgresql":
+            return f"POSITION(%s IN {column}) > 0", [self.rhs, *params]
+        return f"INSTR({column}, %s) > 0", [*params, self.rhs]
+
+
+def any_of(conditions: Iterable[Q]) -> Q:
+    """Unlike `|`, this takes an empty condition to be always true."""
+    options = list(conditions)
+    if not all(options):
+        return Q()
+    return reduce(operator.or_, options, Q(pk__in=[]))
+
+
 def may_match(matcher: Matcher, *columns: str) -> Q:
     """True where one of the columns holds the keys. Empty, and so always true, if there are none."""
     if not all(matcher.keys):
         return Q()
-    options = [
-        Q(*((f"{column}__contains", key) for key in _cheapest_first(keys)))
-        for column in columns
-        for keys in matcher.keys
-    ]
-    return reduce(operator.or_, options, Q(pk__in=[]))
+    return any_of(_holds(column, _cheapest_first(keys)) for column in columns for keys in matcher.keys)
+
+
+def _holds(column: str, keys: Iterable[str]) -> Q:
+    return Q(*((f"{column}__contains", key) for key in keys))
 
 
 def _cost(key: str) -> int:
@@ -35,28 +73,64 @@ def _cost(key: str) -> int:
 
 
 def _cheapest_ending(key: str) -> str:
-    return min((key[start:] for start in range(max(1, len(key) - _SHORTEST_ENDING + 1))), key=_cost)
+    starts = range(max(1, len(key) - _SHORTEST_ENDING + 1))
+    return min((key[start:] for start in starts), key=_cost)
 
 
 def _cheapest_first(keys: Iterable[str]) -> list[str]:
     """The keys, after the ending of one that is quickest to rule out."""
     cut = [key[:_KEY_CHARS] for key in keys]
-    return list(dict.fromkeys([min(map(_cheapest_ending, cut), key=_cost), *cut]))
+    quickest = min(map(_cheapest_ending, cut), key=_cost)
+    return list(dict.fromkeys([quickest, *cut]))
 
 
-def every_part(parts: Iterable[Matcher], *columns: str) -> Q:
-    def cost(part: Matcher) -> int:
-        return sum(_cost(_cheapest_first(keys)[0]) + 1 for keys in part.keys if keys)
+def for_search(matcher: Matcher, *places: Columns) -> Q:
+    """True where the places between them may hold every word on one side of an `OR`."""
+    return any_of(every_part(side.parts, *places) for side in matcher.alternatives)
 
-    return reduce(operator.and_, (may_match(part, *columns) for part in sorted(parts, key=cost)))
+
+def every_part(parts: Iterable[Matcher], *places: Columns) -> Q:
+    """Words are enough to narrow a search, so symbols, which take a slower scan, count only without any."""
+    parts = list(parts)
+    words = sorted((part for part in parts if all(part.keys)), key=_part_cost)
+    if words:
+        return Q(*(may_match(part, *(place.form for place in places)) for part in words))
+    return any_of(_may_hold_symbols(parts[0], place) for place in places)
+
+
+def _part_cost(part: Matcher) -> int:
+    return sum(_cost(_cheapest_first(keys)[0]) + 1 for keys in part.keys)
+
+
+def _may_hold_symbols(part: Matcher, place: Columns) -> Q:
+    """Search forms have no symbols, so this looks in the text itself."""
+    spellings = sorted(map(to_bytes, part.rules[0].symbols))
+    if not (spellings and place.text):
+        return Q()
+    # Each costs a scan, so spellings that start alike share one.
+    starts = [commonprefix(list(alike)) for _, alike in groupby(spellings, key=lambda spelt: spelt[0])]
+    written = [Q((f"{place.text}__holds_bytes", start)) for start in starts]
+    # A form has a space only if its text has escapes, which may stand for any symbol.
+    return any_of([*written, _holds(place.form, [" "])])
+
+
+def exactly(text: str, column: str) -> Q:
+    """True where the search form in that column may come from something that holds this very text."""
+    letters = search_form(text).partition(" ")[0]
+    if not letters:
+        return Q()
+    return _holds(column, _cheapest_first([letters]))
 
 
 def typed_words(typed: str, column: str) -> Q:
     """For a list's filter: the row's `form` holds every word, or its `column` one that is only symbols."""
-    words = {word: search_form(word).partition(" ")[0] for word in typed.replace("\0", " ").split()[:20]}
-    return Q(
-        *(("form__contains", form) if form else (f"{column}__contains", word) for word, form in words.items())
-    )
+    found = Q()
+    for word in typed.replace("\0", " ").split()[:20]:
+        if letters := search_form(word).partition(" ")[0]:
+            found &= _holds("form", [letters])
+        else:
+            found &= _holds(column, [word])
+    return found
 
 
 def contents(text_ids: Iterable[int | None]) -> dict[int, str]:

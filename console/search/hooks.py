@@ -3,8 +3,9 @@
 from django.utils import timezone
 
 from console import worker
-from console.mirror import scrub, search
+from console.mirror import scrub
 from console.models import SavedSearch
+from console.search import services
 from console.worker import Phase
 
 
@@ -19,5 +20,5 @@ def forget_old_searches(wait: float) -> bool:
 @scrub.before_rewrite
 def forget_searches_for_purged_text() -> None:
     for query in set(SavedSearch.objects.values_list("query", flat=True)):
-        if not search.occurs(query):
+        if not services.still_occurs(query):
             SavedSearch.objects.filter(query=query).delete()

@@ -10,14 +10,21 @@ from console.text.matching import Matcher
 
 
 def highlighted(matcher: Matcher, text: str) -> SafeString:
-    return mark_safe(f"<bdi>{inline_html(text, [Mark(*span) for span in matcher.spans(text)])}</bdi>")
+    return mark_safe(f"<bdi>{inline_html(text, _marks(matcher, text))}</bdi>")
 
 
 def quote(matcher: Matcher, version: Version, marks: list[Mark] | None = None) -> dict[str, Any] | None:
     """The `quote` of `parts/quote.html`."""
     if version.redacted_at:
         return None
-    content, path = version.content or "", version.path or ""
-    marks = [Mark(*span) for span in matcher.spans(content)] if marks is None else marks
+    content = version.content or ""
+    if marks is None:
+        marks = _marks(matcher, content)
     lines = [(number, mark_safe(html)) for number, html in snippets_html(content, marks)]
-    return {"version": version, "lines": lines, "path": highlighted(matcher, path) if not lines else None}
+    if lines:
+        return {"version": version, "lines": lines}
+    return {"version": version, "path": highlighted(matcher, version.path or "")}
+
+
+def _marks(matcher: Matcher, text: str) -> list[Mark]:
+    return [Mark(*span) for span in matcher.spans(text)]

@@ -5,23 +5,22 @@ from typing import Any
 
 from console import audit_log
 from console.findings import queries, scanning
-from console.management.base import ApiCommand
+from console.management.reading import ReadingCommand
 
 _LINE = "{store_id}  {memory_id}  {version_id}  {kind}  {field} {start}-{end}"
 
 
-class Command(ApiCommand):
+class Command(ReadingCommand):
     help = (
         "Lists secrets, personal data, hidden characters and injection hints, by position and not by value."
     )
-    scoped = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--json", action="store_true", help="print JSON lines")
 
     def run(self, **options: Any) -> None:
-        outcome = self.catch_up(options["store"])
+        complete = self.prepare_copy(options["store"], cached=options["cached"])
         scanning.finish(lambda done, total: self.progress("Scanning texts", done, total))
         audit_log.record(self.actor, "scan")
         counts: Counter[str] = Counter()
@@ -35,4 +34,4 @@ class Command(ApiCommand):
                 self.show(_LINE.format(**occurrence) + "  (old version)")
         summary = ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
         self.say(f"Found: {summary or 'nothing'}. Names are not detected: use search.")
-        self.finish(complete=outcome.complete)
+        self.finish(complete=complete)

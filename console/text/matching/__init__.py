@@ -2,7 +2,7 @@
 
 from .hidden import exact_term
 from .matcher import Matcher, TermError, near_misses
-from .queries import for_search
+from .queries import for_search, split_at_or
 from .reading import search_form
 from .rewriting import REPLACEMENT, drop_lines, erase
 from .terms import Term, TermList, for_erasure, for_pieces, read_terms
@@ -22,4 +22,5 @@ __all__ = [
     "near_misses",
     "read_terms",
     "search_form",
+    "split_at_or",
 ]

@@ -6,7 +6,9 @@ Search forms are stored, so a change to the folding means that they must be rebu
 import re
 import string
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import accumulate
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -118,6 +120,26 @@ def _lower_ascii(text: str, delete: bytes = b"") -> str:
 
 def fold(text: str) -> str:
     return _translate_non_ascii(_lower_ascii(text), _FOLDED)
+
+
+def spellings(symbol: str) -> list[str]:
+    """The characters that have this symbol in their folded form, as `＄` has `$`."""
+    return [symbol, *_other_spellings().get(symbol, [])]
+
+
+@cache
+def _other_spellings() -> dict[str, list[str]]:
+    found = defaultdict(list)
+    # Beyond these two planes, only letters are folded.
+    for char in map(chr, range(0x80, 0x20000)):
+        if (
+            char in _SAME
+            or unicodedata.decomposition(char)
+            or unicodedata.category(char) in ("Pd", "Zs", "So")
+        ):
+            for symbol in set(_fold_char(char)) - {char}:
+                found[symbol].append(char)
+    return found
 
 
 def letters_of(text: str) -> str:

@@ -26,6 +26,8 @@ class Matcher:
         self._parts = parts
         self._needs_all = needs_all
         self.rules = list(chain.from_iterable(parts))
+        # The sides of a search's `OR`.
+        self.alternatives: list[Matcher] = [self]
         self.parts: list[Matcher] = [self]
         if len(parts) != 1:
             self.parts = [Matcher([part]) for part in parts]
@@ -51,6 +53,17 @@ class Matcher:
             elif _occurs(self.rules, reading):
                 return True
         return False
+
+
+class AnyOf(Matcher):
+    """Matches what any one of several matchers does."""
+
+    def __init__(self, alternatives: Sequence[Matcher]) -> None:
+        super().__init__([part.rules for side in alternatives for part in side.parts])
+        self.alternatives = list(alternatives)
+
+    def matches(self, *texts: str) -> bool:
+        return any(side.matches(*texts) for side in self.alternatives)
 
 
 def _occurs(rules: Iterable[Rule], reading: Reading) -> bool:

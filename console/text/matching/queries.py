@@ -7,7 +7,7 @@ from itertools import groupby
 from .addresses import IPV4, address_rules
 from .boundaries import SYLLABIC, script
 from .folding import fold, letters_of
-from .matcher import Matcher, TermError
+from .matcher import AnyOf, Matcher, TermError
 from .phones import MIN_DIGITS, is_date, number_rules
 from .rule import Rule
 from .words import UNMISTAKABLE, Symbols, Words, joints_of, shape_of
@@ -18,20 +18,37 @@ _QUOTES = '"“”„＂'
 _OPENING = f"'‘¿¡{_QUOTES}"
 _CLOSING = f".,;:!?'’。，、{_QUOTES}"
 _PHRASE = re.compile(f"(?<![0-9A-Za-z])[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]")
+_PHRASE_OR_OR = re.compile(rf"{_PHRASE.pattern}|(?<=\s)(?P<operator>OR)(?=\s)")
 _DIGIT_GROUP = re.compile(r"\+|[+(]*[0-9][0-9()./-]*|-")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 
 
 def for_search(query: str, whole_words: bool = False) -> Matcher:
-    """Matches texts that hold every word and every quoted phrase of the query."""
+    """Matches texts that hold every word and every quoted phrase of the query, or of one side of `OR`."""
     if len(query) > MAX_QUERY_LENGTH:
         raise TermError(f"This search is too long. Use at most {MAX_QUERY_LENGTH:,} characters.")
     if not query.strip():
         raise TermError("Enter something to search for.")
-    terms = list(dict.fromkeys(_terms(query))) or [query.strip()]
-    if len(terms) > MAX_WORDS:
+    sides = [list(dict.fromkeys(_terms(side))) or [side] for side in split_at_or(query)]
+    if sum(map(len, sides)) > MAX_WORDS:
         raise TermError(f"This search has more than {MAX_WORDS} words. Use fewer, or put them in quotes.")
-    return Matcher([_rules(term, whole_words) for term in terms], needs_all=True)
+    matchers = [Matcher([_rules(term, whole_words) for term in terms], needs_all=True) for terms in sides]
+    if len(matchers) == 1:
+        return matchers[0]
+    return AnyOf(matchers)
+
+
+def split_at_or(query: str) -> list[str]:
+    """The searches that `OR` joins. In quotes, or at either end, it is a word like any other."""
+    query = query.strip()
+    sides = []
+    start = 0
+    for found in _PHRASE_OR_OR.finditer(query):
+        if found["operator"]:
+            sides.append(query[start : found.start()].strip())
+            start = found.end()
+    sides.append(query[start:].strip())
+    return [side for side in sides if side]
 
 
 def _terms(query: str) -> Iterator[str]:

@@ -22,6 +22,11 @@ class Rule(ABC):
             return []
         return [self.letters[:_MAX_KEY]]
 
+    @property
+    def symbols(self) -> list[str]:
+        """For a rule without keys: characters of which each match that is not escaped has one, if known."""
+        return []
+
     @abstractmethod
     def spans(self, reading: Reading) -> Iterator[Span]:
         """The matches, as positions in the original text."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .boundaries import IDEOGRAPHIC, is_boundary, script, splits_syllable
 from .escapes import Span
-from .folding import fold
+from .folding import fold, spellings
 from .reading import Reading, as_written
 from .rule import Rule, SpelledRule
 
@@ -142,6 +142,12 @@ class Symbols(Rule):
     """A term with no letter or digit."""
 
     term: str
+
+    @property
+    def symbols(self) -> list[str]:
+        if folded := fold(self.term).strip():
+            return min(map(spellings, folded), key=len)
+        return list(self.term[:1])
 
     def spans(self, reading: Reading) -> Iterator[Span]:
         if folded := fold(self.term).strip():
