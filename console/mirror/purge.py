@@ -32,12 +32,27 @@ class _Held(NamedTuple):
 
 RedactionHook = Callable[[list[str]], None]
 _redaction_hooks: list[RedactionHook] = []
+Matches = Callable[[str], bool]
+ErasureHook = Callable[[Matches], None]
+_erasure_hooks: list[ErasureHook] = []
 
 
 def on_redaction(hook: RedactionHook) -> RedactionHook:
     """Registers a function that removes copies of redacted versions. It is given their ids."""
     _redaction_hooks.append(hook)
     return hook
+
+
+def on_erasure(hook: ErasureHook) -> ErasureHook:
+    """Registers a function that removes typed text which names what an erasure was about."""
+    _erasure_hooks.append(hook)
+    return hook
+
+
+def erased(matches: Matches) -> None:
+    """Tells the features that an erasure is ending. `matches` says whether a text names its subject."""
+    for hook in _erasure_hooks:
+        hook(matches)
 
 
 def path_columns(path: str | None) -> dict[str, str | None]:
