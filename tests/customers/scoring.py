@@ -148,7 +148,9 @@ def broken(world, after):
         if old and new and old.content != new.content:
             expected = _form(old.path, old.content)
             try:
-                is_same = _form(old.path, new.content) == expected
+                found_form = _form(old.path, new.content)
+                # A table may have gone altogether, with the section that held it.
+                is_same = found_form in (expected, set())
             except (ValueError, yaml.YAMLError):
                 is_same = False
             if not is_same:

@@ -330,3 +330,13 @@ def test_someone_elses_places_are_listed(shop):
         place for place in shop.workspace.look(greta()).places() if place.finding.verdict == Verdict.OTHER
     ]
     assert {place.store_id for place in kept} == {shop.namesake}
+
+
+def test_a_second_account_under_her_address_is_asked_about_and_a_households_is_not(shop):
+    shop.workspace.add_store("second", {"customer_id": "K-50001", "email": "g.koehler@example.org"})
+    shop.workspace.add_store("husband", {"customer_id": "K-50002", "phone": "202-555-0142"})
+
+    report = shop.workspace.look(greta())
+
+    asked = {each.label: each.places[0].finding.verdict for each in report.questions if each.kind == "store"}
+    assert asked == {"user_91be07": Verdict.SURE, "second": Verdict.POSSIBLE}

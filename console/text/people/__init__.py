@@ -4,7 +4,10 @@ from .access import Passage, passages
 from .dossier import Answers, Clue, Dossier, Person, Verdict
 from .findings import Finding
 from .investigation import Request, investigate
-from .judge import Judge, MemoryResult, SessionResult, StoreResult
+from .judge import Judge
+from .results import MemoryResult
+from .results import SessionResult
+from .results import StoreResult
 from .places import Session, Sieve, Store, Version, Workspace
 from .report import Place, Question, Report, flag_answers
 

@@ -11,7 +11,8 @@ from console.text.structure.parts import Edit, apply, merged
 from . import words
 from .details import NAME_WORD, is_role_mailbox, looks_like_name
 from .findings import Finding
-from .judge import Judge, MemoryResult
+from .judge import Judge
+from .results import MemoryResult
 from .labels import Standing, names_third_party, standing
 from .page import NAME_FORMS, Page
 from .places import Version

@@ -22,6 +22,7 @@ _STREET_WORDS = {
     "strasse": "str",
 }
 _FLAT = re.compile(r"(?:flat|apt|apartment|unit|suite|floor|whg|wohnung|c/o)\b", re.IGNORECASE)
+_BARE_NUMBER = re.compile(r"(?<![\w.,-])[0-9]++(?![\w-]|[.,][0-9])")
 _AFTER_PREFIX = re.compile(r"[A-Za-z][-_]\Z")
 # Digits alone that are fewer than this are as likely a price, a postcode or an order.
 _TELLING_DIGITS = 7
@@ -53,8 +54,22 @@ class Finder:
             return []
         return source.remember((self.kind, self.value), lambda: sorted(self._find(source)))
 
+    def _spans(self, source: Source) -> list[Span]:
+        """A long list of orders is not read whole for each of them, if the digits are plainly written."""
+        text = source.text
+        if not self._digits or source.form.count(self._digits) != text.count(self._digits):
+            return self._matcher.spans(text)
+        found = set()
+        for position in _positions(text, self._digits):
+            start = max(position - 100, 0)
+            spans = self._matcher.spans(text[start : position + 100])
+            found |= {
+                (start + first, start + last) for first, last in spans if first <= position - start < last
+            }
+        return sorted(found)
+
     def _find(self, source: Source) -> Iterator[Sighting]:
-        spans = self._matcher.spans(source.text)
+        spans = self._spans(source)
         for span in spans:
             if self.kind == "address":
                 yield self._address(source, span, is_whole=True)
@@ -64,9 +79,11 @@ class Finder:
             if not any(overlaps(span, whole) for whole in spans):
                 yield self._address(source, span, is_whole=False)
         if self._digits:
-            for found in re.finditer(rf"(?<![\w.,-]){self._digits}(?![\w-]|[.,][0-9])", source.text):
-                is_new = not any(overlaps(found.span(), whole) for whole in spans)
-                if is_new and _is_called_a_number(source, found.start()):
+            ends = {end for _, end in spans}
+            for position in _positions(source.text, self._digits):
+                found = _BARE_NUMBER.match(source.text, position)
+                is_new = found and found[0] == self._digits and found.end() not in ends
+                if found and is_new and _is_called_a_number(source, position):
                     yield Sighting(*found.span(), "only the digits are written")
 
     def _doubt(self, source: Source, span: Span) -> str:
@@ -98,6 +115,13 @@ class Finder:
         if len(written) < len(known) and written <= _address_words(_street_of(self.value)):
             return Sighting(*span, "the town is not given")
         return Sighting(*span)
+
+
+def _positions(text: str, wanted: str) -> Iterator[int]:
+    position = text.find(wanted)
+    while position >= 0:
+        yield position
+        position = text.find(wanted, position + 1)
 
 
 def _is_called_a_number(source: Source, position: int) -> bool:

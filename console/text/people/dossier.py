@@ -162,6 +162,10 @@ class Dossier:
     memories: dict[str, MemoryClaim] = field(default_factory=dict)
     # By memory and key, the parts that may be theirs altogether. The question outlasts the name in them.
     open_parts: dict[str, dict[str, Claim]] = field(default_factory=dict)
+    # The kinds of identifier that were known and have been wiped, and the patterns of such ids.
+    # An empty pattern stands for an id of digits alone.
+    wiped_kinds: list[str] = field(default_factory=list)
+    wiped_id_patterns: list[str] = field(default_factory=list)
     # Memories that surely spoke of them. There a given name alone is a possible match, even after erasure.
     mentioned: list[str] = field(default_factory=list)
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from console.text.matching import REPLACEMENT
 from console.text.structure import Part, PartKind, Span
@@ -13,10 +14,12 @@ from .details import Detail
 from .dossier import Claim, Verdict
 from .labels import Standing, names_third_party, standing
 from .links import links
-from .mentions import Form
+from .full_names import Form
 from .others import Other, subject_of
 from .page import NAME_FORMS, Hit, Page
-from .subjects import anothers_place, claim_for, own_share
+from .claims import anothers_place
+from .claims import claim_for
+from .claims import own_share
 from .words import letters
 
 _KINDS = {
@@ -228,11 +231,11 @@ class _Sorter:
             return self._detail_in_context(hit, around)
         if hit.is_anchored:
             return hit.claim
-        if around is None:
+        if around is None or around.is_extent:
             return self._name_among_others(hit, below)
         if around.verdict == Verdict.OTHER:
             return around
-        if around.verdict == Verdict.SURE or around.is_extent:
+        if around.verdict == Verdict.SURE:
             return hit.claim if hit.is_doubtful else Claim(Verdict.SURE, "in a place of theirs")
         return around
 
@@ -246,7 +249,7 @@ class _Sorter:
         other = self._other(hit.start, below)
         setting = self.setting
         if hit.kind in (Form.GIVEN, Form.NICKNAME) and not hit.is_sure:
-            is_near = setting.is_mentioned or self.page.has_sure_match or self._has_full_name()
+            is_near = setting.is_mentioned or self.page.has_sure_match or self._has_full_name
             written = words.words(self.page.text[hit.start : hit.end])
             if other and written[0] in words.words(other.name):
                 return None
@@ -261,6 +264,7 @@ class _Sorter:
             return self.page.profile.possible(self.page.text[hit.start : hit.end], reason, hit.clue, reason)
         return hit.claim
 
+    @cached_property
     def _has_full_name(self) -> bool:
         return any(hit.kind == Form.FULL and hit.claim.verdict != Verdict.OTHER for hit in self.page.hits)
 

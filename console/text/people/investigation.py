@@ -12,7 +12,8 @@ from .dossier import Answers, Clue, Dossier, Person, Verdict
 from .places import Keys, Sieve, Workspace
 from .profile import Profile, Tools
 from .report import Report
-from .survey import Pool, Survey
+from .pool import Pool
+from .survey import Survey
 from .words import letters
 
 MAX_SCANS = 6

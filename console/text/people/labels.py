@@ -13,7 +13,7 @@ from .words import label_kind
 _OWN_WORDING = re.compile(
     r"(?:\b(?:(?:user|customer|client)['’]s|backup|other|"
     r"his|her|their|my|sein\w*|ihr\w*|new|second|private|personal|home|neue\w*"
-    r"|zweite\w*|private\w*)"
+    r"|zweite\w*|private\w*|die(?= \w*(?:wohn|privat|liefer)))"
     r" (?:[\w-]+ ){0,2}[\w-]*"
     r"(?:number|phone|mobile|cell|landline|mail|address|nummer|handy|adresse|anschrift)"
     r"(?: address| number)?(?: is| was| ist| lautet| now| jetzt| to| changed| as| auf)*"
@@ -23,6 +23,7 @@ _OWN_WORDING = re.compile(
     r"|\b(?:lives|living|lived|resides) (?:now )?(?:at|in)|\b(?:moved|moving|relocated)(?: house)? to"
     r"|\b(?:wohnt|wohnhaft|lebt)(?: jetzt| nun)?(?: in| im| am| an)?(?: der| dem)?"
     r"|\b(?:umgezogen|gezogen)(?: nach| in| an)?(?: die| den)?|\berreichbar(?: \w+)? (?:unter|über)"
+    r"|\berreichen unter"
     r"|\b(?:ships?|deliver(?:s|y|ies)?) to|\bliefer(?:ung|n) an|\bschreibt (?:auch )?von)"
     r"[\s:,*_`<(]*\Z",
     re.IGNORECASE,
@@ -79,7 +80,7 @@ def _is_contact_label(label: str) -> bool:
 
 def _ends_with_label(lead_in: str, kind: str) -> bool:
     """As in `…, phone 0113 496 0000`, but not `please phone 0113 496 0000`."""
-    return label_kind(re.split(r"[,(·•.]\s|\(|\s[-–]\s", lead_in.rstrip(". :"))[-1]) == kind
+    return label_kind(re.split(r"[,(·•.]\s|\(|\s[-–]\s", lead_in.rstrip(". :–—-"))[-1]) == kind
 
 
 def _labels_between(source: Source, detail: Detail, holder: Part) -> list[str]:

@@ -10,24 +10,30 @@ from . import words
 from .details import NAME_WORD, Detail, is_role_mailbox
 from .dossier import Clue, Verdict
 from .findings import Finding
-from .judge import Judge, MemoryResult
+from .judge import Judge
+from .results import MemoryResult
 from .labels import Standing, names_third_party, standing
-from .mentions import Form
+from .full_names import Form
 from .others import is_about_another, subject_of
 from .page import NAME_FORMS, UNIQUE, Hit, Page
 from .places import Store, Version
-from .subjects import anothers_place, in_anothers_part, own_details, subject_hits
-from .words import letters
+from .claims import anothers_place
+from .claims import in_anothers_part
+from .claims import own_details
+from .subjects import subject_hits
+from .words import is_profile, letters
 
 # A household shares an address or a phone. More people than this share a switchboard.
 _HOUSEHOLD = 4
 _NICKNAME = re.compile(
     r"(?i:goes by|known as|a\.?k\.?a\.?|nickname(?: is)?"
     r"|(?:prefers|likes|wants|asked) to be (?:called|addressed as)"
-    r"|call (?:him|her|them|me)|preferred[ _]name|signs (?:off )?as|spitzname|rufname|genannt|nennt sich)"
+    r"|call (?:him|her|them|me)|preferred[ _]name|signs? (?:off )?as"
+    r"|signs? \w+ (?:messages|e-?mails)(?: as)?|calls (?:him|her|them)|spitzname|rufname|genannt|nennt sich)"
     rf"""[\s:*"“„'=]{{1,6}}({NAME_WORD})(?! [A-Z])"""
     rf"""|(?:möchte|will|wird) (?:\w+ )?["„]?({NAME_WORD})["“]? genannt"""
 )
+_ID_FOLDER = re.compile(r"/([A-Za-z_-]*[0-9][\w-]{4,})(?<![0-9]{4}-[0-9]{2})(?<!-[0-9]{2}-[0-9]{2})/[^/]+\Z")
 _QUOTED = re.compile(rf"""["“„(]({NAME_WORD})["”“)]""")
 _SUBJECT = {"email": "an e-mail address", "phone": "a phone number", "address": "an address"}
 
@@ -46,6 +52,8 @@ def collect(judge: Judge, stores: Iterable[Store], memories: Iterable[MemoryResu
     for memory in memories:
         for version in memory.versions:
             page = judge.content_page(version)
+            if version.id in memory.theirs and version.store_id not in own_stores:
+                found += _in_folders(judge.path_page(version))
             if version.id in memory.theirs or version.store_id in own_stores:
                 found += _in_place(page, page.source.outline.root)
             else:
@@ -55,6 +63,13 @@ def collect(judge: Judge, stores: Iterable[Store], memories: Iterable[MemoryResu
     for clue in sorted(found, key=lambda clue: (clue.verdict != Verdict.SURE, -len(clue.value), clue.value)):
         best.setdefault(clue.key, clue)
     return list(best.values())
+
+
+def _in_folders(path: Page) -> Iterator[Clue]:
+    """The id that a folder with their profile is named by."""
+    folder = _ID_FOLDER.search(path.text)
+    if folder and is_profile(path.text):
+        yield from _lead(path, Detail(*folder.span(1), "id"), is_labelled=True)
 
 
 def _in_finding(page: Page, finding: Finding) -> Iterator[Clue]:
@@ -92,7 +107,7 @@ def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:
         if not is_labelled:
             return
         is_labelled = False
-    given = {clue.key for clue in page.profile.dossier.clues if clue.given}
+    given = page.profile.given
     if any(
         hit.clue in given and hit.kind not in NAME_FORMS
         for hit in page.within((detail.start - 3, detail.end))

@@ -3,25 +3,23 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 from . import words
 from .dossier import Claim, MemoryClaim, Verdict
-from .mentions import Form
+from .full_names import Form
 from .others import subject_of
 from .page import UNIQUE, Hit, Page
 from .places import Version
-from .subjects import claim_for, crowding, headed, identity, weigh
+from .claims import claim_for
+from .claims import crowding
+from .headings import headed
+from .claims import identity
+from .claims import weigh
 
 Pages = Callable[[Version], Page]
 
 _SEGMENT = re.compile(r"[^/]+")
 _STRONGEST_FIRST = [Verdict.SURE, Verdict.POSSIBLE, Verdict.OTHER]
-
-
-def is_profile(path: str) -> bool:
-    """Whether a memory is named like the description of its whole store's subject."""
-    return set(words.words(PurePosixPath(path).stem)) <= words.PROFILE_FILES | {"info", "details", "data"}
 
 
 def path_hits(page: Page) -> list[Hit]:
@@ -99,6 +97,9 @@ def _claim_version(content: Page, path: Page) -> tuple[Claim, list[Hit]] | None:
     root = content.source.outline.root
     by_content = claim_for(content, root)
     if not by_path:
+        is_anothers_path = any(path.is_foreign(detail) for detail in path.details((0, len(path.text))))
+        if by_content and is_anothers_path and not any(hit.is_anchored for hit in content.hits):
+            return Claim(Verdict.OTHER, "its path has a different id or e-mail address"), by_content[1]
         return by_content
     if any(hit.kind in UNIQUE and hit.is_sure for hit in by_path):
         return Claim(Verdict.SURE, "its path holds an identifier of theirs"), by_path

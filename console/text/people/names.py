@@ -53,7 +53,7 @@ class Name:
         parsed = nameparser.parse(written)
         given = parsed.given
         family = parsed.family
-        if not family:
+        if not letters(family):
             family = given or written
             given = ""
         self.written = written
@@ -73,16 +73,15 @@ class Name:
         self.families = Spellings([family], genitive=not self.is_unspaced)
         # What a family name is shortened to: `Berg` of `van der Berg`, or one half of a double name.
         pieces = [*re.split(r"[ -]", parsed.family_base), *parsed.middle.split()]
-        self.short_families = Spellings(
-            piece for piece in pieces if 2 < len(letters(piece)) < len(self.family)
-        )
+        pieces = [piece for piece in pieces if 2 < len(letters(piece)) < len(self.family)]
+        self.short_families = Spellings([*pieces, parsed.maiden])
 
     @property
     def may_be_reversed(self) -> bool:
-        """As in `Li Wei`, where nothing tells which is the family name."""
-        return (
-            1 < len(self.given) <= 5 and len(self.family) <= 5 and self.given not in words.MALE | words.FEMALE
-        )
+        """As in `Li Wei` or `Renner Tobias`, where the first word may be the family name."""
+        if len(self.given) < 2 or self.given in words.MALE or self.given in words.FEMALE:
+            return False
+        return self.family in words.GIVEN_NAMES or max(len(self.given), len(self.family)) <= 5
 
     def search_keys(self) -> list[Keys]:
         givens = [*self.givens.letters, *self.nicks.letters]

@@ -20,6 +20,8 @@ PREAMBLE = re.compile(
 )
 _NAME_AND_DETAIL = re.compile(r"[*_]*([^*_(<\n]{3,60}?)[*_]* [(<]")
 _LOGGED_NAME = re.compile(r"\W?[0-9][0-9 .:/-]{4,20}\W{0,3}([^:\n]{3,60}):")
+# What a place is about is said near its top.
+MAX_FIELDS = 40
 _LIGHT = (PartKind.ITEM, PartKind.LINE, PartKind.BLOCK)
 
 
@@ -32,6 +34,10 @@ class Other(NamedTuple):
 
 def subject_of(page: Page, part: Part) -> Other | None:
     """Who else a part is about, if it says so."""
+    return page.remember(("subject", part), lambda: _subject_of(page, part))
+
+
+def _subject_of(page: Page, part: Part) -> Other | None:
     if part.kind == PartKind.BLOCK and not re.search(r"\A\*\*|:\Z", page.text[slice(*part.head)]):
         head = (part.start, part.start)
     else:
@@ -46,12 +52,12 @@ def subject_of(page: Page, part: Part) -> Other | None:
     fields = part.fields
     if part.kind in (PartKind.ITEM, PartKind.LINE) and not part.children:
         fields = []
-    named = [field for field in fields[:40] if _names_another(page, field, part)]
+    named = [field for field in fields[:MAX_FIELDS] if _names_another(page, field, part)]
     # Several names make it a list of people, which is nobody's.
     if named and not name and len({letters(field.key) for field in named}) == len(named):
         name = " ".join(page.text[field.start : field.end] for field in named[:2])
     if not identifier:
-        found = [field for field in fields[:40] if _is_other_id(page, field, part)]
+        found = [field for field in fields[:MAX_FIELDS] if _is_other_id(page, field, part)]
         if len(found) == 1:
             identifier = page.text[found[0].start : found[0].end]
     if identifier and not name and _names_them(page, part) and not page.is_comparable(identifier):
@@ -62,7 +68,10 @@ def subject_of(page: Page, part: Part) -> Other | None:
 
 
 def _names_them(page: Page, part: Part) -> bool:
-    spans = [part.head, *(field[1:] for field in part.fields[:40] if page.source.label_kind(field) == "name")]
+    spans = [
+        part.head,
+        *(field[1:] for field in part.fields[:MAX_FIELDS] if page.source.label_kind(field) == "name"),
+    ]
     return any(hit.kind in NAME_FORMS for span in spans for hit in page.within(span))
 
 
@@ -104,7 +113,9 @@ def _names_another(page: Page, field: Field, part: Part) -> bool:
     if page.other_names(span) or (key in words.GIVEN_KEYS | words.FAMILY_KEYS and value):
         return True
     # Products and files have names too.
-    has_contact = any(page.source.label_kind(other) in ("email", "phone", "id") for other in part.fields[:40])
+    has_contact = any(
+        page.source.label_kind(other) in ("email", "phone", "id") for other in part.fields[:MAX_FIELDS]
+    )
     return looks_like_name(value) and (key not in ("name", "") or has_contact)
 
 

@@ -12,10 +12,11 @@ from . import words
 from .details import Detail, is_role_mailbox
 from .dossier import Claim, Clue, Verdict
 from .labels import names_third_party
-from .mentions import Form, Mention, mentions
+from .full_names import Form, Mention
+from .mentions import mentions
 from .names import Name
 from .profile import Profile
-from .source import Source, overlaps
+from .source import Remembering, Source, overlaps
 from .words import letters
 
 NAME_FORMS = frozenset(Form) - {Form.KIN}
@@ -60,8 +61,9 @@ class Hit:
         return self.claim.verdict == Verdict.SURE
 
 
-class Page:
+class Page(Remembering):
     def __init__(self, profile: Profile, source: Source) -> None:
+        super().__init__()
         self.profile = profile
         self.source = source
         self.text = source.text
@@ -230,16 +232,25 @@ class Page:
         found: list[Detail] = []
         position = hit.end
         is_bracketed = False
-        for detail in self.details(self.source.line(hit.start)):
+        start, end = self.source.line(hit.start)
+        # As in a signature, a name on a line of its own goes with the next.
+        is_alone = (start, end) in ((hit.start, hit.end + 1), (hit.start, hit.end + 2)) and end < len(
+            self.text
+        )
+        if is_alone:
+            end = self.source.line(end)[1]
+        for detail in self.details((start, end)):
             if detail.start < position:
                 continue
             gap = self.text[position : detail.start]
+            if is_alone:
+                gap = gap.strip()
             is_bracketed = bool(re.search(r"[(<\[][^)>\]]*\Z", self.text[hit.end : detail.start]))
             gap_words = set(words.words(gap)) - {"s"}
             if len(gap) > 30 or not gap_words <= _LINKING_WORDS or re.search(r'["|\n]|\A[)>]?\. ', gap):
                 break
             written = self.text[detail.start : detail.end]
-            is_listed = detail.kind == "email" and not is_bracketed and not gap_words
+            is_listed = detail.kind == "email" and not (is_bracketed or gap_words or is_alone)
             if is_listed and not self.is_ours(detail) and not self._has_their_name(written):
                 break
             if any(earlier.kind == detail.kind for earlier in found) and not is_bracketed:

@@ -36,12 +36,15 @@ class Profile:
             for clue in ticked
             if clue.kind not in ("name", "nickname")
         ]
+        self.given = {clue.key for clue in dossier.clues if clue.given}
         self.known = {letters(clue.value) for clue in dossier.clues}
         # What another place's details can be compared with. A lead from their own place will do for an id.
         self.kinds = {clue.kind for clue in ticked if self.is_confirmed(clue) or clue.kind == "id"}
+        self.kinds |= set(dossier.wiped_kinds)
         ids = [clue.value for clue in ticked if clue.kind == "id"]
-        self.has_numeric_id = any(value.isdecimal() for value in ids)
-        patterns = "|".join(sorted(set(filter(None, map(id_pattern, ids))))) or "(?!)"
+        self.has_numeric_id = any(value.isdecimal() for value in ids) or "" in dossier.wiped_id_patterns
+        shapes = {*map(id_pattern, ids), *dossier.wiped_id_patterns} - {""}
+        patterns = "|".join(sorted(shapes)) or "(?!)"
         self.similar_ids = re.compile(rf"(?<![^\W_])(?:{patterns})(?![^\W_])", re.IGNORECASE)
 
     def is_confirmed(self, clue: Clue) -> bool:

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from .dossier import Clue, Dossier, Verdict
 from .findings import Finding
-from .judge import Judge, MemoryResult, SessionResult, StoreResult
-from .mentions import Form
+from .judge import Judge
+from .results import MemoryResult
+from .results import SessionResult
+from .results import StoreResult
+from .full_names import Form
 from .page import NAME_FORMS, Page
 from .words import letters
 

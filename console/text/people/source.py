@@ -24,21 +24,26 @@ def overlaps(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-class Source:
-    """A memory's content, or with `label` a single value such as a path or a metadata value."""
-
-    def __init__(self, text: str, path: str = "", label: str | None = None) -> None:
-        self.text = text
-        self.path = path
-        self.label = label
+class Remembering:
+    def __init__(self) -> None:
         self._remembered: dict[Hashable, Any] = {}
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """A text is judged several times as leads come in, and most of the work stays the same."""
+        """Computes a thing once. A text is asked the same for each match, and again as leads come in."""
         if key not in self._remembered:
             self._remembered[key] = compute()
         result: T = self._remembered[key]
         return result
+
+
+class Source(Remembering):
+    """A memory's content, or with `label` a single value such as a path or a metadata value."""
+
+    def __init__(self, text: str, path: str = "", label: str | None = None) -> None:
+        super().__init__()
+        self.text = text
+        self.path = path
+        self.label = label
 
     @cached_property
     def form(self) -> str:

@@ -7,12 +7,14 @@ from . import words
 from .details import id_pattern, is_role_mailbox, looks_like_name
 from .dossier import Claim, Verdict
 from .judge import Judge
-from .memories import is_profile
 from .others import crowd, is_about_another, subject_of
 from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .places import Store, Version
-from .subjects import by_name, claim_for, headed, identity
-from .words import label_kind, letters
+from .claims import by_name
+from .claims import claim_for
+from .headings import headed
+from .claims import identity
+from .words import is_profile, label_kind, letters
 
 SEVERAL_PEOPLE = 3
 # A customer's store is always attached beside the same few others.
@@ -46,15 +48,18 @@ class StoreReader:
         if not naming and not hinted:
             return Ownership(shared_because=f"they are only its “{roles[0]}”" if roles else "")
         foreign = self._foreign_kind()
-        hits = [hit for _, hit in naming]
         anchors = [(where, hit) for where, hit in naming if hit.kind in UNIQUE and hit.is_anchored]
-        is_certain = any(hit.kind == "id" or not foreign for _, hit in anchors)
-        if foreign and not is_certain:
-            is_namesake = any(hit.kind in NAME_FORMS for hit in hits) or (hinted and not self.other_name())
+        kinds = {hit.kind for _, hit in anchors}
+        # Their e-mail address under another id may be a second account. Their phone alone is a household's.
+        is_conflict = bool(foreign) and "id" not in kinds
+        if is_conflict and "email" not in kinds and not self._has_their_profile():
+            is_namesake = any(hit.kind in NAME_FORMS for _, hit in naming) or (
+                hinted and not self.other_name()
+            )
             if is_namesake and not anchors:
                 return Ownership(Claim(Verdict.OTHER, f"it has {DIFFERENT[foreign]}"))
             return Ownership()
-        if self.other_name() and not any(hit.kind == "id" for _, hit in anchors):
+        if self.other_name() and kinds.isdisjoint({"id", "email"}):
             return Ownership()
         attached = companions()
         if attached >= MANY_COMPANIONS:
@@ -64,8 +69,13 @@ class StoreReader:
         if len(with_place | with_line) >= SEVERAL_PEOPLE:
             return Ownership(shared_because="it holds several other people's details")
         claim = self._claim(naming, anchors, hinted, versions)
-        if claim and claim.verdict == Verdict.SURE and with_place:
-            claim = Claim(Verdict.POSSIBLE, f"{claim.reason}, but it holds another person's details too")
+        doubt = ""
+        if is_conflict:
+            doubt = f"it has {DIFFERENT[foreign]} too"
+        elif with_place or self.other_name():
+            doubt = "it holds another person's details too"
+        if claim and claim.verdict == Verdict.SURE and doubt:
+            claim = Claim(Verdict.POSSIBLE, f"{claim.reason}, but {doubt}")
         is_by_name = claim is not None and claim.reason.startswith("it is named")
         return Ownership(claim, is_by_name=is_by_name)
 
@@ -90,8 +100,15 @@ class StoreReader:
         hits = [hit for hit in headed(page, (0, len(page.text))).hits if hit.kind in ("full", *UNIQUE)]
         return by_name(hits)
 
+    def _has_their_profile(self) -> bool:
+        pages = [self.judge.content_page(version) for version in self.known if is_profile(version.path)]
+        claims = [identity(page, page.source.outline.root, page.hits) for page in pages if page.hits]
+        has_email = any(hit.kind == "email" and hit.is_anchored for page in pages for hit in page.hits)
+        is_theirs = any(claim and claim.verdict != Verdict.OTHER for claim in claims)
+        return has_email and is_theirs and not self.other_name()
+
     def _foreign_kind(self) -> str:
-        pages = [self.name, *(page for key, page in self.subjects.items() if _is_subject(key))]
+        pages = [self.name, *self.subjects.values()]
         kinds = {
             detail.kind
             for page in pages

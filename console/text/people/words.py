@@ -3,6 +3,7 @@
 import re
 import tomllib
 from importlib.resources import files
+from pathlib import PurePosixPath
 
 from console.text.matching import search_form
 
@@ -68,9 +69,17 @@ def is_german(text: str) -> bool:
     return sum(word in _GERMAN for word in found) > sum(word in _ENGLISH for word in found)
 
 
+def is_profile(path: str) -> bool:
+    """Whether a memory is named like the description of one person, as `profile.md` is."""
+    found = set(words(PurePosixPath(path).stem))
+    return not found.isdisjoint(PROFILE_FILES) and found <= PROFILE_FILES | {"info", "details", "data"}
+
+
 def label_kind(label: str) -> str:
     """What a label calls its value, if it is the subject's own: name, id, email, phone or address."""
     found = set(words(label))
+    if found in ({"from"}, {"von"}):
+        return "name"
     rest = found - SUBJECTS - QUALIFIERS
     if rest & EMAIL_WORDS and rest <= EMAIL_WORDS | ADDRESS_WORDS | WORK_WORDS:
         return "email"

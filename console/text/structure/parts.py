@@ -1,6 +1,7 @@
 """The pieces of a text that can be removed whole, and edits to a text."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -9,7 +10,6 @@ from typing import NamedTuple
 Span = tuple[int, int]
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_LINE_END = re.compile(r"\r\n?|\n|\Z")
 
 
 class PartKind(StrEnum):
@@ -99,6 +99,16 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return result
 
 
+def within(spans: list[Span], start: int, end: int) -> list[Span]:
+    """What lies between two positions, of spans that are in order."""
+    found = []
+    index = bisect_right(spans, start, key=lambda span: span[1])
+    while index < len(spans) and spans[index][0] < end and start < end:
+        found.append((max(spans[index][0], start), min(spans[index][1], end)))
+        index += 1
+    return found
+
+
 def lines(text: str, start: int, end: int) -> list[Span]:
     """Each line with its ending."""
     return [line.span() for line in _LINE.finditer(text, start, end)]
@@ -111,8 +121,11 @@ def line_start(text: str, position: int) -> int:
 
 def line_end(text: str, position: int) -> int:
     """The position after the ending of the line that holds `position`."""
-    ending = _LINE_END.search(text, position)
-    return ending.end() if ending else len(text)
+    end = text.find("\n", position) + 1 or len(text)
+    lone_return = text.find("\r", position, end)
+    if lone_return >= 0 and not text.startswith("\n", lone_return + 1):
+        return lone_return + 1
+    return end
 
 
 def trimmed(text: str, start: int, end: int) -> Span:

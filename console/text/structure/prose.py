@@ -66,11 +66,9 @@ def _cell_borders(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _is_table_row(text: str, start: int, end: int) -> bool:
+    """Without a border at its start, a row is known by a ruler or a line with as many cells beside it."""
     if text[start:end].lstrip().startswith("|") or is_ruler(text, end, line_end(text, end)):
         return True
-    for line in reversed(lines(text, 0, start)):
-        if not pipes(text, *line):
-            break
-        if is_ruler(text, *line):
-            return True
-    return False
+    above = (line_start(text, max(start - 2, 0)), start)
+    borders = len(pipes(text, start, end))
+    return borders > 0 and (is_ruler(text, *above) or len(pipes(text, *above)) == borders)

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from console.text.matching import REPLACEMENT
 
-from .parts import Edit, Part, PartKind, Span, apply, line_end, line_start, merged
+from .parts import Edit, Part, PartKind, Span, apply, line_end, line_start, merged, within
 from .prose import prose_edits
 from .regions import regions
-from .scalars import data_edits, within
+from .scalars import data_edits
 
 
 def rewrite(

@@ -1,11 +1,10 @@
 """Replaces spans inside JSON, YAML and CSV, leaving the punctuation that holds the data together."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 
 from .nodes import Node
-from .parts import Edit, Span, apply, line_end, lines, merged, trimmed
+from .parts import Edit, Span, apply, line_end, lines, merged, trimmed, within
 from .regions import Region
 from .tables import unquoted
 
@@ -21,16 +20,6 @@ _NEEDS_QUOTES = re.compile(r"""\A(?:[\s\[\]{}#&*!|>'"%@`,]|[-?:](?:\s|\Z)|\Z)|:(
 _NEEDS_QUOTES_IN_BRACKETS = re.compile(r"[\[\]{},?]")
 _TYPE_TAG = re.compile(r"!!\w+")
 _COMMENT_OR_NAME = re.compile(r"(?<!\S)#(.*)|[&*!]([\w-]+)")
-
-
-def within(spans: list[Span], start: int, end: int) -> list[Span]:
-    """What lies between two positions, of spans that are in order."""
-    found = []
-    index = bisect_right(spans, start, key=lambda span: span[1])
-    while index < len(spans) and spans[index][0] < end and start < end:
-        found.append((max(spans[index][0], start), min(spans[index][1], end)))
-        index += 1
-    return found
 
 
 def data_edits(text: str, region: Region, spans: list[Span], marker: str) -> list[Edit]:

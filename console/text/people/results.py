@@ -1,0 +1,72 @@
+"""What a memory, a store's details and a session's become."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from console.text.matching import REPLACEMENT
+from console.text.structure import Part, PartKind, fit, rewrite
+from console.text.structure.parts import Edit, apply, merged
+from .dossier import Answers, Claim, Dossier, MemoryClaim, Verdict
+from .findings import Finding, Setting, findings
+from .memories import claim_memory, has_moved_on
+from .page import NAME_FORMS, UNIQUE, Page
+from .places import Session, Store, Version
+from .profile import Profile, Tools
+from .source import Source
+from .words import label_kind
+
+@dataclass(repr=False)
+class MemoryResult:
+    """`content` and `path` are None where the head's stay as they are."""
+
+    store_id: str
+    memory_id: str
+    versions: Sequence[Version]
+    head: Version | None
+    whole: Finding | None = None
+    delete: bool = False
+    content: str | None = None
+    path: str | None = None
+    redact: list[str] = field(default_factory=list)
+    # The versions that are theirs from beginning to end.
+    theirs: list[str] = field(default_factory=list)
+    findings: dict[str, list[Finding]] = field(default_factory=dict)
+    path_findings: dict[str, list[Finding]] = field(default_factory=dict)
+
+    def all_findings(self) -> list[tuple[str, Finding]]:
+        """Each place once, with the id of the newest version that has it."""
+        found = {}
+        if self.whole:
+            found[self.whole.key] = (self.versions[-1].id, self.whole)
+        for by_version in (self.findings, self.path_findings):
+            for version_id, version_findings in reversed(by_version.items()):
+                for finding in version_findings:
+                    found.setdefault(finding.key, (version_id, finding))
+        return list(found.values())
+@dataclass(repr=False)
+class StoreResult:
+    store: Store
+    whole: Finding | None
+    findings: list[Finding]
+    name: str
+    description: str
+    metadata: dict[str, str]
+    # Why it is kept although its details name them.
+    shared_because: str = ""
+
+    @property
+    def delete(self) -> bool:
+        return self.whole is not None and self.whole.erase
+
+    @property
+    def changed(self) -> bool:
+        return any(finding.erase for finding in self.findings)
+@dataclass(repr=False)
+class SessionResult:
+    session: Session
+    findings: list[Finding]
+    title: str
+    metadata: dict[str, str]
+
+    @property
+    def changed(self) -> bool:
+        return any(finding.erase for finding in self.findings)
