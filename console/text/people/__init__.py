@@ -5,11 +5,9 @@ from .dossier import Answers, Clue, Dossier, Person, Verdict
 from .findings import Finding
 from .investigation import Request, investigate
 from .judge import Judge
-from .results import MemoryResult
-from .results import SessionResult
-from .results import StoreResult
 from .places import Session, Sieve, Store, Version, Workspace
 from .report import Place, Question, Report, flag_answers
+from .results import MemoryResult, SessionResult, StoreResult
 
 __all__ = [
     "Answers",

@@ -12,11 +12,11 @@ from . import words
 from .details import NAME_WORD, is_role_mailbox, looks_like_name
 from .findings import Finding
 from .judge import Judge
-from .results import MemoryResult
 from .labels import Standing, names_third_party, standing
 from .page import NAME_FORMS, Page
 from .places import Version
 from .report import Report
+from .results import MemoryResult
 from .source import overlaps
 from .words import letters
 

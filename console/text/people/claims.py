@@ -1,22 +1,24 @@
 """Weighs the names and identifiers in a part, to say whose it is."""
 
-import re
 from dataclasses import replace
-from typing import NamedTuple
-from console.text.structure import Field, Part, PartKind, Span
-from console.text.structure.parts import Edit, apply
-from .headings import NOBODY, Subject, belongs_to_a_role, headed, names_only_them, other_words, personal_hits, shares_the_stage
-from .subjects import subject_hits
-from . import words
+
+from console.text.structure import Part, PartKind
+
 from .details import Detail
 from .dossier import Claim, Verdict
-from .labels import Standing, names_third_party, standing
 from .full_names import Form
-from .others import MAX_FIELDS, PREAMBLE, crowd, subject_of
+from .headings import (
+    personal_hits,
+)
+from .labels import Standing, names_third_party, standing
+from .others import crowd, subject_of
 from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
-from .words import is_profile, label_kind, letters
+from .subjects import subject_hits
+from .words import letters
 
 STRANGER = "it holds an id or an e-mail address that is not known to be theirs"
+
+
 def own_details(page: Page, part: Part, named_by: list[Hit]) -> list[Detail]:
     """The details that a place gives as its subject's."""
     found = [detail for hit in named_by if hit.kind in NAME_FORMS for detail in page.attached(hit)]
@@ -38,6 +40,8 @@ def own_details(page: Page, part: Part, named_by: list[Hit]) -> list[Detail]:
         if is_own and not in_anothers_part(page, detail.start, part):
             found.append(detail)
     return found
+
+
 def in_anothers_part(page: Page, position: int, holder: Part) -> bool:
     """Whether a part inside the holder that is about another person holds this position."""
     for part in page.source.places(position):
@@ -47,6 +51,8 @@ def in_anothers_part(page: Page, position: int, holder: Part) -> bool:
         if other and other.name:
             return True
     return False
+
+
 def anothers_place(page: Page, position: int) -> tuple[Part, str] | None:
     """The nearest part around a position that is about another person, and what shows it."""
     for part in page.source.places(position):
@@ -59,6 +65,8 @@ def anothers_place(page: Page, position: int) -> tuple[Part, str] | None:
                     if page.is_foreign(detail) and standing(page.source, detail, part) == Standing.OWN:
                         return part, letters(page.text[detail.start : detail.end])
     return None
+
+
 def identity(page: Page, part: Part, named_by: list[Hit]) -> Claim | None:
     """What the identifiers in a place say about whose it is, if anything."""
     details = own_details(page, part, named_by)
@@ -89,6 +97,8 @@ def identity(page: Page, part: Part, named_by: list[Hit]) -> Claim | None:
                 page.text[slice(*named_by[0].span)], reason, named_by[0].clue, reason
             )
     return None
+
+
 def _holds_a_stranger(page: Page, part: Part) -> bool:
     """Whether a different id or e-mail address stands in a place, and nothing says whose it is."""
     return any(
@@ -98,11 +108,15 @@ def _holds_a_stranger(page: Page, part: Part) -> bool:
         and not in_anothers_part(page, detail.start, part)
         for detail in page.details((part.start, part.end))
     )
+
+
 def by_name(hits: list[Hit]) -> Claim | None:
     """The claim of the surest match. A given name alone makes no place theirs."""
     telling = [hit for hit in hits if hit.kind != Form.GIVEN or hit.is_sure]
     order = [Verdict.OTHER, Verdict.SURE, Verdict.POSSIBLE]
     return min((hit.claim for hit in telling), key=lambda claim: order.index(claim.verdict), default=None)
+
+
 def weigh(hits: list[Hit], evidence: Claim | None) -> Claim | None:
     """Whose a place is, by the matches that name its subject and by the identifiers in it."""
     named = by_name(hits)
@@ -115,6 +129,8 @@ def weigh(hits: list[Hit], evidence: Claim | None) -> Claim | None:
     if evidence.verdict == Verdict.POSSIBLE and all(hit.kind not in (Form.FULL, *UNIQUE) for hit in hits):
         return named
     return evidence
+
+
 def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
     """Whose a part is, and the matches that name its subject."""
     subject = subject_hits(page, part)
@@ -133,12 +149,16 @@ def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
         label = page.text[slice(*subject.hits[0].span)]
         claim = Claim(Verdict.POSSIBLE, doubt, page.profile.key("extent", doubt), label, is_extent=True)
     return claim, subject.hits
+
+
 def _is_first_of_many(page: Page, part: Part, hit: Hit) -> bool:
     """Whether a text without a title only happens to begin with their entry."""
     is_untitled = part.parent is None and part.head[0] == part.head[1]
     if not is_untitled or page.source.outline.at(hit.start).is_entry:
         return False
     return any(crowd(page, part, limit=1))
+
+
 def own_share(page: Page, part: Part) -> Part:
     """A section without the entries at its end that are about other people, as under a bold name."""
     if part.kind != PartKind.SECTION or not personal_hits(page, part.head):
@@ -150,11 +170,15 @@ def own_share(page: Page, part: Part) -> Part:
         return part
     end = part.children[len(children)].start
     return replace(part, end=end, children=children, fields=[each for each in part.fields if each.end <= end])
+
+
 def _is_anothers_entry(page: Page, part: Part) -> bool:
     if part.kind not in (PartKind.BLOCK, PartKind.SECTION) or names_third_party(page.text[slice(*part.head)]):
         return False
     other = subject_of(page, part)
     return other is not None and bool(other.name or other.identifier)
+
+
 def crowding(page: Page, part: Part) -> str:
     with_place, with_line = crowd(page, part, limit=2)
     if with_place or len(with_line) > 1:

@@ -10,16 +10,14 @@ from console.text.matching import REPLACEMENT
 from console.text.structure import Part, PartKind, Span
 
 from . import words
+from .claims import anothers_place, claim_for, own_share
 from .details import Detail
 from .dossier import Claim, Verdict
+from .full_names import Form
 from .labels import Standing, names_third_party, standing
 from .links import links
-from .full_names import Form
 from .others import Other, subject_of
 from .page import NAME_FORMS, Hit, Page
-from .claims import anothers_place
-from .claims import claim_for
-from .claims import own_share
 from .words import letters
 
 _KINDS = {

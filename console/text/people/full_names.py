@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
+
 from console.text.structure import Span
-from console.text.structure.parts import within
+
 from . import words
 from .details import NAME_WORD
 from .names import Name
-from .source import Source, overlaps
+from .source import Source
 from .words import letters
 
 _SPACE = r"(?:[*_]{0,2}[ \t\u00a0]{1,2}[*_]{0,2}| ?\r?\n *|%20|&nbsp;)"
@@ -24,6 +25,8 @@ VERB_AFTER = re.compile(
     r"|hat|ist|war|rief|möchte|wünscht|bittet)\b(?<! as)"
 )
 _GENERATION = re.compile(r",? (?:Jr|Sr|jun|sen|II|III)\b")
+
+
 class Form(StrEnum):
     FULL = "full"
     INITIAL = "initial"
@@ -33,6 +36,8 @@ class Form(StrEnum):
     NICKNAME = "nickname"
     # Another person with the same family name.
     KIN = "kin"
+
+
 class Mention(NamedTuple):
     start: int
     end: int
@@ -41,13 +46,19 @@ class Mention(NamedTuple):
     doubt: str = ""
     # The title, the middle name, or another person's given name.
     word: str = ""
+
+
 class Word(NamedTuple):
     start: int
     end: int
     letters: str
     gap: str
     is_capitalised: bool
+
+
 _NO_WORD = Word(0, 0, "", "", False)
+
+
 class FullNames:
     """Reads the places where a given name and a family name stand together."""
 

@@ -1,18 +1,14 @@
 """Tells whether a heading, a key or a value names the person as its subject."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
-from console.text.structure import Field, Part, PartKind, Span
+
+from console.text.structure import Span
 from console.text.structure.parts import Edit, apply
+
 from . import words
-from .details import Detail
-from .dossier import Claim, Verdict
-from .labels import Standing, names_third_party, standing
-from .full_names import Form
-from .others import MAX_FIELDS, PREAMBLE, crowd, subject_of
-from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
-from .words import is_profile, label_kind, letters
+from .labels import names_third_party
+from .page import NAME_FORMS, UNIQUE, Hit, Page
 
 PERSONAL = NAME_FORMS | UNIQUE
 _AND = r"(?:and|und|&|\+|/|or|oder|vs\.?)"
@@ -25,14 +21,22 @@ _SPOKE_WITH = re.compile(
     re.IGNORECASE,
 )
 _HEADING_ROLES = words.ROLES - {"contact", "kontakt", "escalation"}
+
+
 class Subject(NamedTuple):
     """The matches that name a part's subject. `doubt` says why the part may hold more than them."""
 
     hits: list[Hit]
     doubt: str = ""
+
+
 NOBODY = Subject([])
+
+
 def personal_hits(page: Page, span: Span) -> list[Hit]:
     return [hit for hit in page.within(span) if hit.kind in PERSONAL]
+
+
 def other_words(page: Page, span: Span) -> list[str]:
     """The words of a span that are no match, number or common word."""
     text = page.text[slice(*span)]
@@ -42,6 +46,8 @@ def other_words(page: Page, span: Span) -> list[str]:
     return [
         word for word in words.words(text) if word.isalpha() and word not in words.COMMON and len(word) > 1
     ]
+
+
 def shares_the_stage(page: Page, span: Span, hit: Hit) -> bool:
     """Whether someone else is named on equal terms."""
     joined = _WITH_ANOTHER.match(page.text, hit.end, span[1])
@@ -54,6 +60,8 @@ def shares_the_stage(page: Page, span: Span, hit: Hit) -> bool:
         and words.ROLES.isdisjoint(words.words(page.text[span[0] : name.start])[-2:])
         for name in page.other_names(span)
     )
+
+
 def belongs_to_a_role(page: Page, span: Span, hit: Hit, roles: frozenset[str]) -> bool:
     before = page.text[span[0] : hit.start]
     after = _ROLE_AFTER.match(page.text, hit.end, span[1])
@@ -65,6 +73,8 @@ def belongs_to_a_role(page: Page, span: Span, hit: Hit, roles: frozenset[str]) -
         return False
     is_relative = last[-1:] in (["of"], ["von"]) and not words.THIRD_PARTIES.isdisjoint(last)
     return is_relative or not roles.isdisjoint(last[-2:])
+
+
 def headed(page: Page, span: Span) -> Subject:
     """For a heading, a title or a segment of a path."""
     hits = personal_hits(page, span)
@@ -76,6 +86,8 @@ def headed(page: Page, span: Span) -> Subject:
     if len(other_words(page, (span[0], hits[0].start))) > 2:
         return Subject(hits, "its heading is about more than them")
     return Subject(hits)
+
+
 def names_only_them(page: Page, span: Span) -> Subject:
     """For a key or a value, which must be the person and little else."""
     hits = personal_hits(page, span)

@@ -10,9 +10,9 @@ from console.text.matching import search_form
 from . import leads
 from .dossier import Answers, Clue, Dossier, Person, Verdict
 from .places import Keys, Sieve, Workspace
+from .pool import Pool
 from .profile import Profile, Tools
 from .report import Report
-from .pool import Pool
 from .survey import Survey
 from .words import letters
 

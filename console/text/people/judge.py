@@ -1,19 +1,19 @@
 """What a memory, a store's details or a session's become, by a dossier and the answers given."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from console.text.matching import REPLACEMENT
 from console.text.structure import Part, PartKind, fit, rewrite
 from console.text.structure.parts import Edit, apply, merged
 
-from .results import MemoryResult, SessionResult, StoreResult
 from .dossier import Answers, Claim, Dossier, MemoryClaim, Verdict
 from .findings import Finding, Setting, findings
 from .memories import claim_memory, has_moved_on
 from .page import NAME_FORMS, UNIQUE, Page
 from .places import Session, Store, Version
 from .profile import Profile, Tools
+from .results import MemoryResult, SessionResult, StoreResult
 from .source import Source
 from .words import label_kind
 
@@ -21,12 +21,6 @@ from .words import label_kind
 _CONTENT_BYTES = 102_400
 _LIMITS = {"store name": 255, "description": 1024, "path": 1024}
 _VALUE_LIMIT = 512
-
-
-
-
-
-
 
 
 class Judge:

@@ -7,19 +7,17 @@ from dataclasses import replace
 from console.text.structure import Part
 
 from . import words
+from .claims import anothers_place, in_anothers_part, own_details
 from .details import NAME_WORD, Detail, is_role_mailbox
 from .dossier import Clue, Verdict
 from .findings import Finding
-from .judge import Judge
-from .results import MemoryResult
-from .labels import Standing, names_third_party, standing
 from .full_names import Form
+from .judge import Judge
+from .labels import Standing, names_third_party, standing
 from .others import is_about_another, subject_of
 from .page import NAME_FORMS, UNIQUE, Hit, Page
 from .places import Store, Version
-from .claims import anothers_place
-from .claims import in_anothers_part
-from .claims import own_details
+from .results import MemoryResult
 from .subjects import subject_hits
 from .words import is_profile, letters
 

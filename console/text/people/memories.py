@@ -5,16 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from . import words
+from .claims import claim_for, crowding, identity, weigh
 from .dossier import Claim, MemoryClaim, Verdict
 from .full_names import Form
+from .headings import headed
 from .others import subject_of
 from .page import UNIQUE, Hit, Page
 from .places import Version
-from .claims import claim_for
-from .claims import crowding
-from .headings import headed
-from .claims import identity
-from .claims import weigh
 
 Pages = Callable[[Version], Page]
 

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
-from typing import NamedTuple
 
 from console.text.structure import Span
 from console.text.structure.parts import within
 
-from .full_names import VERB_AFTER, Form, FullNames, Mention, Word
 from . import words
-from .details import NAME_WORD
+from .full_names import VERB_AFTER, Form, FullNames, Mention, Word
 from .names import Name
 from .source import Source, overlaps
 from .words import letters
@@ -18,18 +15,8 @@ from .words import letters
 _INITIALS = re.compile(r"(?<![^\W_])(?<![^\W_][.'’])([^\W\d_])(?:(?:\. ?-?[^\W\d_]){0,2}\. ?|[ _-])\Z")
 
 
-
-
-
-
-
-
-
-
 def mentions(source: Source, name: Name) -> list[Mention]:
     return source.remember((name.written, name.nicknames), lambda: _Reader(source, name).read())
-
-
 
 
 class _Reader(FullNames):

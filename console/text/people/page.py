@@ -11,8 +11,8 @@ from console.text.structure import Span
 from . import words
 from .details import Detail, is_role_mailbox
 from .dossier import Claim, Clue, Verdict
-from .labels import names_third_party
 from .full_names import Form, Mention
+from .labels import names_third_party
 from .mentions import mentions
 from .names import Name
 from .profile import Profile

@@ -1,20 +1,10 @@
 """What has been loaded from the workspace for one request."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from . import words
-from .dossier import Answers, Claim, Clue, Dossier, Verdict
-from .judge import Judge
-from .results import MemoryResult
-from .full_names import Form
-from .page import Hit, Page
+from collections.abc import Collection, Iterable
+
 from .places import Session, Store, Version, Workspace
-from .profile import Tools
-from .report import Report
-from .stores import StoreReader
-from .claims import STRANGER
-from .claims import own_details
-from .words import is_profile, letters
+
 
 class Pool:
     def __init__(self, workspace: Workspace) -> None:

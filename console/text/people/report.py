@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from .dossier import Clue, Dossier, Verdict
 from .findings import Finding
-from .judge import Judge
-from .results import MemoryResult
-from .results import SessionResult
-from .results import StoreResult
 from .full_names import Form
+from .judge import Judge
 from .page import NAME_FORMS, Page
+from .results import MemoryResult, SessionResult, StoreResult
 from .words import letters
 
 

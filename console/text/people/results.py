@@ -1,18 +1,11 @@
 """What a memory, a store's details and a session's become."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from console.text.matching import REPLACEMENT
-from console.text.structure import Part, PartKind, fit, rewrite
-from console.text.structure.parts import Edit, apply, merged
-from .dossier import Answers, Claim, Dossier, MemoryClaim, Verdict
-from .findings import Finding, Setting, findings
-from .memories import claim_memory, has_moved_on
-from .page import NAME_FORMS, UNIQUE, Page
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from .findings import Finding
 from .places import Session, Store, Version
-from .profile import Profile, Tools
-from .source import Source
-from .words import label_kind
+
 
 @dataclass(repr=False)
 class MemoryResult:
@@ -42,6 +35,8 @@ class MemoryResult:
                 for finding in version_findings:
                     found.setdefault(finding.key, (version_id, finding))
         return list(found.values())
+
+
 @dataclass(repr=False)
 class StoreResult:
     store: Store
@@ -60,6 +55,8 @@ class StoreResult:
     @property
     def changed(self) -> bool:
         return any(finding.erase for finding in self.findings)
+
+
 @dataclass(repr=False)
 class SessionResult:
     session: Session

@@ -4,16 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from . import words
+from .claims import by_name, claim_for, identity
 from .details import id_pattern, is_role_mailbox, looks_like_name
 from .dossier import Claim, Verdict
+from .headings import headed
 from .judge import Judge
 from .others import crowd, is_about_another, subject_of
 from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .places import Store, Version
-from .claims import by_name
-from .claims import claim_for
-from .headings import headed
-from .claims import identity
 from .words import is_profile, label_kind, letters
 
 SEVERAL_PEOPLE = 3

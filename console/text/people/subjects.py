@@ -1,22 +1,25 @@
 """Finds the matches by which an item, a block, a record or a whole text names its subject."""
 
 import re
-from dataclasses import replace
-from typing import NamedTuple
 
-from console.text.structure import Field, Part, PartKind, Span
-from console.text.structure.parts import Edit, apply
+from console.text.structure import Field, Part, PartKind
 
-from .headings import NOBODY, Subject, belongs_to_a_role, headed, names_only_them, other_words, personal_hits, shares_the_stage
 from . import words
-from .details import Detail
-from .dossier import Claim, Verdict
-from .labels import Standing, names_third_party, standing
 from .full_names import Form
-from .others import MAX_FIELDS, PREAMBLE, crowd, subject_of
-from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
+from .headings import (
+    NOBODY,
+    Subject,
+    belongs_to_a_role,
+    headed,
+    names_only_them,
+    other_words,
+    personal_hits,
+    shares_the_stage,
+)
+from .labels import names_third_party
+from .others import MAX_FIELDS, PREAMBLE, subject_of
+from .page import UNIQUE, Hit, Page
 from .words import is_profile, label_kind, letters
-
 
 _COLON_AFTER = re.compile(r"[*_\]]*(?: ?[(<][^()<>\n]{0,80}[)>])?[*_]*(?::| [-–—|] |;|\t)")
 _NOT_THE_SUBJECT = words.ROLES | {
@@ -34,10 +37,6 @@ _NOT_THE_SUBJECT = words.ROLES | {
 _FIELD_LINE = re.compile(r"[-*+ ]*[^\W\d_][^:|]{0,40}:|.*\||#")
 _SENTENCE_END = re.compile(r"[^\W\d_]{3}[.!?;] ")
 _TITLE_KEYS = ("title", "titel")
-
-
-
-
 
 
 def subject_hits(page: Page, part: Part) -> Subject:
@@ -71,18 +70,6 @@ def _introduced(page: Page) -> Subject:
         return NOBODY
     is_card = first.start == 0 and not words.words(page.text[first.end : line[1]]) and page.attached(first)
     return Subject([first]) if is_card or is_profile(page.source.path) else NOBODY
-
-
-
-
-
-
-
-
-
-
-
-
 
 
 def _line(page: Page, part: Part) -> Subject:
@@ -240,27 +227,3 @@ def _is_no_role(key: str) -> bool:
 def _has_two_subjects(page: Page, fields: list[Field]) -> bool:
     keys = [letters(field.key) for field in set(fields) if page.source.label_kind(field) in ("name", "id")]
     return len(keys) > len(set(keys))
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-
-

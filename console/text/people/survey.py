@@ -1,26 +1,23 @@
 """Judges everything that has been found so far for one request."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 
-from .pool import Pool
 from . import words
+from .claims import STRANGER, own_details
 from .dossier import Answers, Claim, Clue, Dossier, Verdict
-from .judge import Judge
-from .results import MemoryResult
 from .full_names import Form
+from .judge import Judge
 from .page import Hit, Page
-from .places import Session, Store, Version, Workspace
+from .places import Version
+from .pool import Pool
 from .profile import Tools
 from .report import Report
+from .results import MemoryResult
 from .stores import StoreReader
-from .claims import STRANGER
-from .claims import own_details
 from .words import is_profile, letters
 
 _NAMESAKE_DOUBTS = ("the middle name differs", "it may be a parent or a child")
-
-
 
 
 class Survey:
