@@ -14,8 +14,9 @@ from console.budget import Priority
 from console.mirror import coverage, live, sync
 from console.models import Step, Store, Version
 from console.plans.actions.base import ARCHIVED
-from console.undo import path_conflicts
+from console.undo import dependencies, path_conflicts
 from console.undo.changes import Change
+from console.undo.facts import ReadingFacts
 
 UNREAD = "This store could not be read in full, so its history may have gaps."
 _SYNCING = "It is still being read."
@@ -27,42 +28,46 @@ def past_retention(time: datetime) -> bool:
     return time < timezone.now() - timedelta(days=RETENTION_DAYS)
 
 
+def arrange(changes: Sequence[Change], unread: Collection[str]) -> list[Step]:
+    """The changes as steps, with those held back that cannot be made, and those grouped that belong so."""
+    by_store = defaultdict(list)
+    for change in changes:
+        by_store[change.step.store_id].append(change)
+    archived = {store.id for store in Store.objects.filter(id__in=list(by_store)) if store.archived_at}
+    for change in changes:
+        # The API would delete from an archived store, but nothing could bring that memory back.
+        if change.step.store_id in archived:
+            change.hold(ARCHIVED)
+        elif change.step.store_id in unread:
+            change.hold(UNREAD)
+    needed = [change for key, found in by_store.items() for change in path_conflicts.settle(key, found)]
+    return dependencies.steps(needed)
+
+
 @dataclass
 class Drafter:
     """`Priority.PAGE` leaves slow reading, such as a first sync, to the worker."""
 
     priority: Priority
     progress: sync.Progress | None = None
-    # Why each store could not be read, by id.
-    unread: dict[str, str] = field(default_factory=dict)
-    list_error: str = ""
-    # Whether the plan needs more old versions than a page can check. Each step still checks its own.
+    # What could not be read, and why.
+    outcome: sync.Outcome = field(default_factory=sync.Outcome)
     unchecked: bool = False
 
     @property
-    def facts(self) -> dict[str, object]:
-        return {"unread": self.unread, "list_error": self.list_error, "unchecked": self.unchecked}
-
-    @property
-    def complete(self) -> bool:
-        return not self.unread and not self.list_error
+    def facts(self) -> ReadingFacts:
+        return {
+            "unread": self.outcome.failed,
+            "list_error": self.outcome.list_error,
+            "unchecked": self.unchecked,
+        }
 
     def catch_up(self, store_ids: Collection[str], *, full: bool = False) -> None:
-        if wanted := [
-            key for key in sorted(store_ids) if self.priority is not Priority.PAGE or self._quick(key)
-        ]:
+        wanted = sorted(store_ids)
+        if self.priority is Priority.PAGE:
+            wanted = list(filter(self._is_quick_to_read, wanted))
+        if wanted:
             self._note(sync.run(wanted, full=full, priority=self.priority, progress=self.progress))
-
-    def _quick(self, store_id: str) -> bool:
-        """Whether the store exists and has had its first sync."""
-        try:
-            store = Store.objects.filter(id=store_id).first() or live.store(store_id)
-        except ApiError as error:
-            self.unread[store_id] = str(error)
-            return False
-        if store and not store.synced:
-            self.unread[store_id] = store.error or _SYNCING
-        return bool(store and store.synced)
 
     def catch_up_all(self, first: Collection[str]) -> None:
         """A page reads only the stores in `first`, and takes the others as the worker left them."""
@@ -71,25 +76,27 @@ class Drafter:
             return
         self.catch_up(first)
         missing = Store.objects.filter(coverage.MISSING).values_list("id", "error")
-        self.unread |= {store_id: error or _SYNCING for store_id, error in missing}
-        self.list_error = coverage.of().list_error
+        self.outcome.failed |= {store_id: error or _SYNCING for store_id, error in missing}
+        self.outcome.list_error = coverage.of().list_error
 
     def steps(self, work_out: Callable[[], Sequence[Change]]) -> list[Step]:
         """Works the changes out again if the API no longer has a version that they need."""
         changes = work_out()
-        if self._sources_changed([c for c in changes if c.pending and c.step.store_id not in self.unread]):
+        readable = [change for change in changes if change.step.store_id not in self.outcome.failed]
+        if self._sources_changed([change for change in readable if change.pending]):
             changes = work_out()
-        by_store = defaultdict(list)
-        for change in changes:
-            by_store[change.step.store_id].append(change)
-        archived = {store.id for store in Store.objects.filter(id__in=list(by_store)) if store.archived_at}
-        for change in changes:
-            # The API would delete from an archived store, but nothing could bring that memory back.
-            if change.step.store_id in archived:
-                change.hold(ARCHIVED)
-            elif change.step.store_id in self.unread:
-                change.hold(UNREAD)
-        return [step for key, found in by_store.items() for step in path_conflicts.arrange(key, found)]
+        return arrange(changes, self.outcome.failed)
+
+    def _is_quick_to_read(self, store_id: str) -> bool:
+        """Whether the store exists and has had its first sync."""
+        try:
+            store = Store.objects.filter(id=store_id).first() or live.store(store_id)
+        except ApiError as error:
+            self.outcome.failed[store_id] = str(error)
+            return False
+        if store and not store.synced:
+            self.outcome.failed[store_id] = store.error or _SYNCING
+        return bool(store and store.synced)
 
     def _sources_changed(self, changes: list[Change]) -> bool:
         stores = {key: change.step.store_id for change in changes for key in change.needs}
@@ -98,17 +105,17 @@ class Drafter:
             if not self.unchecked:
                 self.catch_up(set(stores.values()), full=True)
             return not self.unchecked
+        needed = Version.objects.filter(id__in=list(stores))
         try:
-            found = live.checked(
-                Version.objects.filter(id__in=list(stores)), budget.get_client(self.priority)
-            )
+            found = live.checked(needed, budget.get_client(self.priority))
         except ApiError as error:
-            self.unread |= dict.fromkeys(stores.values(), str(error))
+            self.outcome.failed |= dict.fromkeys(stores.values(), str(error))
             return False
         return any(key not in found or found[key].redacted_at for key in stores)
 
     def _note(self, outcome: sync.Outcome) -> None:
-        # A store that neither the API nor the mirror has was deleted, with all that was written to it.
-        known = set(Store.objects.values_list("id", flat=True)) if outcome.failed else set()
-        self.unread |= {key: why for key, why in outcome.failed.items() if why != sync.GONE or key in known}
-        self.list_error = self.list_error or outcome.list_error
+        for store_id, why in outcome.failed.items():
+            # A store that neither the API nor the mirror has was deleted, with all that was written to it.
+            if why != sync.GONE or Store.objects.filter(id=store_id).exists():
+                self.outcome.failed[store_id] = why
+        self.outcome.list_error = self.outcome.list_error or outcome.list_error

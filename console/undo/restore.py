@@ -1,20 +1,20 @@
 """Restores a store to what it held at a time."""
 
 from bisect import bisect_right
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from django.db.models import Q
 from django.utils import timezone
 
 from console.mirror import histories
 from console.mirror.histories import History
-from console.models import Store
+from console.models import Memory, Store
 from console.plans.draft import Draft, Invalid
 from console.plans.steps import check_writable
 from console.undo.changes import Change, held, removal, rewrite
 from console.undo.drafting import Drafter, past_retention
+from console.undo.facts import RESTORE_STORE, RestoreFacts
 
-TICK = timedelta(microseconds=1)
 START_EXPIRED = "The start of this memory's history has expired, so what it held at that time is not known."
 DELETION_UNDATED = "It is not known whether this memory was deleted before or after that time."
 
@@ -33,16 +33,22 @@ def valid_time(typed: str, *, in_utc: bool = False) -> datetime:
 def plan(store_id: str, to: datetime, drafter: Drafter) -> Draft:
     drafter.catch_up([store_id])
     store = Store.objects.filter(id=store_id).first()
-    if store is None and drafter.complete:
+    if store is None and drafter.outcome.complete:
         raise Invalid("There is no store with this id.")
     steps = []
     if store:
         _check(store, to)
-        since = store.memories.filter(Q(updated_at__gt=to) | Q(deleted_at__gt=to))
-        ids = list(since.order_by("path", "id").values_list("id", flat=True))
-        steps = drafter.steps(lambda: [c for history in histories.of(ids) if (c := _change(history, to))])
-    facts = {"to": to.isoformat(), "past_retention": past_retention(to), **drafter.facts}
-    return Draft("restore_store", steps, store_id, facts=facts)
+        steps = drafter.steps(lambda: changes(store_id, to))
+    facts: RestoreFacts = {**drafter.facts, "to": to.isoformat(), "past_retention": past_retention(to)}
+    return Draft(RESTORE_STORE, steps, store_id, facts=facts, subject=store_id)
+
+
+def changes(store_id: str, to: datetime) -> list[Change]:
+    """Works out from the mirror where the store differs from what it was."""
+    written_since = Memory.objects.filter(Q(updated_at__gt=to) | Q(deleted_at__gt=to), store_id=store_id)
+    memory_ids = list(written_since.order_by("path", "id").values_list("id", flat=True))
+    found = (_change(history, to) for history in histories.of(memory_ids))
+    return [change for change in found if change]
 
 
 def _check(store: Store, to: datetime) -> None:
@@ -55,15 +61,25 @@ def _check(store: Store, to: datetime) -> None:
 
 
 def _change(history: History, to: datetime) -> Change | None:
-    memory, points = history.memory, history.points
+    memory = history.memory
+    points = history.points
     if memory.deleted_at and memory.deleted_at <= to:
         return None
     index = bisect_right(points, to, key=lambda point: point.created_at) - 1
     if index < 0:
-        return removal(history) if points[0].operation == "created" else held(memory, START_EXPIRED)
-    if memory.deleted_at and not memory.deleted_by and points[-1].operation != "deleted":
-        return held(memory, DELETION_UNDATED)
-    if doubt := history.doubt(index):
-        return held(memory, doubt)
+        if points[0].operation == "created":
+            return removal(history)
+        return held(memory, START_EXPIRED)
     then = points[index]
-    return rewrite(history, source_ids=[then.id], sha=then.sha or "", place=then)
+    change: Change | None
+    if memory.deleted_at and not memory.deleted_by and points[-1].operation != "deleted":
+        change = held(memory, DELETION_UNDATED)
+    elif doubt := history.doubt(index):
+        change = held(memory, doubt)
+    else:
+        change = rewrite(history, source_ids=[then.id], sha=then.sha or "", place=then)
+    if change:
+        if history.head:
+            change.head_text_id = history.head.text_id
+        change.edits = [(change.head_text_id, then.text_id)]
+    return change

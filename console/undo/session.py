@@ -1,102 +1,131 @@
 """Undoes what a session wrote, across stores."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from django.db.models import Max
 
 from console import budget
-from console.mirror import histories, sessions
-from console.mirror.histories import History
-from console.models import Attachment, Memory, Session, Step, Version
+from console.mirror import sessions
+from console.models import Attachment, Memory, Session, Version
 from console.plans.draft import Draft, Invalid
 from console.thread_pool import batches
 from console.undo import revert_session
-from console.undo.changes import Action, Change, held
+from console.undo.changes import Change, held, removal
 from console.undo.drafting import Drafter, past_retention
+from console.undo.earlier_undos import EarlierUndos
+from console.undo.facts import UNDO_SESSION, SessionFacts
+from console.undo.lineages import Lineage, Tracer
 
-KIND = "undo_session"
 COPIED = "This memory was created from a deleted one that the session wrote to, so it needs a look."
 
 
 def plan(session_id: str, drafter: Drafter) -> Draft:
     session, error = sessions.look_up(session_id, budget.get_client(drafter.priority))
-    _catch_up(session, drafter)
-    written = sessions.writes(session_id).values_list("memory_id").annotate(last=Max("created_at"))
-    memory_ids = [memory_id for memory_id, _ in written.order_by("-last", "memory_id")]
-    if not memory_ids and not session.created_at and drafter.complete:
+    if stores_are_known(session):
+        drafter.catch_up(store_ids(session))
+    else:
+        drafter.catch_up_all(store_ids(session))
+    undo = SessionUndo(session_id)
+    if not undo.memory_ids and not session.created_at and drafter.outcome.complete:
         raise error or Invalid("There is no session with this id, and no version that it wrote.")
-    earlier = _earlier_steps(session_id)
-    steps = drafter.steps(lambda: list(_changes(session_id, memory_ids, earlier)))
-    began = session.created_at or min(sessions.first_writes(session_id).values(), default=None)
-    facts = {
+    steps = drafter.steps(undo.changes)
+    began = session.created_at or undo.first_write
+    changing = {key for step in steps for key in undo.covered.get(step.memory_id, [step.memory_id])}
+    facts: SessionFacts = {
+        **drafter.facts,
         "session_id": session_id,
         "can_write": sessions.can_write(session),
         "running": session.status in sessions.ACTIVE,
         "status_unknown": error is not None,
         "past_retention": began is not None and past_retention(began),
-        "settled": len(set(memory_ids) - {step.memory_id for step in steps}),
+        "settled": len(set(undo.memory_ids) - changing),
     }
-    return Draft(KIND, steps, facts=facts | drafter.facts)
+    return Draft(UNDO_SESSION, steps, facts=facts, subject=session_id)
 
 
-def _catch_up(session: Session, drafter: Drafter) -> None:
-    written = set(sessions.writes(session.id).values_list("store_id", flat=True).distinct())
-    if session.created_at and Attachment.objects.filter(session_id=session.id).exists():
-        drafter.catch_up(written | sessions.writable_stores(session))
-    else:
-        drafter.catch_up_all(written)
+def stores_are_known(session: Session) -> bool:
+    return bool(session.created_at) and Attachment.objects.filter(session_id=session.id).exists()
 
 
-def _earlier_steps(session_id: str) -> dict[str, list[Step]]:
-    """What earlier undos of this session did, by memory. Moving a memory out of the way undid nothing."""
-    done = Step.objects.filter(plan__kind=KIND, plan__facts__session_id=session_id, state=Step.State.DONE)
-    found = defaultdict(list)
-    for step in done:
-        if step.source_ids or step.path_source_id:
-            found[step.memory_id].append(step)
-    return found
+def store_ids(session: Session) -> set[str]:
+    """The stores that the session is known to have written to, or to be able to."""
+    written = sessions.writes(session.id).values_list("store_id", flat=True).distinct()
+    return {*written, *sessions.writable_stores(session)}
 
 
-def _changes(session_id: str, memory_ids: list[str], earlier: dict[str, list[Step]]) -> Iterator[Change]:
-    traceless = set(memory_ids)
-    for history in histories.of(memory_ids):
-        if own := {at for at, point in enumerate(history.points) if point.actor_id == session_id}:
-            traceless.remove(history.memory.id)
-            undone = _undone_until(history, min(own), earlier.get(history.memory.id, ()))
-            left = {at for at in own if at > undone}
-            if change := revert_session.change(history, left):
-                yield change
-            elif left and history.memory.deleted_at:
-                yield from (held(copy, COPIED) for copy in _copies(history, min(left), session_id))
-    for batch in batches(traceless):
-        for memory in Memory.objects.filter(id__in=batch, deleted_at=None):
-            yield held(memory, revert_session.OWN_EXPIRED)
+class SessionUndo:
+    """Works out from the mirror what is left to undo."""
+
+    def __init__(self, session_id: str) -> None:
+        self._session_id = session_id
+        self._earlier = EarlierUndos(session_id)
+        written = sessions.writes(session_id).values_list("memory_id").annotate(last=Max("created_at"))
+        # The last written first.
+        self.memory_ids = [memory_id for memory_id, _ in written.order_by("-last", "memory_id")]
+        self.first_write = min(sessions.first_writes(session_id).values(), default=None)
+        # For each memory with a lineage, the ids of all the memories in it.
+        self.covered: dict[str, set[str]] = {}
+
+    def changes(self) -> list[Change]:
+        if self.first_write is None:
+            return []
+        tracer = Tracer(self._session_id, self.first_write, self._earlier.brought_back, self._earlier.removed)
+        found: dict[str, Change] = {}
+        copies: list[Memory] = []
+        traceless = set(self.memory_ids)
+        for lineage in tracer.lineages(self.memory_ids):
+            traceless -= lineage.written_by(self._session_id)
+            found |= {change.memory_id: change for change in self._changes_to(lineage, copies)}
+        for copy in copies:
+            if copy.id not in self.covered:
+                found[copy.id] = held(copy, COPIED)
+        for batch in batches(sorted(traceless)):
+            for memory in Memory.objects.filter(id__in=batch, deleted_at=None):
+                found.setdefault(memory.id, held(memory, revert_session.OWN_EXPIRED))
+        ranks = {memory_id: rank for rank, memory_id in enumerate(self.memory_ids)}
+        return sorted(found.values(), key=lambda change: ranks.get(change.memory_id, len(ranks)))
+
+    def _changes_to(self, lineage: Lineage, copies: list[Memory]) -> Iterator[Change]:
+        """Adds to `copies` the memories that may carry on a deleted one."""
+        own = [place for place, point in enumerate(lineage.points) if point.actor_id == self._session_id]
+        if not own:
+            return
+        self.covered[lineage.memory.id] = {point.memory_id for point in lineage.points}
+        progress = self._earlier.progress(lineage, own[0])
+        change = None
+        if left := {place for place in own if place > progress.undone_until}:
+            change = revert_session.change(lineage, left, progress.rollbacks)
+            if revert_session.deleted_by_others(lineage, left):
+                copies += self._copies(lineage, min(left))
+        if change:
+            if lineage.uncertain and change.pending:
+                change.hold(COPIED)
+            if lineage.stands_in_for:
+                change.companions.add(lineage.stands_in_for)
+            yield change
+        yield from _backup_removals(lineage, changing=change is not None)
+
+    def _copies(self, lineage: Lineage, first: int) -> list[Memory]:
+        """A deleted memory that is brought back at another path has a history without the session."""
+        earlier = {point.text_id for point in lineage.points[:first]}
+        touched = {point.text_id for point in lineage.points[first:] if point.text_id} - earlier
+        starts = Version.objects.filter(text_id__in=touched, size__gt=0).exclude(actor_id=self._session_id)
+        return [
+            version.memory
+            for version in starts.select_related("memory")
+            if (version.operation, version.store_id) == ("created", lineage.memory.store_id)
+            and version.created_at > lineage.points[first].created_at
+            and not version.memory.deleted_at
+            and version.memory_id not in self._earlier.brought_back
+        ]
 
 
-def _copies(history: History, first: int, session_id: str) -> list[Memory]:
-    """A deleted memory that is brought back has a new id, and a history that does not name the session."""
-    earlier = {point.text_id for point in history.points[:first]}
-    touched = {point.text_id for point in history.points[first:] if point.text_id} - earlier
-    starts = Version.objects.filter(text_id__in=touched, size__gt=0).exclude(actor_id=session_id)
-    return [
-        version.memory
-        for version in starts.select_related("memory")
-        if (version.operation, version.store_id) == ("created", history.memory.store_id)
-        and version.created_at > history.points[first].created_at
-        and not version.memory.deleted_at
-    ]
-
-
-def _undone_until(history: History, first: int, steps: Sequence[Step]) -> int:
-    """The last place in the history that an earlier undo covered, unless someone rolled that undo back."""
-    places, until = {point.id: at for at, point in enumerate(history.points)}, -1
-    for step in steps:
-        if step.action == Action.CREATE:
-            return len(history.points)
-        if (at := places.get(step.result_version_id)) is not None:
-            states = [point.sha if step.source_ids else point.path for point in history.points]
-            undone = set(states[first:at]) - {states[at], None}
-            if undone.isdisjoint(states[at:]):
-                until = max(until, at)
-    return until
+def _backup_removals(lineage: Lineage, *, changing: bool) -> Iterator[Change]:
+    """A backup goes only once the file at its old path has its lines."""
+    for change in filter(None, map(removal, lineage.backups)):
+        change.edits = []
+        if changing:
+            change.line_homes.add(lineage.memory.id)
+        elif lineage.head:
+            change.step.keeper_id = lineage.head.id
+        yield change

@@ -1,5 +1,7 @@
 """Undoing a session and restoring a store. Each leads to a plan's preview."""
 
+from datetime import timedelta
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -11,35 +13,40 @@ from console.plans import executor
 from console.plans.draft import Invalid
 from console.undo import restore, session
 from console.undo.drafting import Drafter
-from console.web import inputs, paging
+from console.undo.forms import RestoreForm
+from console.web import paging
 from console.web.access import Request, open_store, requires, viewed
-from console.web.errors import Problem
+from console.web.forms import posted
+
+_CHANGES_A_PAGE = 20
+_TICK = timedelta(microseconds=1)
 
 
 @requires(Role.EDITOR, "POST")
 def undo_session(request: Request, session_id: str) -> HttpResponse:
-    return redirect(executor.propose(session.plan(session_id, Drafter(Priority.PAGE)), by=request.user.actor))
+    draft = session.plan(session_id, Drafter(Priority.PAGE))
+    return redirect(executor.propose(draft, by=request.user.actor))
 
 
 @requires(Role.EDITOR, "GET POST")
 def restore_store(request: Request, store_id: str) -> HttpResponse:
-    store, problem, typed = open_store(store_id), None, inputs.key(request.POST, "to")
-    if request.method == "POST":
+    store = open_store(store_id)
+    form = RestoreForm(posted(request))
+    if form.is_valid():
         try:
-            draft = restore.plan(store_id, restore.valid_time(typed, in_utc=True), Drafter(Priority.PAGE))
+            draft = restore.plan(store_id, form.cleaned_data["to"], Drafter(Priority.PAGE))
             return redirect(executor.propose(draft, by=request.user.actor))
         except Invalid as error:
-            problem = Problem.of(error)
-    page = paging.paged(request, store.versions.prefetch_related("memory").order_by("-created_at", "-id"), 20)
+            form.add_error("to", str(error))
+    newest_first = store.versions.prefetch_related("memory").order_by("-created_at", "-id")
+    page = paging.paged(request, newest_first, _CHANGES_A_PAGE)
+    entries = timelines.entries(page.items)
     viewed(request, store_id=store_id)
     context = {
         "store": store,
-        "problem": problem,
-        "typed": typed,
+        "form": form,
         "now": timezone.now(),
         "page": page,
-        "entries": [
-            (e, (e.version.created_at - restore.TICK).isoformat()) for e in timelines.entries(page.items)
-        ],
+        "entries": [(entry, (entry.version.created_at - _TICK).isoformat()) for entry in entries],
     }
     return render(request, "undo/restore.html", context)

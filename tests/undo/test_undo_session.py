@@ -8,18 +8,6 @@ from tests.support import command, contents, files_holding, synced, writes
 from tests.writers import Writer, ago
 
 
-@pytest.fixture
-def undo(workspace, store, session):
-    """Applies the undo, checks its exit code and the reason for holding back, and gives the store."""
-
-    def run(held=""):
-        ran = command("undo_session", session, "--apply")
-        assert (ran.code, held in ran.out) == (1 if held else 0, True), ran
-        return contents(workspace, store)
-
-    return run
-
-
 def test_a_preview_writes_nothing_and_warns_of_who_can_write_and_who_read(
     sandbox, workspace, store, session, agent
 ):

@@ -1,0 +1,72 @@
+"""An undo or a restore is finished only when the API shows what the person wanted."""
+
+import pytest
+
+from console.models import Plan
+from console.sandbox import Fault
+from tests.support import contents, submit, synced, text_of
+from tests.writers import ago
+
+
+def undo_preview(editor, session):
+    return editor.post(f"/sessions/{session}/undo/", follow=True)
+
+
+@pytest.mark.parametrize("lag", [0, 20])
+def test_restore_names_writes_made_after_its_preview(editor, sandbox, workspace, store, other, lag):
+    other.put("/a", "then", ago(hours=2))
+    other.put("/b", "then", ago(hours=2))
+    other.put("/a", "now", ago(minutes=5))
+    synced()
+    preview = editor.post(f"/stores/{store}/restore/", {"to": ago(hours=1).isoformat()}, follow=True)
+    sandbox.quirks.listing_lag = lag
+    other.put("/b", "late")
+    other.put("/c", "late")
+    result = submit(editor, preview, do="apply")
+    assert "Incomplete" in text_of(result)
+    assert "2 places to look at" in text_of(result)
+
+    again = submit(editor, result, do="retry")
+    assert contents(workspace, store)["/c"] == "late"
+    assert "Finished" in text_of(submit(editor, again, do="apply"))
+    assert contents(workspace, store) == {"/a": "then", "/b": "then"}
+    assert not Plan.objects.filter(unfinished=True).exists()
+
+
+@pytest.mark.parametrize("lag", [0, 20])
+def test_undo_names_what_the_session_wrote_after_its_preview(
+    editor, sandbox, workspace, store, session, agent, other, lag
+):
+    agent.put("/a", "bad\n")
+    synced()
+    preview = undo_preview(editor, session)
+    sandbox.quirks.listing_lag = lag
+    agent.put("/late", "worse\n")
+    other.put("/theirs", "good\n")
+    result = submit(editor, preview, do="apply")
+    assert "1 place to look at" in text_of(result)
+    assert "/late" in text_of(result)
+
+    assert "Finished" in text_of(submit(editor, submit(editor, result, do="retry"), do="apply"))
+    assert contents(workspace, store) == {"/theirs": "good\n"}
+
+
+@pytest.mark.parametrize(("text", "said"), [("a\nbad\nb\n", "lines are back"), ("a\nb\n", "Finished")])
+def test_a_write_just_after_the_undo_matters_if_it_has_the_sessions_lines(
+    editor, sandbox, session, agent, other, colleague, text, said
+):
+    other.put("/a", "a\n")
+    agent.put("/a", "a\nbad\n")
+    synced()
+    preview = undo_preview(editor, session)
+    sandbox.faults.append(Fault(method="POST", after=lambda: colleague.put("/a", text)))
+    assert said in text_of(submit(editor, preview, do="apply"))
+
+
+def test_a_store_that_cannot_be_read_back_is_not_called_undone(editor, sandbox, session, agent):
+    agent.put("/a", "bad\n")
+    synced()
+    preview = undo_preview(editor, session)
+    sandbox.faults.append(Fault(path="memory_versions", status=403, times=None))
+    assert "could not be read" in text_of(submit(editor, preview, do="apply"))
+    assert Plan.objects.get().unfinished
