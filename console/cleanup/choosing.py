@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from itertools import starmap
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from console.cleanup import duplicates
-from console.mirror import coverage, search, tree
+from console.mirror import search, tree
 from console.mirror.candidates import Query
 from console.models import Memory
 from console.plans.draft import Invalid
@@ -37,38 +37,42 @@ class Criteria:
     older_than: int | None = None
     duplicates: str = ""
     group: str = ""
+    # For a second try: the memories that the first one left, in place of a store or a query.
+    memory_ids: frozenset[str] | None = None
 
     def __post_init__(self) -> None:
-        if not self.query and not self.duplicates and self.folder is None and self.older_than is None:
+        narrowing = (self.query, self.folder, self.older_than, self.memory_ids)
+        if not self.duplicates and all(criterion is None for criterion in narrowing):
             raise Invalid("Choose which memories to take, such as by age or as duplicates.")
         if self.older_than is not None and not 0 <= self.older_than <= MAX_DAYS:
             raise Invalid(f"The age is a number of days from 0 to {MAX_DAYS:,}.")
 
-    def facts(self) -> dict[str, Any]:
-        """What the plan's page says about the choice, without the folder or the terms."""
-        return {
-            "search": self.query is not None,
-            "folder": bool(self.folder),
-            "older_than": self.older_than,
-            "duplicates": self.duplicates,
-            "incomplete": not coverage.of(self.store_ids).complete,
-        }
-
     @property
     def store_ids(self) -> tuple[str, ...]:
-        return self.query.store_ids if self.query else (self.store_id,)
+        if self.query:
+            return self.query.store_ids
+        return (self.store_id,)
+
+    @property
+    def whole_store(self) -> bool:
+        """Whether age and duplicates alone decide, which a plan can keep, as they hold no text."""
+        return not (self.query or self.folder or self.group) and self.memory_ids is None
 
 
 def choose(criteria: Criteria) -> list[Chosen]:
     chosen = {row.memory_id: row for row in _narrowed(criteria)}
-    return sorted(_spares(criteria, chosen) if criteria.duplicates else chosen.values())
+    if criteria.duplicates:
+        return sorted(_spares(criteria, chosen))
+    return sorted(chosen.values())
 
 
 def _narrowed(criteria: Criteria) -> Iterator[Chosen]:
-    if criteria.query:
+    live = Memory.objects.filter(deleted_at=None)
+    if criteria.memory_ids is not None:
+        parts = [live.filter(id__in=batch) for batch in batches(criteria.memory_ids)]
+    elif criteria.query:
         # A memory that only used to match is not what the person is looking at.
         matches = search.every_version(replace(criteria.query, history=False))
-        live = Memory.objects.filter(deleted_at=None)
         parts = [live.filter(head_id__in=batch) for batch in batches(row.id for row in matches)]
     else:
         parts = [tree.under(criteria.store_id, criteria.folder or "")]
@@ -85,5 +89,6 @@ def _spares(criteria: Criteria, chosen: dict[str, Chosen]) -> Iterator[Chosen]:
             if criteria.group and criteria.group not in group.memory_ids:
                 continue
             for copy in group.spares:
-                if (row := chosen.get(copy.memory_id)) and row.head_id == copy.head_id:
+                row = chosen.get(copy.memory_id)
+                if row and row.head_id == copy.head_id:
                     yield row._replace(keeper_id=group.keeper.head_id)

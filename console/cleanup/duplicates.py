@@ -59,7 +59,9 @@ def groups(store_id: str, *, near: bool = False, chosen: Container[str] | None =
     copies = list(starmap(Copy, newest_first.values_list("id", "head_id", "path", "sha")))
     if chosen is not None:
         copies.sort(key=lambda copy: copy.memory_id in chosen)
-    leaders = _near_leaders(copies) if near else {}
+    leaders = {}
+    if near:
+        leaders = _near_leaders(copies)
     found: dict[str, Group] = {}
     for copy in copies:
         sha, share = leaders.get(copy.sha, (copy.sha, 1))

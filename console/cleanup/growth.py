@@ -15,7 +15,10 @@ from console.models import Memory, Store, Version
 
 RATE_DAYS = 7
 _DAY = timedelta(days=1)
-_WIDTH, _HEIGHT = 600, 100
+# What a store gets in its first hour is an import or a dream's copy, and says nothing of how it will grow.
+_FIRST_FILL = timedelta(hours=1)
+_WIDTH = 600
+_HEIGHT = 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,8 @@ class Chart:
 
     @property
     def points(self) -> str:
-        step, scale = _WIDTH / (len(self.days) - 1), _HEIGHT / (self.top or 1)
+        step = _WIDTH / (len(self.days) - 1)
+        scale = _HEIGHT / (self.top or 1)
         return " ".join(f"{n * step:.0f},{_HEIGHT - c * scale:.1f}" for n, (_, c) in enumerate(self.days))
 
 
@@ -41,7 +45,8 @@ def chart(store: Store) -> Chart:
     for sign, rows, column in _changes(Store.objects.filter(id=store.id), since):
         # Not TruncDate, which on SQLite calls Python for every row.
         net.update(_signed(sign, rows, Left(Cast(column, TextField()), 10)))
-    days, count = [], store.memory_count
+    days = []
+    count = store.memory_count
     for back in range(RETENTION_DAYS + 1):
         day = now.date() - _DAY * back
         days.append((day, max(0, count)))
@@ -53,8 +58,12 @@ def daily_rates(stores: QuerySet[Store]) -> dict[str, float]:
     """Memories gained a day lately, or since the store was made. A store that gained none is left out."""
     now = timezone.now()
     net = Counter[str]()
-    for sign, rows, _ in _changes(stores, now - _DAY * RATE_DAYS):
+    since = now - _DAY * RATE_DAYS
+    for sign, rows, _ in _changes(stores, since):
         net.update(_signed(sign, rows, F("store_id")))
+    first_hour = (F("store__created_at"), F("store__created_at") + _FIRST_FILL)
+    for sign, rows, column in _changes(stores.filter(created_at__gte=since - _FIRST_FILL), since):
+        net.subtract(_signed(sign, rows.filter(**{f"{column}__range": first_hour}), F("store_id")))
     return {
         store_id: net[store_id] / min(RATE_DAYS, max(1, (now - created_at) / _DAY))
         for store_id, created_at in stores.values_list("id", "created_at")

@@ -1,28 +1,64 @@
 """What this feature registers with the core."""
 
-from typing import Any
-
+from console.api.client import Reader
+from console.cleanup import read_back, retrying, undo
+from console.cleanup.facts import MOVE, PRUNE, UNDO, ChoiceFacts, UndoFacts
+from console.models import Plan
 from console.plans import kinds
-from console.plans.kinds import PlanKind
+from console.plans.draft import Draft
+from console.plans.kinds import PlanKind, ReadBack
 
 
 @kinds.register
-class Prune(PlanKind[dict[str, Any]]):
-    name = "prune"
+class Prune(PlanKind[ChoiceFacts]):
+    name = PRUNE
     label = "Prune"
     template = "cleanup/prune_plan.html"
 
+    def read_back(self, api: Reader) -> ReadBack:
+        return read_back.after_prune(self.plan, self.facts, api)
+
+    @property
+    def plans_again(self) -> bool:
+        return not read_back.is_unconfirmed(self.plan) and not self.plan.cancelled
+
+    def plan_again(self) -> Draft:
+        return retrying.prune_again(self.plan, self.facts)
+
 
 @kinds.register
-class Move(PlanKind[dict[str, Any]]):
-    name = "move"
+class Move(PlanKind[ChoiceFacts]):
+    name = MOVE
     label = "Move"
     template = "cleanup/move_plan.html"
     keeps_replaced_heads = True
+    keeps_typed_text = True
+
+    def read_back(self, api: Reader) -> ReadBack:
+        unread = read_back.unread_at_preview(self.plan, self.facts)
+        return ReadBack([*unread, *read_back.out_of_place(self.plan, api)])
+
+    @property
+    def plans_again(self) -> bool:
+        return not read_back.is_unconfirmed(self.plan)
+
+    def plan_again(self) -> Draft:
+        return retrying.move_again(self.plan, self.facts)
 
 
 @kinds.register
-class UndoPrune(PlanKind[dict[str, Any]]):
-    name = "undo_prune"
+class UndoPrune(PlanKind[UndoFacts]):
+    name = UNDO
     label = "Undo of a prune or move"
     template = "cleanup/undo_plan.html"
+
+    def read_back(self, api: Reader) -> ReadBack:
+        return ReadBack(list(read_back.out_of_place(self.plan, api)))
+
+    @property
+    def plans_again(self) -> bool:
+        return not read_back.is_unconfirmed(self.plan)
+
+    def plan_again(self) -> Draft:
+        retrying.catch_up(self.plan)
+        return undo.undo_again(Plan.objects.get(id=self.facts["undoes"]))

@@ -6,24 +6,27 @@ from datetime import datetime
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from console.cleanup.planners import MOVE, PRUNE, Places, hold
+from console.cleanup.facts import MOVE, PRUNE, UNDO, UndoFacts
+from console.cleanup.places import Places, hold
+from console.mirror.purge import TRASH_KEEPS
 from console.models import Memory, Plan, Step, Version
 from console.plans.actions.base import CONFLICT
-from console.plans.actions.memories import TRASH_KEEPS
 from console.plans.draft import Draft, Invalid
 from console.thread_pool import batches
 
-UNDO = "undo_prune"
 _ERASED = "It has been redacted or erased since, so it cannot be brought back."
 # After a lost reply the write may have been made, and the memory's state then says if it was.
-_MAYBE_DONE = Q(state=Step.State.DONE) | Q(code="unknown")
+_MAYBE_DONE = (Q(state=Step.State.DONE) | Q(code="unknown")) & Q(puts_back=None)
 
 
 def deadline(plan: Plan) -> datetime | None:
     """Until when the plan can be undone, if it still can."""
-    if plan.kind not in (PRUNE, MOVE) or not plan.ended_at or plan.ended_at + TRASH_KEEPS < timezone.now():
+    if plan.kind not in (PRUNE, MOVE) or not plan.ended_at:
         return None
-    return plan.ended_at + TRASH_KEEPS if _left(plan).exists() else None
+    until = plan.ended_at + TRASH_KEEPS
+    if until < timezone.now() or not _left(plan).exists():
+        return None
+    return until
 
 
 def recent(store_id: str) -> QuerySet[Plan]:
@@ -45,7 +48,19 @@ def undo(plan: Plan) -> Draft:
     steps = list(_reversals(plan))
     if not steps:
         raise Invalid("There is nothing to undo, as this plan changed nothing that is still here.")
-    return Draft(UNDO, steps, plan.store_id, facts={"undoes": plan.id, "moved": plan.kind == MOVE})
+    return _draft(plan, steps)
+
+
+def undo_again(plan: Plan) -> Draft:
+    """What an earlier undo of the plan left, which may be nothing."""
+    if not deadline(plan):
+        return _draft(plan, [])
+    return _draft(plan, list(_reversals(plan)))
+
+
+def _draft(plan: Plan, steps: list[Step]) -> Draft:
+    facts: UndoFacts = {"undoes": plan.id, "moved": plan.kind == MOVE}
+    return Draft(UNDO, steps, plan.store_id, facts=facts, subject=f"undo:{plan.id}")
 
 
 def _left(plan: Plan) -> QuerySet[Step]:
@@ -67,10 +82,13 @@ def _reversals(plan: Plan) -> Iterator[Step]:
             step = Step(store_id=store_id, memory_id=memory_id, path_source_id=before)
             head_id, path_now = heads.get(memory_id, ("", None))
             if plan.kind == MOVE:
-                step.action, step.base_id = Step.Action.UPDATE, head_id or ""
+                step.action = Step.Action.UPDATE
+                step.base_id = head_id or ""
             else:
-                step.action, step.source_ids = Step.Action.CREATE, [before]
-            if not (path := paths.get(before)):
+                step.action = Step.Action.CREATE
+                step.source_ids = [before]
+            path = paths.get(before)
+            if not path:
                 yield hold(step, "source", _ERASED)
             elif path_now == path or (head_id and plan.kind == PRUNE):
                 continue

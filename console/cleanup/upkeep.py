@@ -1,6 +1,7 @@
 """Which stores need looking after, and why."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
@@ -22,6 +23,12 @@ MANY_WRITERS = 10
 LARGE_BYTES = 20_000
 STALE_DAYS = 90
 BYTES_PER_TOKEN = 4
+# Below this, a bar of the store's capacity says nothing.
+BAR_FROM_PERCENT = 25
+
+_PERSON = r"(?:end[ _-]?)?(?:user|customer|client|patient|member|contact)"
+_PERSON_KEY = re.compile(rf"{_PERSON}[ _-]?(?:id|email|name)?", re.IGNORECASE)
+_PERSON_NAME = re.compile(rf"{_PERSON}[ _:#-]+\S*[\d@]\S*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,10 +39,16 @@ class Condition:
     count: int
     rate: float
     writers: int
+    # It is one person's store, where every conversation is a session that is meant to write.
+    personal: bool
 
     @property
     def percent(self) -> int:
         return int(100 * self.count // settings.CONSOLE_STORE_CAPACITY)
+
+    @property
+    def shows_bar(self) -> bool:
+        return self.percent >= BAR_FROM_PERCENT
 
     @property
     def full(self) -> bool:
@@ -52,7 +65,9 @@ class Condition:
     @property
     def days_left(self) -> int | None:
         room = settings.CONSOLE_STORE_CAPACITY - self.count
-        return math.ceil(room / self.rate) if self.rate and room > 0 else None
+        if not self.rate or room <= 0:
+            return None
+        return math.ceil(room / self.rate)
 
     @property
     def filling(self) -> bool:
@@ -60,7 +75,7 @@ class Condition:
 
     @property
     def many_writers(self) -> bool:
-        return self.writers >= MANY_WRITERS
+        return self.writers >= MANY_WRITERS and not self.personal
 
     @property
     def flags(self) -> tuple[bool, ...]:
@@ -76,34 +91,39 @@ class Clutter(NamedTuple):
 
 
 def condition(store: Store) -> Condition:
-    only = Store.objects.filter(id=store.id)
-    rate = 0 if store.archived_at else growth.daily_rates(only).get(store.id, 0)
-    return Condition(store.id, store.memory_count, rate, _writing().filter(store=store).count())
+    rates = growth.daily_rates(Store.objects.filter(id=store.id, archived_at=None))
+    writers = _writing().filter(store=store).count()
+    return Condition(store.id, store.memory_count, rates.get(store.id, 0), writers, _is_personal(store))
 
 
 def at_risk() -> list[Condition]:
+    """The most urgent first."""
+    capacity = settings.CONSOLE_STORE_CAPACITY
     active = Store.objects.filter(archived_at=None)
     # A store cannot have gained more in a day than it holds, so a smaller one is not filling soon.
-    rates = growth.daily_rates(
-        active.filter(memory_count__gte=settings.CONSOLE_STORE_CAPACITY // (SOON_DAYS + 1))
-    )
+    rates = growth.daily_rates(active.filter(memory_count__gte=capacity // (SOON_DAYS + 1)))
     writers = _by_store(_writing())
-    found = (
-        Condition(store_id, count, rates.get(store_id, 0), writers[store_id])
+    busy = [store_id for store_id, count in writers.items() if count >= MANY_WRITERS]
+    named = active.only("name", "metadata").in_bulk(busy)
+    personal = {store_id for store_id, store in named.items() if _is_personal(store)}
+    crowded = min(OLDER_CAPACITY, capacity * WARNING_SHARE)
+    found = [
+        Condition(store_id, count, rates.get(store_id, 0), writers[store_id], store_id in personal)
         for store_id, count in active.order_by("id").values_list("id", "memory_count")
-        if count >= min(OLDER_CAPACITY, settings.CONSOLE_STORE_CAPACITY * WARNING_SHARE)
-        or store_id in rates
-        or writers[store_id] >= MANY_WRITERS
-    )
-    return sorted((c for c in found if any(c.flags)), key=lambda c: (c.flags, c.count), reverse=True)
+        if count >= crowded or store_id in rates or store_id in named
+    ]
+    flagged = [each for each in found if any(each.flags)]
+    return sorted(flagged, key=lambda each: (each.flags, each.count), reverse=True)
 
 
 def cluttered() -> list[Clutter]:
     archived = Store.objects.exclude(archived_at=None)
     live = Memory.objects.filter(deleted_at=None).exclude(store__in=archived)
     spares = duplicates.spare_counts(live)
-    large, stale = (_by_store(live.filter(test)) for test in (_is_large(), _is_stale()))
-    return sorted((Clutter(spares[s], large[s], stale[s], s) for s in spares | large | stale), reverse=True)
+    large = _by_store(live.filter(_is_large()))
+    stale = _by_store(live.filter(_is_stale()))
+    found = [Clutter(spares[key], large[key], stale[key], key) for key in spares | large | stale]
+    return sorted(found, reverse=True)
 
 
 def totals(store_id: str) -> dict[str, int]:
@@ -125,6 +145,11 @@ def stale(store_id: str) -> QuerySet[Memory]:
 def tokens(size: int) -> int:
     """Rounded to two figures, as it is only a rule of thumb."""
     return int(float(f"{size / BYTES_PER_TOKEN:.2g}"))
+
+
+def _is_personal(store: Store) -> bool:
+    """Whether its metadata has a key such as `user_id`, or its name is like `user_90eb`."""
+    return bool(_PERSON_NAME.fullmatch(store.name)) or any(map(_PERSON_KEY.fullmatch, store.metadata))
 
 
 def _is_large() -> Q:

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 
-from console.api.client import Reader
-from console.api.errors import ApiError, Passing
 from console.budget import Priority
 from console.mirror import sync
 from console.models import Leftover, Plan, Step, Store, Version
@@ -12,38 +10,33 @@ from console.plans import executor
 UNREAD = "This store could not be read afterwards, so the result is not confirmed."
 
 
-def catch_up(plan: Plan, store_ids: Collection[str], api: Reader, *, heads: bool = False) -> list[Leftover]:
+def catch_up(plan: Plan, store_ids: Collection[str], *, heads: bool = False) -> list[Leftover]:
     """Returns a leftover for each store that could not be read. In an outage it raises, so the plan waits."""
     stores = Store.objects.filter(id__in=store_ids).order_by("id")
     # A first sync can take an hour, and is the worker's job.
     failed = {store.id: store.error for store in stores if not store.synced}
     if synced := [store.id for store in stores if store.synced]:
         outcome = sync.run(synced, heads=heads, priority=_priority(plan))
-        if outcome.failed:
-            _raise_if_passing(min(outcome.failed), api)
+        if outcome.passing:
+            raise outcome.passing
         failed |= outcome.failed
     return [Leftover(store_id=key, reason=f"{UNREAD} {why}".strip()) for key, why in failed.items()]
 
 
 def writes_are_listed(plan: Plan, store_id: str) -> bool:
     """Whether the listing shows the plan's writes to the store, and so every write before them."""
-    done = plan.steps.filter(store_id=store_id, state__in=[Step.State.DONE, Step.State.PUT_BACK])
-    deletes = done.filter(action=Step.Action.DELETE)
+    written = plan.steps.filter(store_id=store_id).values("result_version_id")
+    unlisted = Version.objects.filter(id__in=written, listed=False)
+    return deletions_are_listed(plan, store_id) and not unlisted.exists()
+
+
+def deletions_are_listed(plan: Plan, store_id: str) -> bool:
+    deletes = plan.steps.filter(store_id=store_id, action=Step.Action.DELETE, state=Step.State.DONE)
     listed = Version.objects.filter(store_id=store_id, operation="deleted")
-    if deletes.exclude(memory_id__in=listed.values("memory_id")).exists():
-        return False
-    return not Version.objects.filter(id__in=done.values("result_version_id"), listed=False).exists()
+    return not deletes.exclude(memory_id__in=listed.values("memory_id")).exists()
 
 
 def _priority(plan: Plan) -> Priority:
     if plan.steps.count() <= executor.SMALL:
         return Priority.PAGE
     return Priority.TASK
-
-
-def _raise_if_passing(store_id: str, api: Reader) -> None:
-    try:
-        next(iter(api.versions(store_id)), None)
-    except ApiError as error:
-        if isinstance(error, Passing):
-            raise

@@ -25,6 +25,8 @@ class Change:
     # The edits to reverse, as the ids of the texts after and before each. None is no text.
     edits: list[tuple[int | None, int | None]] = field(default_factory=list)
     head_text_id: int | None = None
+    # A text whose past is not known. The session may have moved it here as a backup.
+    backup_text_id: int | None = None
     # It is held back, and worth a mention only if another change depends on it.
     only_if_needed: bool = False
 
@@ -62,6 +64,11 @@ def held(memory: Memory, reason: str) -> Change:
         change = Change(memory_step(Action.UPDATE, memory))
     change.hold(reason)
     return change
+
+
+def last_text_id(points: Sequence[Point]) -> int | None:
+    """The newest text that is still known. It hints at which lines moved, and is never written."""
+    return next((point.text_id for point in reversed(points) if point.text_id), None)
 
 
 def removal(history: History | Lineage) -> Change | None:

@@ -19,12 +19,14 @@ def steps(changes: Sequence[Change]) -> list[Step]:
     found = []
     for members in _connected(changes):
         first = members[0]
+        if all(change.only_if_needed for change in members):
+            continue
         if len(members) > 1:
             for step in _in_order(members):
                 step.group = first.memory_id
                 step.stage = later
                 found.append(step)
-        elif not first.only_if_needed:
+        else:
             if first.target:
                 first.step.stage = later
             found.append(first.step)
@@ -51,6 +53,17 @@ def _link_moved_lines(changes: Sequence[Change]) -> None:
                 homes.setdefault(gist, change)
     for gist in takers.keys() & homes.keys():
         takers[gist].line_homes.add(homes[gist].memory_id)
+    _link_backups(changes, takers)
+
+
+def _link_backups(changes: Sequence[Change], takers: dict[int, Change]) -> None:
+    """Ties a file that the session made to a held one with the same lines, which it may have replaced."""
+    for change in changes:
+        if change.backup_text_id:
+            text = lines.read([change.backup_text_id]).get(change.backup_text_id, "")
+            for gist in takers.keys() & map(lines.gist, lines.count(text)):
+                if any(before is None for _, before in takers[gist].edits):
+                    takers[gist].companions.add(change.memory_id)
 
 
 def _moving_lines(change: Change, texts: dict[int | None, str]) -> tuple[set[int], set[int]]:

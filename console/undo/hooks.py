@@ -21,7 +21,10 @@ class UndoSession(PlanKind[SessionFacts]):
     name = UNDO_SESSION
     label = "Undo of a session"
     template = "undo/session_plan.html"
-    plans_again = True
+
+    @property
+    def plans_again(self) -> bool:
+        return True
 
     def context(self) -> dict[str, Any]:
         return {
@@ -41,7 +44,10 @@ class RestoreStore(PlanKind[RestoreFacts]):
     name = RESTORE_STORE
     label = "Restore"
     template = "undo/restore_plan.html"
-    plans_again = True
+
+    @property
+    def plans_again(self) -> bool:
+        return True
 
     @property
     def _time(self) -> datetime:

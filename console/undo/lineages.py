@@ -30,6 +30,8 @@ class Lineage:
     backups: list[History] = field(default_factory=list)
     # The id of a memory whose place this one took, but which has to be undone on its own.
     stands_in_for: str = ""
+    # Others deleted the file and created it again.
+    made_again: bool = False
     # One writer deleted the file and another created it, so it may not be the same file.
     uncertain: bool = False
 
@@ -169,6 +171,7 @@ class Tracer:
         if not lines.are_related(old.points[departure.place - 1], arrival):
             return False
         if deleted:
+            lineage.made_again = True
             self._traced.add(old.memory.id)
         if not one_writer:
             lineage.uncertain = True
@@ -180,6 +183,10 @@ class Tracer:
         if old.memory.id in self._traced:
             return self._replaced_by.get(old.memory.id) == points[0].memory_id
         if old.doubt(departure.place - 1):
+            return False
+        # With no line in common, a file that was moved and a new one at its path are two files.
+        moved = departure.point.operation != "deleted"
+        if moved and not lines.are_related(old.points[departure.place - 1], points[0]):
             return False
         since = [*points, *lineage.points]
         # Whoever deleted the replacement may not have known of the original, so that one comes back.

@@ -46,14 +46,14 @@ def after_restore(plan: Plan, to: datetime, api: Reader) -> list[Leftover]:
 
 
 def _catch_up(plan: Plan, store_ids: Collection[str], api: Reader) -> list[Leftover]:
-    """Versions can be listed late. Unless the plan's own writes show that they are not, heads are read too."""
-    unread = catching_up.catch_up(plan, store_ids, api)
+    """Versions can be listed late, so heads are read too unless the plan's own writes are listed."""
+    unread = catching_up.catch_up(plan, store_ids)
     written = set(plan.steps.filter(state=Step.State.DONE).values_list("store_id", flat=True))
     readable = set(store_ids) - {leftover.store_id for leftover in unread}
     keeps_up = written and all(catching_up.writes_are_listed(plan, key) for key in written & readable)
     if keeps_up:
         return unread
-    unread += catching_up.catch_up(plan, readable, api, heads=True)
+    unread += catching_up.catch_up(plan, readable, heads=True)
     # A head does not say who wrote it.
     live.checked(Version.objects.filter(store_id__in=readable, listed=False, written_by=""), api)
     return unread

@@ -11,7 +11,7 @@ from console.mirror.histories import History
 from console.models import Memory, Store
 from console.plans.draft import Draft, Invalid
 from console.plans.steps import check_writable
-from console.undo.changes import Change, held, removal, rewrite
+from console.undo.changes import Change, held, last_text_id, removal, rewrite
 from console.undo.drafting import Drafter, past_retention
 from console.undo.facts import RESTORE_STORE, RestoreFacts
 
@@ -81,5 +81,5 @@ def _change(history: History, to: datetime) -> Change | None:
     if change:
         if history.head:
             change.head_text_id = history.head.text_id
-        change.edits = [(change.head_text_id, then.text_id)]
+        change.edits = [(change.head_text_id, last_text_id(points[: index + 1]))]
     return change

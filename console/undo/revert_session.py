@@ -11,7 +11,7 @@ from console.mirror.histories import Point
 from console.models.fields import to_bytes
 from console.plans import sources
 from console.undo import lines
-from console.undo.changes import Change, held, removal, rewrite
+from console.undo.changes import Change, held, last_text_id, removal, rewrite
 from console.undo.lineages import Lineage
 from console.undo.path_conflicts import parking_path
 
@@ -20,7 +20,7 @@ OWN_REDACTED = "A version that the session wrote has been redacted, so what it c
 OWN_EXPIRED = "What the session wrote to this memory has expired."
 GAP = "Versions since the session's first have expired, so it is not known who wrote what."
 TOO_LONG = "With the session's changes taken out, the text would be too long for a memory."
-NO_HOME = "The session moved lines out of this memory, and it has been deleted since, so they cannot go back."
+NO_HOME = "The session moved or replaced text of this memory, which was deleted since. It needs a look."
 
 _EMPTY = texts.sha256("")
 
@@ -51,7 +51,7 @@ def change(lineage: Lineage, own: Collection[int], rollbacks: Collection[str]) -
         except _Held as why:
             found = held(lineage.memory, str(why))
     if found:
-        found.edits = list(_edits(lineage, own))
+        _note_edits(found, lineage, own)
         if lineage.head:
             found.head_text_id = lineage.head.text_id
     return found
@@ -71,16 +71,16 @@ def _stretches(lineage: Lineage, own: Collection[int]) -> Iterator[tuple[int, in
             yield places[0], places[-1]
 
 
-def _edits(lineage: Lineage, own: Collection[int]) -> Iterator[tuple[int | None, int | None]]:
+def _note_edits(change: Change, lineage: Lineage, own: Collection[int]) -> None:
     points = lineage.points
+    change.edits = []
     for first, last in _stretches(lineage, own):
         if points[first].operation == "created":
-            yield points[last].text_id, None
-        elif first and points[first - 1].text_id:
-            yield points[last].text_id, points[first - 1].text_id
+            change.edits.append((points[last].text_id, None))
+        elif before := last_text_id(points[:first]):
+            change.edits.append((points[last].text_id, before))
         elif lineage.head:
-            # The text to go back to is not known. It may be a backup's, so its lines count as needed.
-            yield None, points[first].text_id
+            change.backup_text_id = points[first].text_id
 
 
 def _run(lineage: Lineage, first: int, last: int) -> _Run:
@@ -106,10 +106,9 @@ def _reverse(lineage: Lineage, own: Collection[int], rollbacks: Collection[str])
         earlier = runs[:-1]
     if start is None:
         return removal(lineage)
+    text = _MergedText(start)
     if earlier:
         text = _without_session(lineage, own, rollbacks, start, earlier)
-    else:
-        text = _MergedText(start)
     if made_it and text.sha == _EMPTY:
         return removal(lineage)
     return rewrite(lineage, source_ids=text.source_ids, sha=text.sha, place=_place(lineage, start, earlier))
@@ -128,9 +127,7 @@ def _without_session(
     try:
         for run in reversed(runs):
             text.apply(run.after, run.before)
-        if not authorship.taken_over or authorship.taken_over.isdisjoint(
-            authorship.disagreements(text.read())
-        ):
+        if not (authorship.taken_over and authorship.taken_over & authorship.disagreements(text.read())):
             return text
     except _Held as why:
         if str(why) != OVERLAP:

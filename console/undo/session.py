@@ -95,12 +95,13 @@ class SessionUndo:
         change = None
         if left := {place for place in own if place > progress.undone_until}:
             change = revert_session.change(lineage, left, progress.rollbacks)
-            if revert_session.deleted_by_others(lineage, left):
+            if lineage.made_again or revert_session.deleted_by_others(lineage, left):
                 copies += self._copies(lineage, min(left))
-        if change:
+        # What an undo deleted had nothing of anyone else's in it.
+        if change and not (change.only_if_needed and lineage.memory.id in self._earlier.removed):
             if lineage.uncertain and change.pending:
                 change.hold(COPIED)
-            if lineage.stands_in_for:
+            if lineage.stands_in_for and not change.only_if_needed:
                 change.companions.add(lineage.stands_in_for)
             yield change
         yield from _backup_removals(lineage, changing=change is not None)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from console.budget import Priority
-from console.mirror import timelines
+from console.mirror import old_paths, timelines
 from console.models import Role
 from console.plans import executor
 from console.plans.draft import Invalid
@@ -40,7 +40,9 @@ def restore_store(request: Request, store_id: str) -> HttpResponse:
             form.add_error("to", str(error))
     newest_first = store.versions.prefetch_related("memory").order_by("-created_at", "-id")
     page = paging.paged(request, newest_first, _CHANGES_A_PAGE)
-    entries = timelines.entries(page.items)
+    # The versions of one memory share its row, so one check covers them all.
+    checked = old_paths.check_memories({version.memory for version in page.items})
+    entries = timelines.entries([version for version in page.items if version.memory in checked.items])
     viewed(request, store_id=store_id)
     context = {
         "store": store,

@@ -6,8 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from console.cleanup import duplicates, growth, upkeep
+from console.cleanup.forms import AttentionForm, DuplicatesForm
 from console.mirror import coverage, tree
-from console.models import Role, Store
+from console.models import Memory, Role, Store
 from console.text import similar
 from console.web import diffs, paging
 from console.web.access import Request, open_store, requires, viewed
@@ -24,7 +25,7 @@ _LIMITS = {
 
 @requires(Role.VIEWER)
 def attention(request: Request) -> HttpResponse:
-    clutter = request.GET.get("show") == "clutter"
+    clutter = AttentionForm(request.GET).options["show"] == "clutter"
     found: list[Any] = upkeep.cluttered() if clutter else upkeep.at_risk()
     page = paging.paged(request, found)
     context = {
@@ -38,7 +39,8 @@ def attention(request: Request) -> HttpResponse:
 
 @requires(Role.VIEWER)
 def health(request: Request, store_id: str) -> HttpResponse:
-    store, totals = open_store(store_id), upkeep.totals(store_id)
+    store = open_store(store_id)
+    totals = upkeep.totals(store_id)
     viewed(request, store_id=store_id)
     context = {
         "store": store,
@@ -62,7 +64,8 @@ def spares(request: Request, store_id: str) -> HttpResponse:
 @requires(Role.VIEWER)
 def memories(request: Request, store_id: str, large: bool) -> HttpResponse:
     store = open_store(store_id)
-    page = paging.paged(request, upkeep.large(store_id) if large else upkeep.stale(store_id))
+    listed = upkeep.large if large else upkeep.stale
+    page = paging.paged(request, listed(store_id))
     viewed(request, store_id=store_id)
     return render(request, "cleanup/memories.html", {"store": store, "page": page, "large": large, **_LIMITS})
 
@@ -70,7 +73,8 @@ def memories(request: Request, store_id: str, large: bool) -> HttpResponse:
 @requires(Role.VIEWER)
 def groups(request: Request, store_id: str) -> HttpResponse:
     """The page comes first and the groups after it, as comparing a full store takes seconds."""
-    context = {"store": open_store(store_id), "near": (near := "near" in request.GET), **_LIMITS}
+    near = DuplicatesForm(request.GET).options["near"]
+    context = {"store": open_store(store_id), "near": near, **_LIMITS}
     if not request.htmx:
         return render(request, "cleanup/duplicates.html", context)
     found = duplicates.groups(store_id, near=near)
@@ -86,8 +90,14 @@ def groups(request: Request, store_id: str) -> HttpResponse:
 @requires(Role.VIEWER)
 def difference(request: Request, store_id: str, keeper_id: str, memory_id: str) -> HttpResponse:
     live = tree.live(store_id).select_related("head__text")
-    heads = [get_object_or_404(live, id=key).head for key in (keeper_id, memory_id)]
-    for key in (keeper_id, memory_id):
-        viewed(request, store_id=store_id, memory_id=key)
-    kept, spare = ((head.content if head else None) or "" for head in heads)
-    return render(request, "parts/diff.html", {"diff": diffs.diff(kept, spare)})
+    kept = get_object_or_404(live, id=keeper_id)
+    spare = get_object_or_404(live, id=memory_id)
+    viewed(request, store_id=store_id, memory_id=kept.id)
+    viewed(request, store_id=store_id, memory_id=spare.id)
+    return render(request, "parts/diff.html", {"diff": diffs.diff(_text(kept), _text(spare))})
+
+
+def _text(memory: Memory) -> str:
+    if memory.head is None:
+        return ""
+    return memory.head.content or ""

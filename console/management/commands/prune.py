@@ -19,7 +19,8 @@ class Command(PlanCommand):
         parser.add_argument("--duplicates", action="store_true", help="exact copies; one of each stays")
 
     def run(self, **options: Any) -> None:
-        older_than, duplicates = options["older_than"], EXACT if options["duplicates"] else ""
+        older_than = options["older_than"]
+        duplicates = EXACT if options["duplicates"] else ""
         if older_than is None and not duplicates:
             usage_error("Say what to prune: --older-than DAYS, --duplicates or both.")
         criteria = Criteria(options["store"], older_than=older_than, duplicates=duplicates)
