@@ -23,8 +23,8 @@ MANY_WRITERS = 10
 LARGE_BYTES = 20_000
 STALE_DAYS = 90
 BYTES_PER_TOKEN = 4
-# Below this, a bar of the store's capacity says nothing.
-BAR_FROM_PERCENT = 25
+# Below this share, a bar of the store's capacity says nothing.
+BAR_SHARE = 0.25
 
 _PERSON = r"(?:end[ _-]?)?(?:user|customer|client|patient|member|contact)"
 _PERSON_KEY = re.compile(rf"{_PERSON}[ _-]?(?:id|email|name)?", re.IGNORECASE)
@@ -45,10 +45,6 @@ class Condition:
     @property
     def percent(self) -> int:
         return int(100 * self.count // settings.CONSOLE_STORE_CAPACITY)
-
-    @property
-    def shows_bar(self) -> bool:
-        return self.percent >= BAR_FROM_PERCENT
 
     @property
     def full(self) -> bool:

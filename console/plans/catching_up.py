@@ -2,12 +2,24 @@
 
 from collections.abc import Collection
 
+from console.api.errors import Passing
 from console.budget import Priority
 from console.mirror import sync
 from console.models import Leftover, Plan, Step, Store, Version
 from console.plans import executor
 
 UNREAD = "This store could not be read afterwards, so the result is not confirmed."
+
+
+class _Outage(Passing):
+    """Passes on the words of an error that a sync met."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__()
+        self._reason = reason
+
+    def __str__(self) -> str:
+        return self._reason
 
 
 def catch_up(plan: Plan, store_ids: Collection[str], *, heads: bool = False) -> list[Leftover]:
@@ -18,7 +30,7 @@ def catch_up(plan: Plan, store_ids: Collection[str], *, heads: bool = False) -> 
     if synced := [store.id for store in stores if store.synced]:
         outcome = sync.run(synced, heads=heads, priority=_priority(plan))
         if outcome.passing:
-            raise outcome.passing
+            raise _Outage(outcome.failed[min(outcome.passing)])
         failed |= outcome.failed
     return [Leftover(store_id=key, reason=f"{UNREAD} {why}".strip()) for key, why in failed.items()]
 

@@ -25,7 +25,7 @@ def gist(line: str) -> int:
 
 def read(text_ids: Iterable[int | None]) -> dict[int | None, str]:
     found: dict[int | None, str] = {}
-    for batch in batches(set(text_ids) - {None}):
+    for batch in batches({text_id for text_id in text_ids if text_id}):
         found.update(Text.objects.filter(id__in=batch).values_list("id", "content"))
     return found
 

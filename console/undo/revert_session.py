@@ -168,6 +168,10 @@ def _place(lineage: Lineage, start: Point, runs: list[_Run]) -> Point:
 class _MergedText:
     """A text as a step will name it. Texts are read only where hashes do not settle it. None is no text."""
 
+    source_ids: list[str]
+    sha: str
+    _merged: str | None
+
     def __init__(self, start: Point | None) -> None:
         self._go_to(start)
 
@@ -195,7 +199,7 @@ class _MergedText:
 
     def _go_to(self, point: Point | None) -> None:
         self._start = point
-        self._merged: str | None = None
+        self._merged = None
         self.source_ids = [_id(point)]
         self.sha = _sha(point)
 

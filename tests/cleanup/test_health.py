@@ -113,3 +113,29 @@ def test_an_unread_store_is_never_called_healthy(viewer, store):
     assert "Incomplete" in (listed := text_of(viewer.get("/stores/health/"))) and "covered so far" in listed
     assert "No exact duplicates so far" in health(viewer, store)
     assert "Incomplete" in text_of(viewer.get(f"/stores/{store}/duplicates/"))
+
+
+@pytest.mark.parametrize(("name", "metadata"), [("Ida Lund", {"customer_id": "c_17"}), ("user_90eb41", {})])
+def test_one_persons_store_is_meant_to_have_many_writers(viewer, workspace, name, metadata):
+    store = workspace.create_store(name, metadata=metadata)["id"]
+    for _ in range(10):
+        workspace.create_session(stores=[store])
+    synced()
+    sessions.catch_up(budget.get_client())
+    assert "had write access" not in health(viewer, store)
+    assert name not in text_of(viewer.get("/stores/health/"))
+
+
+def test_what_a_new_store_starts_with_is_not_growth(viewer, workspace, settings):
+    settings.CONSOLE_STORE_CAPACITY = 60
+    store = workspace.create_store("Dream output", at=ago(1))["id"]
+    write(workspace, store, *notes(10, 1))
+    assert "Not growing" in health(viewer, store)
+    assert "Dream output" not in text_of(viewer.get("/stores/health/"))
+
+
+def test_a_nearly_empty_store_has_no_capacity_bar(viewer, workspace, store, settings):
+    write(workspace, store, *notes(3, 100))
+    assert b"<progress" not in viewer.get("/stores/health/?show=clutter").content
+    settings.CONSOLE_STORE_CAPACITY = 4
+    assert b"<progress" in viewer.get("/stores/health/?show=clutter").content

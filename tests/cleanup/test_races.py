@@ -11,7 +11,8 @@ from tests.cleanup.helpers import apply, preview, undo, write
 from tests.support import command, contents, submit, text_of, writes
 from tests.writers import Writer
 
-PAIR = [("/kept", "fact", 1), ("/spare", "fact", 2)]
+# Old enough for the API to expire them as they are deleted.
+PAIR = [("/kept", "fact", 60), ("/spare", "fact", 61)]
 
 
 def just_before_the_delete(sandbox, act):
@@ -22,7 +23,7 @@ def just_before_the_delete(sandbox, act):
 def test_a_copy_is_put_back_if_the_kept_one_was_deleted_meanwhile(
     editor, sandbox, workspace, store, agent, lag
 ):
-    write(workspace, store, *PAIR, ("/another", "fact", 3))
+    write(workspace, store, *PAIR, ("/another", "fact", 62))
     page = preview(editor, store, duplicates="exact")
     sandbox.quirks.listing_lag = lag
     just_before_the_delete(sandbox, lambda: agent.delete("/kept"))

@@ -3,7 +3,9 @@
 import pytest
 
 from console.models import Plan
+from console.plans import executor
 from console.sandbox import Fault
+from console.undo import services
 from tests.support import contents, submit, synced, text_of
 from tests.writers import ago
 
@@ -70,3 +72,41 @@ def test_a_store_that_cannot_be_read_back_is_not_called_undone(editor, sandbox, 
     sandbox.faults.append(Fault(path="memory_versions", status=403, times=None))
     assert "could not be read" in text_of(submit(editor, preview, do="apply"))
     assert Plan.objects.get().unfinished
+
+
+def test_an_outage_during_the_read_back_is_waited_out(editor, sandbox, patient, session, agent):
+    agent.put("/a", "bad\n")
+    synced()
+    preview = undo_preview(editor, session)
+    outage = Fault(path="memory_versions", status=529, times=None)
+    sandbox.faults.append(outage)
+    assert "Waiting for the API" in text_of(submit(editor, preview, do="apply"))
+    outage.lift()
+    assert executor.run(Plan.objects.get()).complete
+
+
+def test_a_memory_left_aside_is_named_and_retry_moves_it_on(
+    editor, sandbox, workspace, store, session, agent, other
+):
+    other.put("/a", "a")
+    other.put("/b", "b")
+    agent.swap("/a", "/b")
+    synced()
+    preview = undo_preview(editor, session)
+    sandbox.faults.append(Fault(method="POST", status=403, skip=1, times=2))
+    result = submit(editor, preview, do="apply")
+    assert "was moved aside" in text_of(result)
+    assert "Finished" in text_of(submit(editor, submit(editor, result, do="retry"), do="apply"))
+    assert contents(workspace, store) == {"/a": "a", "/b": "b"}
+
+
+def test_a_session_counts_as_undone_until_it_writes_again(editor, session, agent):
+    agent.put("/a", "bad\n")
+    synced()
+    submit(editor, undo_preview(editor, session), do="cancel")
+    assert services.last_undo(session) is None
+    submit(editor, undo_preview(editor, session), do="apply")
+    assert services.last_undo(session).complete
+    agent.put("/a", "again\n")
+    synced()
+    assert not services.last_undo(session).complete

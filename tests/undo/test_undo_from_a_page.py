@@ -67,3 +67,13 @@ def test_a_viewer_a_get_and_a_read_only_console_plan_nothing(viewer, editor, set
     settings.CONSOLE_READ_ONLY = True
     assert "read-only" in text_of(editor.post(undo))
     assert not Plan.objects.exists()
+
+
+def test_the_restore_page_hides_a_path_that_was_redacted_elsewhere(editor, workspace, store, other):
+    other.put("/patients/ida-lund.md", "text", ago(hours=2))
+    other.delete("/patients/ida-lund.md", ago(hours=1))
+    synced()
+    assert "ida-lund" in text_of(editor.get(f"/stores/{store}/restore/"))
+    for version in workspace.versions(store):
+        workspace.redact(store, version["id"])
+    assert "ida-lund" not in text_of(editor.get(f"/stores/{store}/restore/"))
