@@ -8,7 +8,9 @@ from console.models import Role
 
 class Kind(StrEnum):
     FINDING = "finding"
+    REMOVAL = "removal"
     REAPPEARED = "reappeared"
+    WATCH_LAPSED = "watch_lapsed"
     HOLD_BREACHED = "hold_breached"
     REQUEST_DUE = "request_due"
     STORE_FULL = "store_full"
@@ -30,9 +32,19 @@ WORDINGS = {
         many="{count} new findings need attention",
         role=Role.VIEWER,
     ),
+    Kind.REMOVAL: Wording(
+        one="A rule is erasing 1 value. If it is a secret, revoke it",
+        many="A rule is erasing {count} values. Revoke any that are secrets",
+        role=Role.COMPLIANCE,
+    ),
     Kind.REAPPEARED: Wording(
         one="1 erased person is back in a memory",
         many="{count} erased people are back in memories",
+        role=Role.COMPLIANCE,
+    ),
+    Kind.WATCH_LAPSED: Wording(
+        one="1 erasure is no longer watched, as the watch's key is lost",
+        many="{count} erasures are no longer watched, as the watch's key is lost",
         role=Role.COMPLIANCE,
     ),
     Kind.HOLD_BREACHED: Wording(

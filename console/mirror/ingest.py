@@ -4,7 +4,7 @@ Replies can arrive late and out of order. So a redacted version never gets text 
 memory never returns, a head only moves forward, and a store that is gone takes no rows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -28,6 +28,23 @@ class _Known(NamedTuple):
     created_at: datetime
 
 
+# Is given pairs of a store id and a version id. An empty version id stands for the store's own details.
+ArrivalHook = Callable[[list[tuple[str, str]]], None]
+_arrival_hooks: list[ArrivalHook] = []
+
+
+def on_arrival(hook: ArrivalHook) -> ArrivalHook:
+    """Registers a function that is told of new text, in the transaction that stores it."""
+    _arrival_hooks.append(hook)
+    return hook
+
+
+def _announce(arrivals: list[tuple[str, str]]) -> None:
+    if arrivals:
+        for hook in _arrival_hooks:
+            hook(arrivals)
+
+
 def stores(found: Sequence[records.Store], *, asked_at: datetime) -> None:
     """`asked_at` is when the request left. A row written since then knows better."""
     ids = [store.id for store in found]
@@ -44,6 +61,7 @@ def stores(found: Sequence[records.Store], *, asked_at: datetime) -> None:
             elif not asked_at < old.seen_at <= timezone.now() and old.updated_at <= record.updated_at:
                 _update_store(old, fresh)
         Store.objects.bulk_create(new, ignore_conflicts=True)
+        _announce([(store.id, "") for store in new])
 
 
 def _store_row(record: records.Store) -> Store:
@@ -60,6 +78,7 @@ def _update_store(old: Store, fresh: Store) -> None:
         Store.objects.filter(id=old.id).update(**{field: getattr(fresh, field) for field in fields})
         if old.texts != fresh.texts:
             purge.owe_routine_scrub()
+            _announce([(old.id, "")])
 
 
 def versions(store_id: str, found: Sequence[records.Version]) -> None:
@@ -139,10 +158,18 @@ def _keep(store_id: str, found: Sequence[records.Version], *, listed: bool) -> N
         _credit_deletions([record.memory_id for record in found if record.operation == "deleted"])
         to_purge = [record for record in redacted_now if record.id in known.keys() - redacted_before]
         purge.redacted(to_purge)
+        readable = [record for record in found if record.id not in redacted]
+        _announce(
+            [(store_id, record.id) for record in readable if _brings_text(record, known.get(record.id))]
+        )
         if moved:
             _recount(store_id, max(record.created_at for record in found))
     if any(record.id in known for record in redacted_now):
         files.checkpoint()
+
+
+def _brings_text(record: records.Version, known: _Known | None) -> bool:
+    return known is None or (record.content is not None and known.text_id is None)
 
 
 def _with_known_time(head: records.Version, known: _Known | None) -> records.Version:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
 from console.api import records
@@ -35,6 +35,10 @@ _redaction_hooks: list[RedactionHook] = []
 Matches = Callable[[str], bool]
 ErasureHook = Callable[[Matches], None]
 _erasure_hooks: list[ErasureHook] = []
+StoreHook = Callable[[str], None]
+_store_hooks: list[StoreHook] = []
+Keeper = Callable[[], Q]
+_keepers: list[Keeper] = []
 
 
 def on_redaction(hook: RedactionHook) -> RedactionHook:
@@ -53,6 +57,23 @@ def erased(matches: Matches) -> None:
     """Tells the features that an erasure is ending. `matches` says whether a text names its subject."""
     for hook in _erasure_hooks:
         hook(matches)
+
+
+def on_store_deletion(hook: StoreHook) -> StoreHook:
+    """Registers a function that is given a deleted store's id before its purge, perhaps more than once."""
+    _store_hooks.append(hook)
+    return hook
+
+
+def keeps(keeper: Keeper) -> Keeper:
+    """Registers a function that gives a filter for versions which must outlive their expiry."""
+    _keepers.append(keeper)
+    return keeper
+
+
+def kept() -> Q:
+    """The filter for the versions that any feature keeps."""
+    return Q(*(keeper() for keeper in _keepers), Q(id__in=[]), _connector=Q.OR)
 
 
 def path_columns(path: str | None) -> dict[str, str | None]:
@@ -103,6 +124,8 @@ def expired(version_ids: Iterable[str], *, spare_trash: bool = True) -> None:
             # A live memory's head does not expire, so it has been replaced and the mirror is behind.
             behind = Memory.objects.filter(head_id__in=batch, deleted_at=None)
             behind.update(unsure=True)
+            rows.filter(kept()).update(expired=True)
+            rows = rows.exclude(kept())
             if spare_trash:
                 keep_in_trash(behind.values_list("head_id", flat=True))
                 rows.filter(kept_until__gt=timezone.now()).update(expired=True)
@@ -133,6 +156,8 @@ def empty_trash() -> None:
 
 def store(store_id: str) -> None:
     """Forgets a deleted store. Its row goes last, so that an interrupted purge is taken up again."""
+    for hook in _store_hooks:
+        hook(store_id)
     Tombstone.objects.get_or_create(store_id=store_id)
     rows = Version.objects.filter(store_id=store_id)
     while True:

@@ -44,6 +44,7 @@ class StoreSync:
         self._list([Window(since=since)], full=not crowded)
         if heads:
             self._read_heads()
+            self._confirm_unlisted_heads()
         self._complete()
         self._save(cursor=self._server_began, caught_up_at=self._began, error="")
 
