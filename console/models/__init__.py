@@ -19,7 +19,7 @@ from console.models.mirror import (
 )
 from console.models.people import Invitation, Role, User
 from console.models.plans import Leftover, Plan, Step
-from console.models.review import LookBack, Review
+from console.models.review import Change, DreamOutput, LookBack, Review, Sorting
 from console.models.search import SavedSearch
 from console.models.watch import Unchecked, Watch
 
@@ -47,6 +47,9 @@ __all__ = [
     "PathIndex",
     "Plan",
     "Review",
+    "Change",
+    "DreamOutput",
+    "Sorting",
     "Role",
     "SavedSearch",
     "Scan",
