@@ -16,15 +16,16 @@ def create(store: Store, *, path: str, content: str) -> Draft:
 def edit(base: Version, *, content: str, path: str) -> Draft:
     """Has no step if nothing changed. Only what changed is sent, so a rename made meanwhile stays."""
     check_writable(base.store)
+    changes = {}
     # Compared as typed first, as a path may really end in a space.
-    new_path = path if path == base.path else valid_path(path)
-    changes = {
-        "content": None if content == base.content else valid_content(content),
-        "path": None if new_path == base.path else new_path,
-    }
-    changed = any(value is not None for value in changes.values())
-    steps = [memory_step(Step.Action.UPDATE, base.memory, base_id=base.id, **changes)] if changed else []
-    return Draft("edit", steps, base.store_id)
+    if path != base.path and valid_path(path) != base.path:
+        changes["path"] = valid_path(path)
+    if content != base.content:
+        changes["content"] = valid_content(content)
+    if not changes:
+        return Draft("edit", [], base.store_id)
+    step = memory_step(Step.Action.UPDATE, base.memory, base_id=base.id, **changes)
+    return Draft("edit", [step], base.store_id)
 
 
 def delete(memory: Memory, *, seen_head: str) -> Draft:
@@ -47,8 +48,5 @@ def roll_back(to: Version, *, seen_head: str, path: str = "") -> Draft:
             path=path if path == memory.path else valid_path(path),
         )
         return Draft("undelete", [again], to.store_id)
-    return Draft(
-        "roll_back",
-        [memory_step(Step.Action.UPDATE, memory, base_id=seen_head, source_ids=[to.id])],
-        to.store_id,
-    )
+    step = memory_step(Step.Action.UPDATE, memory, base_id=seen_head, source_ids=[to.id])
+    return Draft("roll_back", [step], to.store_id)

@@ -35,7 +35,8 @@ def _contents(text_ids: Sequence[int | None]) -> Iterator[str | None]:
 
 def origins(memory: Memory, order: Sequence[str]) -> list[int | None]:
     """For each line of the last version in `order`, the place there of the version that brought it in."""
-    text_ids, start_known = _text_ids(memory, order), timelines.start_known(memory)
+    text_ids = _text_ids(memory, order)
+    start_known = timelines.start_known(memory)
     # The answer holds only numbers, and a redaction changes the key.
     key = "blame:" + hashlib.sha256(repr((order[-1:], text_ids, start_known)).encode()).hexdigest()
     found: list[int | None] | None = cache.get(key)
@@ -55,8 +56,12 @@ def witnesses(found: Sequence[int | None], order: Sequence[str]) -> set[str]:
 
 def confirm(memory: Memory, last_id: str) -> None:
     """Checks a version and its witnesses live, and then any that take a purged one's place."""
-    checked, listed_whole = live.history(memory.store_id, memory.id), False
-    while last_id in (order := timelines.ids(memory)):
+    checked = live.history(memory.store_id, memory.id)
+    listed_whole = False
+    while True:
+        order = timelines.ids(memory)
+        if last_id not in order:
+            return
         memory.refresh_from_db(fields=["expired_until"])
         order = order[: order.index(last_id) + 1]
         due = {last_id, *witnesses(origins(memory, order), order)} - checked

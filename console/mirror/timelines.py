@@ -1,7 +1,7 @@
 """A memory's versions in order, and described for people."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.db.models import Case, QuerySet, When
@@ -17,9 +17,11 @@ _VERBS = {"created": "Created", "modified": "Edited", "deleted": "Deleted"}
 def ordered(memory: Memory) -> QuerySet[Version]:
     """Oldest first. Ids do not sort, so equal times fall back on what must be first and last."""
     rank = Case(
-        When(operation="created", then=0), When(operation="deleted", then=3), When(id=memory.head_id, then=2),
+        When(operation="created", then=0),
+        When(operation="deleted", then=3),
+        When(id=memory.head_id, then=2),
         default=1,
-    )  # fmt: skip
+    )
     return memory.versions.order_by("created_at", rank, "id")
 
 
@@ -49,13 +51,13 @@ class Entry:
 
     @property
     def current(self) -> bool:
-        memory = self.version.memory
-        return memory.head_id == self.version.id and not memory.deleted_at
+        return self.version.is_current
 
     @property
     def renamed_from(self) -> str | None:
-        old, new = self.previous.path if self.previous else None, self.version.path
-        return old if old and new and old != new else None
+        if self.previous and self.version.path and self.previous.path != self.version.path:
+            return self.previous.path
+        return None
 
     @property
     def verb(self) -> str:
@@ -72,7 +74,11 @@ class Entry:
 def entries(versions: Sequence[Version]) -> list[Entry]:
     """For versions of any memories. Select `memory` with them."""
     authors = Authors(versions)
-    return [Entry(v, authors.writer(v), authors.redactor(v) if v.redacted_at else None) for v in versions]
+    found = []
+    for version in versions:
+        redactor = authors.redactor(version) if version.redacted_at else None
+        found.append(Entry(version, authors.writer(version), redactor))
+    return found
 
 
 def timeline(memory: Memory, order: list[str], start: int, end: int) -> list[Entry]:
@@ -80,14 +86,9 @@ def timeline(memory: Memory, order: list[str], start: int, end: int) -> list[Ent
     wanted = order[max(0, start - 1) : end]
     rows = memory.versions.in_bulk(wanted)
     described = {entry.version.id: entry for entry in entries(list(rows.values()))}
-    return [
-        Entry(
-            entry.version,
-            entry.author,
-            entry.redactor,
-            index + 1,
-            rows.get(order[index - 1]) if index else None,
-        )
-        for index in reversed(range(start, min(end, len(order))))
-        if (entry := described.get(order[index]))
-    ]
+    found = []
+    for index in reversed(range(start, min(end, len(order)))):
+        if order[index] in described:
+            previous = rows.get(order[index - 1]) if index else None
+            found.append(replace(described[order[index]], number=index + 1, previous=previous))
+    return found

@@ -1,7 +1,7 @@
 """A store's folders, worked out from its paths.
 
-A folder's id is a memory inside it plus a depth, so no path reaches a URL and no folder name is
-stored apart from the memories that have it.
+A folder's id is a version inside it plus a depth, so no path reaches a URL and no folder name is
+stored apart from the versions that have it. A version's path never changes, as a memory's can.
 """
 
 from collections import defaultdict
@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from typing import Self
 
 from django.db.models import Count, Min, QuerySet
-from django.db.models.functions import Left
+from django.db.models.functions import Coalesce, Left, Lower
 
 from console.api import paths
 from console.mirror import prefilter
-from console.models import Memory
+from console.models import Memory, Version
 
 
 @dataclass
@@ -36,16 +36,28 @@ def folder_path(store_id: str, folder_id: str) -> str | None:
     """The root's id and path are both empty. None if the folder is gone."""
     if not folder_id:
         return ""
-    memory_id, _, depth = folder_id.rpartition(".")
-    folder = Memory.objects.filter(store_id=store_id, id=memory_id).values_list("folder", flat=True).first()
-    if not folder or not depth.isdecimal() or len(depth) > 2:
+    member_id, _, depth = folder_id.rpartition(".")
+    member_path = _path_of(store_id, member_id)
+    if not member_path or not depth.isdecimal() or len(depth) > 2:
         return None
-    return "/".join(folder.split("/")[: int(depth) + 1])
+    folders = member_path.split("/")[:-1]
+    path = "/".join(folders[: int(depth) + 1])
+    # An old version's path may have been redacted, so only a folder that is still in use is named.
+    return path if under(store_id, path).exists() else None
+
+
+def _path_of(store_id: str, member_id: str) -> str | None:
+    """The path of a version, or of a memory, which stands in while its head is not known."""
+    member = Version.objects.filter(id=member_id).first() or Memory.objects.filter(id=member_id).first()
+    return member.path if member and member.store_id == store_id else None
 
 
 def ancestors(memory: Memory) -> list[Folder]:
     segments = (memory.folder or "").split("/")
-    return [Folder(f"{memory.id}.{d}", "/".join(segments[: d + 1])) for d in range(1, len(segments))]
+    member_id = memory.head_id or memory.id
+    return [
+        Folder(f"{member_id}.{depth}", "/".join(segments[: depth + 1])) for depth in range(1, len(segments))
+    ]
 
 
 def under(store_id: str, path: str) -> QuerySet[Memory]:
@@ -58,12 +70,13 @@ def subfolders(store_id: str, path: str) -> list[Folder]:
     depth = path.count("/") + 1
     groups = under(store_id, path).exclude(folder=path).values_list("folder")
     found: dict[str, Folder] = {}
-    for folder, count, memory_id in groups.annotate(count=Count("*"), member=Min("id")).order_by():
+    groups = groups.annotate(count=Count("*"), member=Coalesce(Min("head_id"), Min("id"))).order_by()
+    for folder, count, member_id in groups:
         child = "/".join(folder.split("/", depth + 1)[: depth + 1])
         if child not in found:
-            found[child] = Folder(f"{memory_id}.{depth}", child)
+            found[child] = Folder(f"{member_id}.{depth}", child)
         found[child].count += count
-    return [found[child] for child in sorted(found, key=str.casefold)]
+    return [found[child] for child in sorted(found, key=lambda child: (child.casefold(), child))]
 
 
 def first_folders(store_id: str, limit: int) -> list[str]:
@@ -73,12 +86,12 @@ def first_folders(store_id: str, limit: int) -> list[str]:
 
 
 def files(store_id: str, path: str) -> QuerySet[Memory]:
-    return live(store_id).filter(folder=path).order_by("path")
+    return live(store_id).filter(folder=path).order_by(Lower("path"), "path")
 
 
 def matching(store_id: str, typed: str) -> QuerySet[Memory]:
     """Live memories whose path holds every typed word, ignoring case, accents and punctuation."""
-    return live(store_id).filter(prefilter.typed_words(typed, "path")).order_by("folder", "path")
+    return live(store_id).filter(prefilter.typed_words(typed, "path")).order_by(Lower("path"), "path")
 
 
 class Occupied:

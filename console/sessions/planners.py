@@ -39,9 +39,8 @@ def start_dream(store: Store, *, session_ids: Sequence[str], model: str, instruc
         raise Invalid("Give the id of the model that should run the dream.")
     _check_instructions(instructions)
     payload = {"session_ids": chosen, "model": model, "instructions": instructions}
-    return Draft(
-        "start_dream", [Step(action=Step.Action.START_DREAM, store_id=store.id, payload=payload)], store.id
-    )
+    step = Step(action=Step.Action.START_DREAM, store_id=store.id, payload=payload)
+    return Draft("start_dream", [step], store.id)
 
 
 def cancel_dream(dream: Dream) -> Draft:
@@ -52,5 +51,6 @@ def cancel_dream(dream: Dream) -> Draft:
 
 
 def _check_instructions(text: str) -> None:
-    if len(text) > (limit := limits.INSTRUCTIONS_CHARS):
+    limit = limits.INSTRUCTIONS_CHARS
+    if len(text) > limit:
         raise Invalid(f"The instructions are {len(text):,} characters long, and the limit is {limit:,}.")

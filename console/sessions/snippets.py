@@ -16,7 +16,8 @@ _KEY = "CONSOLE_API_KEY"
 
 def python(request: Json) -> str:
     client = [f"api_key=os.environ[{_KEY!r}]", f"base_url={_base_url()!r}"]
-    if workspace := _workspace_header():
+    workspace = _workspace_header()
+    if workspace:
         client.append(f"default_headers={workspace!r}")
     lines = [
         "import os\n\nimport anthropic\n",
@@ -27,7 +28,9 @@ def python(request: Json) -> str:
         "    resources=[",
     ]
     for resource in request["resources"]:
-        lines += ["        {", *(f"            {k!r}: {v!r}," for k, v in resource.items()), "        },"]
+        lines.append("        {")
+        lines += [f"            {name!r}: {value!r}," for name, value in resource.items()]
+        lines.append("        },")
     return _spelled_out("\n".join([*lines, "    ],\n)\nprint(session.id)"]), ascii)
 
 

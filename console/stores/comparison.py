@@ -1,12 +1,11 @@
-"""Two stores' current memories, path by path. The database compares them, and hands over one page."""
+"""Two stores' current memories, path by path."""
 
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
-from django.db.models import Case, Count, F, Max, Min, Q, QuerySet, Value, When
+from django.db.models import Min
 
 from console.mirror import tree
-from console.models import Memory
 
 KINDS = {
     "changed": "Different text",
@@ -15,47 +14,69 @@ KINDS = {
     "same": "The same",
 }
 
-Pair = dict[str, Any]
+
+@dataclass(frozen=True, repr=False)
+class Pair:
+    path: str
+    kind: str
+    # None for a store that lacks the path.
+    first_id: str | None
+    second_id: str | None
+    # Where the store that lacks the path has the very same text.
+    twin_path: str | None
+
+
+class _Side:
+    def __init__(self, store_id: str) -> None:
+        self._memories = tree.live(store_id).filter(sha__isnull=False)
+        rows = self._memories.values_list("path", "sha")
+        self.hashes: dict[str, str] = {path: sha for path, sha in rows if path and sha}
+
+    def ids(self, paths: Collection[str]) -> dict[str | None, str]:
+        return dict(self._memories.filter(path__in=paths).values_list("path", "id"))
+
+    def paths_holding(self, hashes: Collection[str]) -> dict[str | None, str]:
+        return dict(self._memories.filter(sha__in=hashes).values_list("sha").annotate(Min("path")))
 
 
 class Comparison:
-    def __init__(self, first_id: str, second_id: str) -> None:
-        self._first_id, self._second_id = first_id, second_id
+    """Reads each store's paths and hashes once, which is quicker than having the database group them."""
 
-    def pairs(self, kinds: Collection[str]) -> QuerySet[Memory, Any]:
-        """Each has `path`, `kind`, and each side's id and hash, or None where it lacks the path."""
-        first, second = Q(store_id=self._first_id), Q(store_id=self._second_id)
-        sides = self._paths().annotate(first_id=Max("id", filter=first), second_id=Max("id", filter=second))
-        return sides.filter(Q(kind__in=kinds)).order_by("path")
+    def __init__(self, first_id: str, second_id: str) -> None:
+        self._first = _Side(first_id)
+        self._second = _Side(second_id)
+        first = self._first.hashes
+        second = self._second.hashes
+        shared = first.keys() & second.keys()
+        same = {path for path in shared if first[path] == second[path]}
+        self._paths = {
+            "changed": shared - same,
+            "removed": first.keys() - shared,
+            "added": second.keys() - shared,
+            "same": same,
+        }
 
     def counts(self) -> dict[str, int]:
-        return self._paths().aggregate(**{kind: Count("kind", filter=Q(kind=kind)) for kind in KINDS})
+        return {kind: len(paths) for kind, paths in self._paths.items()}
 
-    def with_twins(self, pairs: list[Pair]) -> list[Pair]:
-        """Adds `twin_path` where one store lacks the path but has the very same text elsewhere."""
-        twins: dict[str, str | None] = {}
-        for kind, sha, other in (
-            ("removed", "first_sha", self._second_id),
-            ("added", "second_sha", self._first_id),
-        ):
-            lone = [pair for pair in pairs if pair["kind"] == kind]
-            holders = tree.live(other).filter(sha__in=[pair[sha] for pair in lone])
-            paths = dict(holders.values_list("sha").annotate(Min("path")))
-            twins |= {pair["path"]: paths.get(pair[sha]) for pair in lone}
-        return [pair | {"twin_path": twins.get(pair["path"])} for pair in pairs]
+    def paths(self, kinds: Collection[str]) -> list[str]:
+        return sorted(path for kind in kinds for path in self._paths[kind])
 
-    def _paths(self) -> QuerySet[Memory, Any]:
-        stores = (self._first_id, self._second_id)
-        live = Memory.objects.filter(store_id__in=stores, deleted_at=None, sha__isnull=False)
-        hashes = live.values("path").annotate(
-            first_sha=Max("sha", filter=Q(store_id=self._first_id)),
-            second_sha=Max("sha", filter=Q(store_id=self._second_id)),
-        )
-        return hashes.annotate(
-            kind=Case(
-                When(first_sha=None, then=Value("added")),
-                When(second_sha=None, then=Value("removed")),
-                When(first_sha=F("second_sha"), then=Value("same")),
-                default=Value("changed"),
-            )
-        )
+    def pairs(self, paths: Sequence[str]) -> list[Pair]:
+        """Describes one page of paths."""
+        first_ids = self._first.ids(paths)
+        second_ids = self._second.ids(paths)
+        twins = _twins(self._paths["removed"].intersection(paths), self._first, self._second)
+        twins |= _twins(self._paths["added"].intersection(paths), self._second, self._first)
+        return [
+            Pair(path, self._kind(path), first_ids.get(path), second_ids.get(path), twins.get(path))
+            for path in paths
+        ]
+
+    def _kind(self, path: str) -> str:
+        return next(kind for kind, paths in self._paths.items() if path in paths)
+
+
+def _twins(lone_paths: set[str], side: _Side, other: _Side) -> dict[str, str | None]:
+    holders = other.paths_holding({side.hashes[path] for path in lone_paths})
+    return {path: holders.get(side.hashes[path]) for path in lone_paths}

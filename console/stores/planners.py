@@ -1,37 +1,44 @@
 """Planners for stores."""
 
 import unicodedata
+from dataclasses import asdict
 
 from console.api import limits
 from console.models import Step, Store
 from console.plans.actions.base import ARCHIVED
 from console.plans.draft import Draft, Invalid
+from console.stores.details import Details
 
 Fields = dict[str, object]
 
 
-def create(*, name: str, description: str, metadata: dict[str, str]) -> Draft:
-    _check(name, description, metadata)
-    payload = {"name": name, "description": description, "metadata": metadata}
-    return Draft("create_store", [Step(action=Step.Action.CREATE_STORE, payload=payload)])
+def create(details: Details) -> Draft:
+    _check(details)
+    return Draft("create_store", [Step(action=Step.Action.CREATE_STORE, payload=asdict(details))])
 
 
-def update(store: Store, *, name: str, description: str, metadata: dict[str, str]) -> Draft:
+def update(store: Store, details: Details) -> Draft:
+    """Has no step if nothing changed."""
     if store.archived_at:
         raise Invalid(ARCHIVED)
-    _check(name, description, metadata)
-    payload = changes(store, name=name, description=description, metadata=metadata)
-    steps = [Step(action=Step.Action.UPDATE_STORE, store_id=store.id, payload=payload)] if payload else []
-    return Draft("update_store", steps, store.id)
+    _check(details)
+    payload = changes(store, **asdict(details))
+    if not payload:
+        return Draft("update_store", [], store.id)
+    step = Step(action=Step.Action.UPDATE_STORE, store_id=store.id, payload=payload)
+    return Draft("update_store", [step], store.id)
 
 
 def changes(store: Store, *, name: str, description: str, metadata: dict[str, str]) -> Fields:
     """Only what differs, as stores have no precondition to protect someone else's change."""
-    found: Fields = {
-        k: v for k, v in (("name", name), ("description", description)) if v != getattr(store, k)
-    }
+    found: Fields = {}
+    if name != store.name:
+        found["name"] = name
+    if description != store.description:
+        found["description"] = description
     keys = store.metadata | metadata
-    if pairs := {key: metadata.get(key) for key in keys if metadata.get(key) != store.metadata.get(key)}:
+    pairs = {key: metadata.get(key) for key in keys if metadata.get(key) != store.metadata.get(key)}
+    if pairs:
         found["metadata"] = pairs
     return found
 
@@ -47,11 +54,14 @@ def delete(store: Store, *, typed_name: str) -> Draft:
 
 
 def _as_read(name: str) -> list[str]:
+    """The words that a person sees in a name, and so would type."""
     visible = "".join(char for char in name if unicodedata.category(char) != "Cf")
     return unicodedata.normalize("NFC", visible).split()
 
 
-def _check(name: str, description: str, metadata: dict[str, str]) -> None:
+def _check(details: Details) -> None:
+    name = details.name
+    metadata = details.metadata
     if not name:
         raise Invalid("Give the store a name.")
     if any(unicodedata.category(char) == "Cc" for char in name):
@@ -62,9 +72,10 @@ def _check(name: str, description: str, metadata: dict[str, str]) -> None:
         raise Invalid(f"A store takes at most {limits.METADATA_PAIRS} metadata pairs.")
     for what, texts, limit in (
         ("The name", [name], limits.STORE_NAME_CHARS),
-        ("The description", [description], limits.STORE_DESCRIPTION_CHARS),
+        ("The description", [details.description], limits.STORE_DESCRIPTION_CHARS),
         ("A metadata key", metadata, limits.METADATA_KEY_CHARS),
         ("A metadata value", metadata.values(), limits.METADATA_VALUE_CHARS),
     ):
-        if (length := max(map(len, texts), default=0)) > limit:
+        length = max(map(len, texts), default=0)
+        if length > limit:
             raise Invalid(f"{what} is {length:,} characters long, and the limit is {limit:,}.")

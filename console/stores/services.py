@@ -1,5 +1,36 @@
-"""What other features may use."""
+"""The rules for changing a store, and what other features may use."""
 
+from contextlib import suppress
+
+from console.api.errors import ApiError
+from console.mirror import live
+from console.models import Store
+from console.plans.draft import Draft
+from console.stores import details, planners
+from console.stores.details import Details, Merged
 from console.stores.planners import Fields, changes
 
-__all__ = ["Fields", "changes"]
+__all__ = ["ChangedMeanwhile", "Fields", "changes", "plan_edit", "refreshed"]
+
+
+class ChangedMeanwhile(Exception):
+    """Someone else changed the store, so the person must see the merged details before they are saved."""
+
+    def __init__(self, merged: Merged) -> None:
+        super().__init__()
+        self.merged = merged
+
+
+def refreshed(store: Store) -> Store:
+    """The store as the API has it now, or as it was last seen if the API does not say."""
+    with suppress(ApiError):
+        return live.store(store.id) or store
+    return store
+
+
+def plan_edit(store: Store, *, base: Details, mine: Details) -> Draft:
+    """Plans the change from `base` to `mine`. Raises `ChangedMeanwhile` if the store has left `base`."""
+    theirs = Details.of(store)
+    if theirs != base:
+        raise ChangedMeanwhile(details.merge(base, mine, theirs))
+    return planners.update(store, mine)

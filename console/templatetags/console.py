@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
@@ -92,8 +93,18 @@ def get(mapping: dict[Any, Any], key: Any) -> Any:
 
 
 @register.simple_tag
+def query(**values: object) -> str:
+    """Like `querystring`, but for a link to another page: it carries nothing over from this one's URL."""
+    given = {name: value for name, value in values.items() if value}
+    return f"?{urlencode(given)}" if given else ""
+
+
+@register.simple_tag
 def capacity_bar(memories: int) -> SafeString:
+    """Shows only for a store that is at least a quarter full."""
     capacity = settings.CONSOLE_STORE_CAPACITY
+    if memories < capacity / 4:
+        return SafeString()
     return format_html(
         '<progress class="{}" max="{}" value="{}" aria-label="{} of {} memories"></progress>',
         "full" if memories >= capacity else "high" if memories >= capacity * 0.8 else "",

@@ -24,6 +24,8 @@ class Problem:
     message: str
     request_id: str = ""
     detail: str = ""
+    # The code of the step that did not succeed.
+    code: str = ""
 
     @classmethod
     def of(cls, cause: Exception | Result) -> Self:
@@ -32,7 +34,9 @@ class Problem:
         if isinstance(cause, Exception):
             return cls(str(cause))
         step = cause.first_problem
-        return cls(step.reason, step.request_id, cause.detail) if step else cls("This is still under way.")
+        if step is None:
+            return cls("This is still under way.")
+        return cls(step.reason, step.request_id, cause.detail, step.code)
 
 
 def by_person(request: HttpRequest) -> bool:

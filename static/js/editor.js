@@ -16,9 +16,17 @@ function countBytes() {
 editor.addEventListener("input", countBytes);
 countBytes();
 
+// A shortcut never overwrites someone else's change. It leads to the button that does.
+function save() {
+  const saveButton = editor.form.querySelector("[data-save]");
+  if (saveButton) return saveButton.click();
+  editor.form.querySelector("[data-overwrite]")?.focus();
+  toast("Not saved. Press Enter to replace their version with yours.", 6);
+}
+
 document.addEventListener("keydown", (event) => {
   if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s") {
     event.preventDefault();
-    editor.form.querySelector("[data-save]")?.click();
+    save();
   }
 });

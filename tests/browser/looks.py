@@ -9,7 +9,7 @@ _WCAG_AA = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a"
 
 def settle(page):
     page.wait_for_load_state("load")
-    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling')")
+    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling, form[aria-busy]')")
 
 
 def check_looks(page, name):

@@ -49,6 +49,7 @@ def test_from_an_empty_folder_to_a_redacted_current_version(tab, tmp_path):
         tab.get_by_role("link", name="Side by side").click()
         expect(tab.locator(".diff .pair .added")).to_have_count(2)
 
+        timeline.get_by_role("link", name=re.compile(f"^{before} · ")).click()
         tab.get_by_role("link", name=f"Roll back to version {before}").click()
         tab.get_by_role("button", name="Roll back").click()
         expect(tab.get_by_text("Rolled back.")).to_be_visible()

@@ -71,7 +71,7 @@ def test_a_full_or_archived_store_says_so_with_either_status(
     [
         ({"status": 401}, "did not accept the key"),
         ({"status": 429, "retry_after": 40}, "rate limit"),
-        ({"status": 429}, "spend cap"),
+        ({"status": 429}, "spend"),
         ({"html": True}, "HTTP 502"),
         (None, "could not be reached"),
     ],

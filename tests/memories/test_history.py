@@ -1,10 +1,11 @@
+import re
 from datetime import timedelta
 
 from django.utils import timezone
 
 from console import budget, worker
 from console.mirror import sessions
-from console.models import Version
+from console.models import AuditEvent, Version
 from tests.support import contents, submit, synced, text_of, url_of, write_versions
 
 
@@ -56,8 +57,8 @@ def test_a_redacted_version_offers_no_rollback(editor, workspace, store):
     memory, ids = write_versions(workspace, store, "/a.md", "one", "two", "three")
     workspace.redact(store, ids[0])
     synced()
-    page = editor.get(url_of(memory)).content.decode()
-    assert [f"{key}/rollback/" in page for key in ids] == [False, True, False]
+    pages = [editor.get(url_of(memory, f"versions/{key}/")).content.decode() for key in ids]
+    assert [page.count("/rollback/") for page in pages] == [0, 1, 0]
     assert "nothing to go back to" in text_of(editor.get(url_of(memory, f"versions/{ids[0]}/rollback/")))
 
 
@@ -94,3 +95,44 @@ def test_the_trash_keeps_an_expired_text_for_30_days(editor, workspace, store):
     Version.objects.exclude(kept_until=None).update(kept_until=timezone.now())
     worker.once(worker.Phase.TIDY)
     assert not Version.objects.filter(id=ids[0]).exists()
+
+
+def test_only_the_selected_version_has_buttons(compliance, workspace, store):
+    memory, ids = write_versions(workspace, store, "/a.md", "one", "two", "three")
+    synced()
+
+    def buttons(rest):
+        return re.findall(r"(memver_\w+)/(rollback|redact)/", compliance.get(url_of(memory, rest)).text)
+
+    assert buttons("") == [(ids[2], "redact")]
+    assert buttons(f"versions/{ids[0]}/") == [(ids[0], "rollback"), (ids[0], "redact")]
+
+
+def test_an_undeleted_memory_links_to_what_it_became(editor, workspace, store):
+    memory, ids = write_versions(workspace, store, "/a.md", "one")
+    workspace.delete_memory(store, memory["id"])
+    synced()
+    form = editor.get(url_of(memory, f"versions/{ids[0]}/rollback/"))
+    assert "Roll back" not in text_of(form)
+    submit(editor, form)
+    again = url_of(workspace.memory_at(store, "/a.md"))
+    for url in (f"/stores/{store}/deleted/", url_of(memory)):
+        assert f'href="{again}"' in editor.get(url).text
+    assert "Undelete…" not in text_of(editor.get(url_of(memory)))
+
+
+def test_a_memory_links_to_its_audit_rows_for_those_who_may_read_them(viewer, compliance, workspace, store):
+    memory, _ = write_versions(workspace, store, "/a.md", "one")
+    link = f'href="/audit/?memory={memory["id"]}"'
+    assert link in compliance.get(url_of(memory, "?tab=source")).text
+    assert link not in viewer.get(url_of(memory)).text
+
+
+def test_seeing_the_current_text_in_a_preview_or_a_conflict_is_audited(editor, workspace, store):
+    memory, ids = write_versions(workspace, store, "/a.md", "one")
+    form = editor.get(url_of(memory, "edit/"))
+    submit(editor, form, content="mine", do="diff")
+    theirs = workspace.update_memory(store, memory["id"], content="theirs")["memory_version_id"]
+    submit(editor, form, content="mine")
+    views = AuditEvent.objects.filter(action="view").order_by("id")
+    assert [view.version_id for view in views] == [ids[0], ids[0], theirs]

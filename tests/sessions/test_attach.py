@@ -80,7 +80,7 @@ def test_both_snippets_repeat_the_request_exactly_and_hold_no_key(
     sandbox, editor, form, workspace, store, settings, tmp_path
 ):
     page = submit(editor, form, do="start", title='Bob\'s "run"', **{f"instructions-{store}": HOSTILE})
-    settings.CONSOLE_WORKSPACE_ID = sandbox.quirks.required_workspace = "wrkspc_1"
+    settings.CONSOLE_WORKSPACE_ID = sandbox.quirks.required_workspace = workspace.id
     source = editor.get(page.wsgi_request.path).content.decode()
     assert settings.CONSOLE_API_KEY not in source and "\u202e" not in source and "<b>" not in source
     python, curl = map(html.unescape, re.findall(r"<pre[^>]*>(.*?)</pre>", source, re.DOTALL))

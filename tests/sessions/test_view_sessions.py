@@ -3,7 +3,7 @@ import re
 from console.mirror import scrub
 from console.models import AuditEvent, Session
 from console.sandbox import Fault
-from tests.support import files_holding, synced, text_of
+from tests.support import files_holding, submit, synced, text_of
 from tests.writers import ago
 
 HOSTILE = '<img src=x hx-get="/stores/">'
@@ -106,3 +106,24 @@ def test_markup_from_the_api_stays_text(viewer, workspace):
     for path in ("/sessions/", here, f"{here}versions/{version}/", f"/stores/{store}/sessions/"):
         page = viewer.get(path)
         assert (b"<img" in page.content, HOSTILE in text_of(page)) == (False, True)
+
+
+def test_a_session_deleted_since_it_was_seen_is_listed_as_deleted(viewer, sandbox, workspace, store, session):
+    workspace.create_session("Stays", [store])
+    viewer.get("/sessions/")
+    workspace.delete_session(session)
+    listed = text_of(viewer.get("/sessions/"))
+    assert (listed.count("Deleted"), listed.count("Idle No changes")) == (1, 1)
+    sandbox.calls.clear()
+    viewer.get("/sessions/")
+    assert len(sandbox.calls) == 1
+
+
+def test_an_undone_session_says_so_and_a_previewed_one_does_not(editor, session, agent):
+    agent.put("/a", "text")
+    synced()
+    preview = editor.post(f"/sessions/{session}/undo/", follow=True)
+    assert "Undone" not in text_of(editor.get("/sessions/"))
+    submit(editor, preview, do="apply")
+    for url in ("/sessions/", f"/sessions/{session}/"):
+        assert "undone" in text_of(editor.get(url)).lower().replace("can be undone", "")

@@ -19,7 +19,7 @@ def test_any_two_stores_are_compared_file_by_file(viewer, workspace, store, othe
     page = submit(viewer, viewer.get(f"/stores/{store}/compare/"), store=other, store_name="Stag")
 
     assert page.redirect_chain == [(f"/stores/{store}/compare/?with={other}", 302)]
-    listed = sorted((pair["path"], pair["kind"]) for pair in page.context["pairs"])
+    listed = sorted((pair.path, pair.kind) for pair in page.context["pairs"])
     assert listed == [("/Left.md", "added"), ("/edited.md", "changed"), ("/left.md", "removed")]
     assert page.context["counts"] == {"changed": 1, "removed": 1, "added": 1, "same": 1}
     assert "/same.md" in text_of(viewer.get(f"/stores/{store}/compare/?with={other}&show=same"))

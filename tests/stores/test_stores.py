@@ -68,14 +68,6 @@ def test_a_lost_reply_never_makes_two_stores(editor, sandbox, workspace, drop, m
     assert ("not known whether" in text_of(page)) != bool(made)
 
 
-def test_an_edit_warns_before_replacing_someone_elses(editor, workspace, store):
-    synced()
-    form = editor.get(f"/stores/{store}/edit/")
-    workspace.update_store(store, description="theirs")
-    assert "Someone changed this store" in text_of(submit(editor, form, description="mine"))
-    assert workspace.store(store)["description"] == "theirs"
-
-
 def test_the_tree_loads_a_folder_and_a_page_at_a_time(viewer, workspace, store):
     for path in [
         "/top.md",
@@ -119,7 +111,7 @@ def test_nothing_is_copied_until_an_admin_presses_start(admin, viewer, store):
     Workspace.objects.update(started_at=None)
     page = admin.get("/stores/", follow=True)
     assert "127.0.0.1" in text_of(page)
-    assert "Stores1 Copy kept in" in text_of(page)
+    assert "Stores 1 Copy kept in" in text_of(page)
     assert viewer.post("/start/").status_code == 403
     worker.once()
     assert not Store.objects.exists()

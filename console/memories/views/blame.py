@@ -1,5 +1,6 @@
 """The Blame tab of a memory or a version."""
 
+from itertools import groupby
 from typing import Any
 
 from django.http import HttpResponse
@@ -37,24 +38,22 @@ def context(frame: Frame, found: Highlights, *, confirmed: bool = False) -> dict
 
 
 def _gutter(frame: Frame, version: Version) -> list[str]:
+    """For each line its origin's label, or nothing if the line above has the same origin."""
     order = frame.order[: frame.number(version.id)]
     origins = blame.origins(frame.memory, order)
-    numbers = {order[origin]: origin + 1 for origin in origins if origin is not None}
-    named = [v for some in batches(numbers) for v in frame.memory.versions.filter(id__in=some)]
+    places = {order[origin]: origin for origin in origins if origin is not None}
+    named = [found for some in batches(places) for found in frame.memory.versions.filter(id__in=some)]
     template = get_template("memories/gutter.html")
-    labels = {
-        numbers[entry.version.id] - 1: template.render({"entry": entry, "number": numbers[entry.version.id]})
-        for entry in timelines.entries(named)
-    }
+    labels: dict[int | None, str] = {}
+    for entry in timelines.entries(named):
+        place = places[entry.version.id]
+        labels[place] = template.render({"entry": entry, "number": place + 1})
     unknown = template.render({})
-    return [
-        ""
-        if line and origin == origins[line - 1]
-        else unknown
-        if origin is None
-        else labels.get(origin, unknown)
-        for line, origin in enumerate(origins)
-    ]
+    gutter = []
+    for origin, lines in groupby(origins):
+        gutter.append(labels.get(origin, unknown))
+        gutter += [""] * (len(list(lines)) - 1)
+    return gutter
 
 
 @requires(Role.VIEWER)
@@ -67,6 +66,7 @@ def authors(request: Request, store_id: str, memory_id: str, version_id: str) ->
         frame.stale = Problem.of(error)
     version = frame.version(version_id)
     viewed(request, store_id=store_id, memory_id=memory_id, version_id=version_id)
-    shown = frame.may_show(version) and version.content is not None
-    body = context(frame, findings.highlights_of(version, frame.order), confirmed=True) if shown else {}
+    body = {}
+    if frame.may_show(version) and version.content is not None:
+        body = context(frame, findings.highlights_of(version, frame.order), confirmed=True)
     return render(request, "memories/body.html", body | {"blame_stale": frame.stale})

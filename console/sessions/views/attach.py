@@ -1,21 +1,22 @@
 """Starting an idle session with stores attached, and what the API made of it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
+from urllib.parse import urlencode
 
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from console import budget
 from console.api import limits
 from console.api.client import items
 from console.api.errors import ApiError, NotFound
-from console.api.records import Attachment, Page, session_request
+from console.api.records import Page, session_request
 from console.models import Role, Session, Store
+from console.plans.draft import Draft
 from console.sessions import planners, snippets
-from console.text.endings import from_editor
+from console.sessions.forms import AttachForm, StoreForm
 from console.thread_pool import parallel
-from console.web import inputs
 from console.web.access import Request, requires
 from console.web.changes import attempt
 from console.web.errors import Problem
@@ -24,68 +25,67 @@ from console.web.store_picker import picker
 
 @requires(Role.EDITOR, "GET POST")
 def new(request: Request) -> HttpResponse:
-    data = inputs.params(request)
-    stores = _attachments(request)
-    chosen = {
-        "agent_id": inputs.key(request.POST, "agent"),
-        "environment_id": inputs.key(request.POST, "environment"),
-    }
-    title = request.POST.get("title", "").strip()
-    context: dict[str, Any] = {**chosen, "session_title": title, "toolset": limits.AGENT_TOOLSET}
+    form = AttachForm(request.POST if request.method == "POST" else _linked_store(request))
+    attachments = form.attachments()
+    problem = None
+    choices = {}
     try:
-        context |= _choices()
+        choices = _choices()
     except ApiError as error:
-        context |= {"problem": Problem.of(error), "unread": True}
-    agent = next((agent for agent in context.get("agents", ()) if agent.id == chosen["agent_id"]), None)
-    context["lacks_toolset"] = agent and not agent.reaches_stores
-    warned = not context["lacks_toolset"] or data.get("warned") == chosen["agent_id"]
-    if request.POST.get("do") == "start" and warned and "problem" not in context:
-        result, context["problem"] = attempt(
-            request, lambda: planners.attach(**chosen, title=title, stores=stores)
-        )
+        problem = Problem.of(error)
+    agent_id = form.options["agent"]
+    lacks_toolset = any(
+        agent.id == agent_id and not agent.reaches_stores for agent in choices.get("agents", ())
+    )
+    must_warn = lacks_toolset and form.options["warned"] != agent_id
+    if form.options["do"] == "start" and not must_warn and not problem:
+        result, problem = attempt(request, lambda: _plan(form))
         if result and result.complete:
             return redirect("attached", result.first.result_id)
-    context |= {
-        "attachments": stores,
-        "stores": Store.objects.in_bulk([attached.store_id for attached in stores]),
-        "picker": picker() if len(stores) < limits.SESSION_STORES else None,
+    context = {
+        "options": form.options,
+        "choices": choices,
+        "problem": problem,
+        "lacks_toolset": lacks_toolset,
+        "toolset": limits.AGENT_TOOLSET,
+        "attachments": attachments,
+        "stores": Store.objects.in_bulk(form.store_ids),
+        "picker": picker() if len(attachments) < limits.SESSION_STORES else None,
         "limits": limits,
     }
     return render(request, "sessions/attach.html", context)
 
 
+def _linked_store(request: Request) -> QueryDict:
+    """A link may name a store to start with, and can set nothing else."""
+    return QueryDict(urlencode(StoreForm(request.GET).options))
+
+
+def _plan(form: AttachForm) -> Draft:
+    return planners.attach(
+        agent_id=form.options["agent"],
+        environment_id=form.options["environment"],
+        title=form.options["title"].strip(),
+        stores=form.attachments(),
+    )
+
+
 def _choices() -> dict[str, list[Any]]:
+    """The workspace's agents and environments, by name."""
     api = budget.get_client()
-    listings: dict[str, Callable[[], Iterable[Page[Any]]]] = {
-        "agents": api.agents,
-        "environments": api.environments,
-    }
-    found = parallel(lambda pages: sorted(items(pages()), key=lambda x: x.name.casefold()), listings.values())
-    return dict(zip(listings, found, strict=True))
+    agents, environments = parallel(_by_name, [api.agents(), api.environments()])
+    return {"agents": agents, "environments": environments}
 
 
-def _attachments(request: Request) -> list[Attachment]:
-    """The form's stores, with the one just picked and without the one just removed."""
-    data = inputs.params(request)
-    wanted = [*request.POST.getlist("attached")[: 2 * limits.SESSION_STORES], inputs.key(data, "store")]
-    ids = [key for key in dict.fromkeys(wanted) if "\0" not in key and key != data.get("remove")]
-    known = set(Store.objects.filter(id__in=ids).values_list("id", flat=True))
-    return [
-        Attachment(
-            store_id=key,
-            access="read_write" if request.POST.get(f"access-{key}") == "read_write" else "read_only",
-            mount_path="",
-            instructions=from_editor("", request.POST.get(f"instructions-{key}", "")).strip(),
-        )
-        for key in ids
-        if key in known
-    ]
+def _by_name(pages: Iterable[Page[Any]]) -> list[Any]:
+    return sorted(items(pages), key=lambda found: found.name.casefold())
 
 
 @requires(Role.EDITOR)
 def attached(request: Request, session_id: str) -> HttpResponse:
     """Read from the API each time, as the console keeps no instructions."""
-    if erased := Session.objects.filter(id=session_id, erased=True).first():
+    erased = Session.objects.filter(id=session_id, erased=True).first()
+    if erased:
         return redirect(erased)
     try:
         session = budget.get_client().session(session_id)

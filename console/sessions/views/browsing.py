@@ -1,5 +1,6 @@
 """Sessions: the lists, what one wrote, and who may have read that."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Count, QuerySet
@@ -7,10 +8,13 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from console.api.errors import ApiError
-from console.mirror import coverage, histories, schedule, sessions, timelines
+from console.mirror import coverage, histories, old_paths, schedule, sessions, timelines
 from console.models import Attachment, Role, Session, Store, Version, Workspace
+from console.sessions import undone
+from console.sessions.forms import SessionListForm
 from console.thread_pool import parallel
-from console.web import diffs, inputs, memory_frame, paging
+from console.undo import services as undo
+from console.web import diffs, memory_frame, paging
 from console.web.access import Request, open_store, requires, viewed
 from console.web.errors import Problem
 
@@ -38,40 +42,47 @@ def of_store(request: Request, store_id: str) -> HttpResponse:
 
 
 def _list(request: Request, store_id: str | None) -> dict[str, Any]:
-    wanted, problem = max(1, inputs.whole_number(request.GET, "page")) * _PAGE + 1, None
-    try:
-        sessions.refresh(store_id, most=min(wanted, _MOST_READ))
-    except ApiError as error:
-        problem = Problem.of(error)
-    options = {"status": inputs.key(request.GET, "status"), "agent_id": inputs.key(request.GET, "agent")}
-    found = sessions.newest_first().filter(**{name: value for name, value in options.items() if value})
+    """What `sessions/filtered.html` shows."""
+    options = SessionListForm(request.GET).options
+    lookups = {"status": options["status"], "agent_id": options["agent"]}
+    found = sessions.newest_first().filter(**{name: value for name, value in lookups.items() if value})
     if store_id:
         found = found.filter(id__in=Attachment.objects.filter(store_id=store_id).values("session_id"))
-    if request.GET.get("wrote"):
+    if options["wrote"]:
         found = sessions.that_wrote(found, store_id)
-    return _table(request, found, store_id) | {"problem": problem, "statuses": _STATUSES}
+    problem = None
+    try:
+        sessions.refresh(store_id, most=min(paging.page_number(request) * _PAGE + 1, _MOST_READ))
+    except ApiError as error:
+        problem = Problem.of(error)
+    return _table(request, found, store_id) | {
+        "problem": problem,
+        "statuses": _STATUSES,
+        "options": options,
+        "filtered": any(options.values()) or paging.page_number(request) > 1,
+    }
 
 
 def _table(request: Request, found: QuerySet[Session], store_id: str | None = None) -> dict[str, Any]:
     """What `sessions/table.html` shows."""
     page = paging.paged(request, found.prefetch_related("attachments"), _PAGE)
     written = Version.objects.filter(actor_id__in=[session.id for session in page.items])
-    written = written.filter(store_id=store_id) if store_id else written
-    attached = {a.store_id for session in page.items for a in session.attachments.all()}
+    if store_id:
+        written = written.filter(store_id=store_id)
+    attached = {row.store_id for session in page.items for row in session.attachments.all()}
     return {
         "page": page,
         "writes": dict(written.values_list("actor_id").annotate(Count("actor_id")).order_by()),
         "stores": Store.objects.in_bulk(attached),
+        "undone": undone.plans_of([session.id for session in page.items]),
     }
 
 
 @requires(Role.VIEWER)
 def session(request: Request, session_id: str) -> HttpResponse:
     found, error = sessions.look_up(session_id)
-    written = sessions.writes(session_id)
-    page = paging.paged(
-        request, written.prefetch_related("memory").order_by("-created_at", "-id"), _WRITES_PAGE
-    )
+    written = sessions.writes(session_id).prefetch_related("memory").order_by("-created_at", "-id")
+    page = paging.paged(request, written, _WRITES_PAGE)
     total = sessions.count_writes(session_id)
     if not total and not found.created_at:
         raise error or Http404
@@ -79,6 +90,7 @@ def session(request: Request, session_id: str) -> HttpResponse:
     for attached in attachments:
         schedule.note_open(attached.store_id)
     stores = Store.objects.in_bulk({row.store_id for rows in (attachments, page.items) for row in rows})
+    checked = old_paths.check_memories({version.memory for version in page.items})
     viewed(request, target=session_id)
     context = {
         "session": found,
@@ -87,7 +99,9 @@ def session(request: Request, session_id: str) -> HttpResponse:
         "stores": stores,
         "page": page,
         "entries": timelines.entries(page.items),
+        "unchecked": checked.error,
         "total": total,
+        "last_undo": undo.last_undo(session_id),
         "can_write": sessions.can_write(found),
         "coverage": coverage.of([attached.store_id for attached in attachments]),
     }
@@ -98,19 +112,20 @@ def session(request: Request, session_id: str) -> HttpResponse:
 def write(request: Request, session_id: str, version_id: str) -> HttpResponse:
     """One write as a diff. It loads as it comes into view, as old versions need a live check."""
     known = sessions.writes(session_id).filter(id=version_id).first()
-    if known is None or not (pair := _pair(known)):
+    if known is None:
         return render(request, "sessions/write.html")
-    frame = memory_frame.load(known.store_id, known.memory_id, *filter(None, pair))
-    if not (pair := _pair(known)):
+    frame = memory_frame.load(known.store_id, known.memory_id, known.id, _previous_id(known))
+    if known.id not in frame.order:
         return render(request, "sessions/write.html")
-    new, old = (frame.version(key) if key else None for key in pair)
-    assert new
+    new = frame.version(known.id)
+    # Asked again, as the check may have shown that the one before has expired.
+    previous_id = _previous_id(known)
+    previous = frame.version(previous_id) if previous_id and not frame.stale else None
     viewed(request, store_id=new.store_id, memory_id=new.memory_id, version_id=new.id)
-    previous = None if frame.stale else old
     context: dict[str, Any] = {
         "version": new,
         "problem": frame.stale,
-        "heading": timelines.Entry(new, timelines.entries([new])[0].author, None, previous=previous).verb,
+        "heading": replace(timelines.entries([new])[0], previous=previous).verb,
     }
     before = previous.content if previous else None
     if frame.may_show(new) and not new.redacted_at and (new.sha or before is not None):
@@ -123,24 +138,27 @@ def write(request: Request, session_id: str, version_id: str) -> HttpResponse:
     return render(request, "sessions/write.html", context)
 
 
-def _pair(version: Version) -> tuple[str, str] | None:
-    """The ids of the version and, if it is certain, of the one before. None if the version has expired."""
+def _previous_id(version: Version) -> str:
+    """The id of the version before this one, if that is certain."""
     for history in histories.of([version.memory_id]):
         for index, point in enumerate(history.points):
-            if point.id == version.id:
-                return point.id, "" if history.doubt(index - 1) else history.points[index - 1].id
-    return None
+            if point.id == version.id and not history.doubt(index - 1):
+                return history.points[index - 1].id
+    return ""
 
 
 @requires(Role.VIEWER)
 def readers(request: Request, session_id: str) -> HttpResponse:
-    since, problem, whole = sessions.first_writes(session_id), None, True
+    since = sessions.first_writes(session_id)
     if not since:
         get_object_or_404(Session, id=session_id)
+    problem = None
+    cut = False
     try:
-        whole = all(parallel(lambda store_id: sessions.refresh(store_id, most=_MOST_READ), since))
+        cut = not all(parallel(lambda store_id: sessions.refresh(store_id, most=_MOST_READ), since))
     except ApiError as error:
         problem = Problem.of(error)
     context = _table(request, sessions.possible_readers(session_id, since))
-    context |= {"session_id": session_id, "problem": problem, "cut": 0 if whole else _MOST_READ}
-    return render(request, "sessions/readers.html" + "#list" * bool(request.htmx), context)
+    context |= {"session_id": session_id, "problem": problem, "cut": cut, "most_read": _MOST_READ}
+    template = "sessions/readers.html#list" if request.htmx else "sessions/readers.html"
+    return render(request, template, context)

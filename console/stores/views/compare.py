@@ -2,38 +2,42 @@
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from console.mirror import coverage, live
-from console.models import Memory, Role, Store
+from console.models import Memory, Role
 from console.plans.draft import Invalid
-from console.stores import comparison
-from console.web import diffs, inputs, paging
+from console.stores.comparison import KINDS, Comparison
+from console.stores.forms import ComparisonForm, FilePairForm
+from console.web import diffs, paging, store_picker
 from console.web.access import Request, open_store, requires, viewed
-from console.web.store_picker import picker
 
 
 @requires(Role.VIEWER, "GET POST")
 def stores(request: Request, store_id: str) -> HttpResponse:
     """The choice is posted, as the picker's filter holds a store's name."""
     store = open_store(store_id)
-    if picked := Store.objects.filter(id=inputs.key(request.POST, "store")).first():
-        return redirect(f"{request.path}?with={picked.id}")
-    if not (other_id := inputs.key(request.GET, "with")):
-        return render(request, "stores/compare.html", {"store": store, "picker": picker()})
-    other, show = open_store(other_id), inputs.key(request.GET, "show")
-    found = comparison.Comparison(store_id, other_id)
-    shown = {show} if show in comparison.KINDS else comparison.KINDS.keys() - {"same"}
-    page, counts = paging.paged(request, found.pairs(shown)), found.counts()
-    for seen in (store_id, other_id):
-        viewed(request, store_id=seen)
+    picked = store_picker.picked(request.POST)
+    if picked:
+        return redirect(reverse("compare_stores", args=[store_id], query={"with": picked.id}))
+    options = ComparisonForm(request.GET).options
+    if not options["with"]:
+        return render(request, "stores/compare.html", {"store": store, "picker": store_picker.picker()})
+    other = open_store(options["with"])
+    comparison = Comparison(store.id, other.id)
+    shown = {options["show"]} if options["show"] else KINDS.keys() - {"same"}
+    page = paging.paged(request, comparison.paths(shown))
+    counts = comparison.counts()
+    viewed(request, store_id=store.id)
+    viewed(request, store_id=other.id)
     context = {
         "store": store,
         "other": other,
-        "coverage": coverage.of([store_id, other_id]),
+        "coverage": coverage.of([store.id, other.id]),
         "page": page,
-        "pairs": found.with_twins(page.items),
-        "show": show if show in comparison.KINDS else "",
-        "kinds": comparison.KINDS,
+        "pairs": comparison.pairs(page.items),
+        "show": options["show"],
+        "kinds": KINDS,
         "counts": counts,
         "differences": sum(counts.values()) - counts["same"],
     }
@@ -43,8 +47,10 @@ def stores(request: Request, store_id: str) -> HttpResponse:
 @requires(Role.VIEWER)
 def file(request: Request, store_id: str) -> HttpResponse:
     """Either side may be missing, and then counts as empty."""
-    old, new = (_current_text(request, inputs.key(request.GET, side)) for side in ("first", "second"))
-    context = {"diff": diffs.diff(old, new), "heading": "From the first store to the second"}
+    options = FilePairForm(request.GET).options
+    first = _current_text(request, options["first"])
+    second = _current_text(request, options["second"])
+    context = {"diff": diffs.diff(first, second), "heading": "From the first store to the second"}
     return render(request, "parts/diff.html", context)
 
 

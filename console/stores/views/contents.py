@@ -1,34 +1,45 @@
 """One store: its activity, deleted memories and folder tree."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django_htmx.http import replace_url
 
-from console.mirror import authors, timelines, tree
-from console.models import Memory, Role, Store, Version
-from console.web import inputs, paging
+from console.memories import services as memories
+from console.mirror import authors, coverage, old_paths, timelines, tree
+from console.models import Role, Store, Version
+from console.stores import branches, filters
+from console.stores.forms import OPERATIONS, ActivityForm, BranchForm
+from console.web import paging
 from console.web.access import Request, open_store, requires, viewed
 
-_TREE_PAGE = 100
+_ACTIVITY_PAGE = 30
 
 
 @requires(Role.VIEWER)
 def activity(request: Request, store_id: str) -> HttpResponse:
     store = open_store(store_id)
-    since, before = inputs.days(request.GET)
-    options = {
-        "operation": inputs.key(request.GET, "operation"),
-        "created_at__gte": since,
-        "created_at__lt": before,
-    }
-    found = Version.objects.filter(authors.written_by(inputs.key(request.GET, "author")), store_id=store_id)
-    found = found.filter(**{lookup: value for lookup, value in options.items() if value})
-    page = paging.paged(request, found.prefetch_related("memory").order_by("-created_at", "-id"), 30)
+    form = ActivityForm(request.GET)
+    since, before = form.period()
+    lookups = {"operation": form.options["operation"], "created_at__gte": since, "created_at__lt": before}
+    found = Version.objects.filter(authors.written_by(form.options["author"]), store_id=store_id)
+    found = found.filter(**{lookup: value for lookup, value in lookups.items() if value})
+    page = paging.paged(
+        request, found.prefetch_related("memory").order_by("-created_at", "-id"), _ACTIVITY_PAGE
+    )
+    checked = old_paths.check_memories({version.memory for version in page.items})
     viewed(request, store_id=store_id)
     context = {
         "store": store,
         "page": page,
+        "unchecked": checked.error,
+        "coverage": coverage.of([store_id], author=form.options["author"]),
         "entries": timelines.entries(page.items),
         "authors": authors.choices(store_id),
+        "operations": OPERATIONS,
+        "options": form.data,
+        "filtered": any(form.options.values()) or page.number > 1,
     }
     return render(request, "stores/activity.html", context)
 
@@ -37,33 +48,45 @@ def activity(request: Request, store_id: str) -> HttpResponse:
 def deleted(request: Request, store_id: str) -> HttpResponse:
     store = open_store(store_id)
     found = store.memories.filter(deleted_at__isnull=False).order_by("-deleted_at", "id")
+    page = paging.paged(request, found)
+    checked = old_paths.check_memories(page.items)
     viewed(request, store_id=store_id)
-    return render(request, "stores/deleted.html", {"store": store, "page": paging.paged(request, found)})
+    context = {
+        "store": store,
+        "page": page,
+        "deleted": checked.items,
+        "unchecked": checked.error,
+        "successors": memories.successors(store_id, checked.items),
+    }
+    return render(request, "stores/deleted.html", context)
 
 
 @requires(Role.VIEWER, "GET POST")
 def branch(request: Request, store_id: str) -> HttpResponse:
-    """One page of one folder, or of the paths that match a posted filter."""
+    """One page of one folder, or of the paths that match the filter."""
     store = get_object_or_404(Store, id=store_id)
-    context: dict[str, object] = {"store": store, "typed": (typed := inputs.key(request.POST, "q").strip())}
-    if typed:
-        context["page"] = paging.paged(request, tree.matching(store_id, typed), _TREE_PAGE)
+    path_filter = filters.of(request)
+    options = BranchForm(request.GET).options
+    context: dict[str, Any] = {"store": store}
+    if path_filter.typed and not options["folder"]:
+        context["page"] = paging.paged(request, tree.matching(store_id, path_filter.typed), branches.PAGE)
+        context["typed"] = path_filter.typed
+        context["restores_filter"] = request.method == "GET"
     else:
-        selected = Memory.objects.filter(id=inputs.key(request.GET, "selected"), store_id=store_id).first()
-        context |= _folder(request, store_id, selected)
-    return render(request, "stores/tree.html", context)
+        context |= _folder(request, store_id, options["folder"], options["selected"])
+    response = render(request, "stores/tree.html", context)
+    if request.method == "POST" and request.htmx.current_url:
+        replace_url(response, filters.page_url(request, path_filter))
+    return response
 
 
-def _folder(request: Request, store_id: str, selected: Memory | None) -> dict[str, object]:
-    folder_id = inputs.key(request.GET, "folder")
+def _folder(request: Request, store_id: str, folder_id: str, selected_id: str) -> dict[str, Any]:
     path = tree.folder_path(store_id, folder_id)
     if path is None:
         return {"gone": True}
-    folders = tree.subfolders(store_id, path)
-    number = max(1, inputs.whole_number(request.GET, "page", 1))
-    start, end = (number - 1) * _TREE_PAGE, number * _TREE_PAGE
-    files = list(tree.files(store_id, path)[max(0, start - len(folders)) : max(0, end + 1 - len(folders))])
-    shown = [*folders[start : end + 1], *files]
-    opened = {folder.path for folder in tree.ancestors(selected)} if selected else set()
-    page = paging.Paged(shown[:_TREE_PAGE], number, len(shown) > _TREE_PAGE)
-    return {"page": page, "folder_id": folder_id, "selected": selected, "opened": opened}
+    selected = tree.live(store_id).filter(id=selected_id).first()
+    return {
+        "page": branches.page_of(store_id, path, number=paging.page_number(request), selected=selected),
+        "selected": selected,
+        "opened": {folder.path for folder in tree.ancestors(selected)} if selected else set(),
+    }

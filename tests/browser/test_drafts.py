@@ -1,0 +1,90 @@
+"""What a person typed is still there after trouble, and after Back."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.looks import check_looks
+from tests.support import contents, synced, url_of
+
+
+def test_saving_while_the_console_is_unreachable_keeps_the_draft(workspace, store, page):
+    memory = workspace.create_memory(store, "/a.md", "one")
+    page.open(url_of(memory, "edit/"))
+    page.get_by_label("Text", exact=True).fill("my draft")
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("The console is not answering")).to_be_visible(timeout=10_000)
+    assert page.evaluate("JSON.stringify([{...localStorage}, {...sessionStorage}])").count("draft") == 0
+    page.context.set_offline(False)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved")).to_be_visible()
+    assert contents(workspace, store) == {"/a.md": "my draft"}
+    page.errors[:] = [error for error in page.errors if "DISCONNECTED" not in error]
+
+
+def test_ctrl_s_on_a_conflict_merges_but_never_overwrites(workspace, store, page):
+    memory = workspace.create_memory(store, "/a.md", "one\ntwo\nthree\n")
+    page.open(url_of(memory, "edit/"))
+    workspace.update_memory(store, memory["id"], content="ONE\ntwo\nthree\n", path="/theirs.md")
+    text = page.get_by_label("Text", exact=True)
+    text.fill("mine\ntwo\nthree\n")
+    page.get_by_label("Path", exact=True).fill("/mine.md")
+    page.keyboard.press("Control+s")
+    expect(page.get_by_text("The changes overlap")).to_be_visible()
+    page.wait_for_load_state()
+    page.keyboard.press("Control+s")
+    expect(page.get_by_role("button", name="Replace the current")).to_be_focused(timeout=5000)
+    check_looks(page, "conflict")
+    text.fill("one\ntwo\nmine\n")
+    text.press("Shift+Tab")
+    page.get_by_label("Keep theirs").check()
+    page.get_by_label("Path", exact=True).press("Enter")
+    page.get_by_text("They do not overlap").wait_for()
+    page.wait_for_load_state()
+    page.keyboard.press("Control+s")
+    expect(page.get_by_text("Saved")).to_be_visible()
+    assert contents(workspace, store) == {"/theirs.md": "ONE\ntwo\nmine\n"}
+
+
+def test_back_keeps_the_store_and_path_filters(workspace, store, agent, page):
+    agent.put("/calls.md", "")
+    agent.put("/other.md", "")
+    workspace.create_store("Unrelated")
+    synced()
+    page.open("/stores/")
+    page.get_by_label("Filter").fill("desk")
+    expect(page.get_by_text("Unrelated")).to_be_hidden()
+    page.get_by_role("link", name="Support desk").click()
+    page.get_by_label("Filter paths").fill("calls")
+    page.locator("#tree").get_by_role("link", name="/calls.md").click()
+    expect(page).to_have_url(re.compile("/memories/"))
+    page.go_back()
+    expect(page.get_by_label("Filter paths")).to_have_value("calls", timeout=5000)
+    expect(page.locator("#tree")).to_have_text("/calls.md")
+    assert "calls" not in page.url
+    page.go_back()
+    expect(page.get_by_label("Filter")).to_have_value("desk")
+    expect(page.get_by_text("Unrelated")).to_be_hidden()
+
+
+def test_back_after_attaching_sends_nothing_again(workspace, store, session, page):
+    synced()
+    page.open("/sessions/new/")
+    page.get_by_role("combobox", name="Store").select_option(index=1)
+    page.get_by_role("button", name="Add store").click()
+    expect(page.get_by_role("button", name="Remove")).to_be_visible()
+    page.get_by_role("button", name="Start session").click()
+    expect(page.get_by_text("Mount path", exact=True)).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("heading", name="Attach stores")).to_be_visible(timeout=5000)
+    assert len(workspace.sessions()) == 2
+
+
+def test_a_memory_fifteen_levels_down_can_be_read_in_the_tree(workspace, store, page):
+    memory = workspace.create_memory(store, "/folder" * 15 + "/meeting-notes.md", "text")
+    synced()
+    page.open(url_of(memory))
+    current = page.locator("#tree [aria-current]")
+    assert current.bounding_box()["width"] > 150
+    check_looks(page, "tree-deep")
