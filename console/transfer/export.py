@@ -1,18 +1,18 @@
 """A store as a ZIP. The mirror is read a batch at a time, each just before it is written."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from django.db.models import prefetch_related_objects
+from django.db.models import Q, prefetch_related_objects
 from django.utils import timezone
 
 from console import audit_log, budget
 from console.api.records import Json
 from console.budget import Priority
 from console.db.transactions import write_transaction
-from console.mirror import live, sync, tree
+from console.mirror import live, purge, sync, tree
 from console.mirror.authors import Authors
 from console.models import Memory, Store, Version
 from console.models.fields import to_bytes
@@ -43,23 +43,24 @@ def audited(store_id: str, *, by: str) -> Iterator[None]:
 
 
 class Export:
-    """Making one reconciles the store."""
+    """Making one reconciles the store. With `only`, it has just the memories with those ids."""
 
-    def __init__(self, store_id: str, *, history: bool) -> None:
+    def __init__(self, store_id: str, *, history: bool, only: Collection[str] = ()) -> None:
         outcome = sync.run([store_id], full=True)
         if store_id not in outcome.read:
             raise Failed(f"The store could not be read. {outcome.failed.get(store_id, sync.GONE)}")
         self.store_id = store_id
         self.history = history
+        self._only = only
         self.memories: list[Json] = []
         self.versions = 0
         self._api = budget.get_client(Priority.TASK)
         self._written: set[str] = set()
 
     def chunks(self) -> Iterator[bytes]:
-        return archive.stream(self._entries())
+        return archive.stream(self.entries())
 
-    def _entries(self) -> Iterator[archive.Entry]:
+    def entries(self) -> Iterator[archive.Entry]:
         yield from self._files()
         if self.history:
             yield HISTORY, self._lines()
@@ -69,7 +70,10 @@ class Export:
 
     def _files(self) -> Iterator[archive.Entry]:
         names = FileNames()
-        paths = dict(tree.live(self.store_id).values_list("id", "path"))
+        memories = tree.live(self.store_id)
+        if self._only:
+            memories = memories.filter(id__in=self._only)
+        paths = dict(memories.values_list("id", "path"))
         for batch in batches(sorted(paths, key=lambda key: paths[key] or ""), _BATCH):
             heads = self._heads(batch)
             authors = Authors(heads)
@@ -91,8 +95,10 @@ class Export:
         return list(filter(None, heads))
 
     def _lines(self) -> Iterator[bytes]:
-        # An expired version is one that only this console's trash still holds.
-        versions = Version.objects.filter(expired=False)
+        # Of the versions that the API has let expire, those that are merely in the trash stay out.
+        versions = Version.objects.filter(Q(expired=False) | purge.kept())
+        if self._only:
+            versions = versions.filter(memory_id__in=self._only)
         ids = (
             versions.filter(store_id=self.store_id).order_by("created_at", "id").values_list("id", flat=True)
         )

@@ -1,10 +1,13 @@
-"""Importing from a page."""
+"""Importing from a page, and exporting for other features."""
 
 from console.mirror import sync
 from console.models import Store
 from console.plans.draft import Invalid
+from console.transfer.export import Export, Failed, audited
 from console.transfer.planner import Import
 from console.transfer.upload import Upload
+
+__all__ = ["Export", "Failed", "audited", "plan_import"]
 
 
 def plan_import(store_id: str, upload: Upload, *, overwrite: bool) -> Import:
