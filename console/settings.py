@@ -82,6 +82,7 @@ FEATURES = [
     "holds",
     "memories",
     "redaction",
+    "replace",
     "review",
     "search",
     "sessions",

@@ -22,14 +22,18 @@ _ID = re.compile(r"(?:memstore|mem|memver|sesn|drm)_[\w-]+|[0-9a-f]{24}", re.ASC
 class BulkAction(NamedTuple):
     label: str
     url_name: str
+    posts: bool
 
 
 bulk_actions: list[BulkAction] = []
 
 
-def add_bulk_action(label: str, url_name: str) -> None:
-    """Puts a button above the results, for those who can edit. The URL takes the search's id."""
-    bulk_actions.append(BulkAction(label, url_name))
+def add_bulk_action(label: str, url_name: str, *, posts: bool = False) -> None:
+    """Puts a button above the results, for those who can edit. The URL takes the search's id.
+
+    The button is a link to a form, or with `posts` it posts, for an action that has nothing to ask.
+    """
+    bulk_actions.append(BulkAction(label, url_name, posts))
 
 
 def validate(query: Query) -> None:

@@ -1,0 +1,55 @@
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from console import audit_log
+from console.management.base import usage_error
+from console.management.planning import PlanCommand
+from console.models import Step
+from console.plans.draft import Draft
+from console.replace import choices, planners
+from console.replace.replacement import Replacement
+from console.replace.scope import Scope
+from console.text.tokens import body, split_lines
+
+
+class Command(PlanCommand):
+    help = "Replaces a text in every current memory. Two lines come on stdin: the old text and the new."
+    scoped = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--whole-words", action="store_true")
+        parser.add_argument("--ignore-case", action="store_true")
+
+    def run(self, **options: Any) -> None:
+        lines = [body(line) for line in split_lines(self.read_stdin())]
+        if len(lines) < 2 or any(map(str.strip, lines[2:])):
+            usage_error("Give two lines on stdin: the old text, then the new. The second may be empty.")
+        replacement = Replacement(lines[0], lines[1], options["ignore_case"], options["whole_words"])
+        replacement.validate()
+        outcome = self.catch_up(options["store"])
+        draft = planners.replace(replacement, Scope(options["store"]))
+        if not draft.steps:
+            self.say("No current memory has exactly that text. Spaces and case count.")
+        else:
+            self.say("Earlier versions keep the old text. To remove it for good, use `erase`.")
+        if not options["apply"]:
+            self._show_lines(draft, replacement)
+        self.carry_out(draft, apply=options["apply"], complete=outcome.complete)
+
+    def _show_lines(self, draft: Draft, replacement: Replacement) -> None:
+        groups = choices.groups(step for step in draft.steps if step.memory_id)
+        shown = [(group.step.store_id, group.step.memory_id) for group in groups]
+        audit_log.record_shown(self.actor, shown, where="preview")
+        for group in groups:
+            pieces = group.pieces
+            self.show("Once:" if group.times == 1 else f"{group.times:,} times:")
+            self.show("  - " + "".join(piece.same + piece.old for piece in pieces))
+            self.show("  + " + replacement.new.join(piece.same for piece in pieces))
+
+    def _list(self, steps: Iterable[Step], planned_paths: Mapping[int, str | None]) -> Counter[str]:
+        """The closing check is no change, so it is listed only if it met trouble of its own."""
+        worth_listing = (step for step in steps if step.memory_id or step.state == Step.State.FAILED)
+        return super()._list(worth_listing, planned_paths)

@@ -1,0 +1,1 @@
+"""Finding a text in many memories and replacing it."""

@@ -1,0 +1,103 @@
+"""The preview's lines. Identical ones are one group, which is ticked or unticked as a whole."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from console.db.transactions import write_transaction
+from console.models import Plan, Step
+from console.plans import guards, kinds
+from console.replace import steps
+from console.replace.replacement import Replacement
+
+_CONTEXT_CHARS = 80
+_OCCURRENCES_SHOWN = 5
+_CHOICE = ("payload", "state", "code", "reason")
+
+
+class Piece(NamedTuple):
+    """Text that stays, and the occurrence that follows it, if one does."""
+
+    same: str
+    old: str = ""
+
+
+@dataclass(repr=False)
+class Group:
+    line: str
+    # The group is named by its first place, as its text must not be in a form.
+    step: Step
+    number: int
+    ticked: bool
+    times: int = 0
+    memory_ids: set[str] = field(default_factory=set)
+
+    @property
+    def key(self) -> str:
+        return f"{self.step.id}-{self.number}"
+
+    @property
+    def pieces(self) -> list[Piece]:
+        """The line, cut short around its first few occurrences."""
+        pieces = []
+        done = 0
+        occurrences = Replacement.from_data(self.step.payload).occurrences(self.line)
+        for found in occurrences[:_OCCURRENCES_SHOWN]:
+            pieces.append(Piece(_shortened(self.line[done : found.start()]), found[0]))
+            done = found.end()
+        if unshown := len(occurrences[_OCCURRENCES_SHOWN:]):
+            return [*pieces, Piece(f" … and {unshown:,} more in this line")]
+        return [*pieces, Piece(_shortened(self.line[done:]))]
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= 3 * _CONTEXT_CHARS:
+        return text
+    return f"{text[:_CONTEXT_CHARS]} … {text[-_CONTEXT_CHARS:]}"
+
+
+def groups(updates: Iterable[Step]) -> list[Group]:
+    """The commonest first."""
+    found: dict[str, Group] = {}
+    for step, base in steps.with_bases(updates):
+        lines = Replacement.from_data(step.payload).lines_in(base.content or "")
+        ticked = set(step.payload["lines"])
+        for number in step.payload["offered"]:
+            group = found.setdefault(lines[number], Group(lines[number], step, number, number in ticked))
+            group.times += 1
+            group.memory_ids.add(step.memory_id)
+    return sorted(found.values(), key=lambda group: -group.times)
+
+
+def choose(plan: Plan, ticks: Mapping[str, bool]) -> None:
+    """`ticks` is by group key. Other groups stay as they are."""
+    _choose(plan, lambda group: ticks.get(group.key, group.ticked))
+
+
+def choose_all(plan: Plan, *, ticked: bool) -> None:
+    _choose(plan, lambda group: ticked)
+
+
+def _choose(plan: Plan, is_wanted: Callable[[Group], bool]) -> None:
+    with write_transaction():
+        plan.refresh_from_db()
+        if plan.state != Plan.State.DRAFT:
+            return
+        updates = steps.updates(plan)
+        toggled = [group for group in groups(updates) if is_wanted(group) != group.ticked]
+        memory_ids = {memory_id for group in toggled for memory_id in group.memory_ids}
+        changed = [step for step in updates if step.memory_id in memory_ids]
+        _set_lines(changed, {group.line: not group.ticked for group in toggled})
+        guards.hold_back(kinds.of(plan), [step for step in changed if step.state == Step.State.PENDING])
+        for step in changed:
+            step.save(update_fields=_CHOICE)
+
+
+def _set_lines(updates: list[Step], wanted: dict[str, bool]) -> None:
+    for step, base in steps.with_bases(updates):
+        lines = Replacement.from_data(step.payload).lines_in(base.content or "")
+        ticked = set(step.payload["lines"])
+        numbers = [
+            number for number in step.payload["offered"] if wanted.get(lines[number], number in ticked)
+        ]
+        steps.choose_lines(step, base, numbers)

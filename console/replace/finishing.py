@@ -1,0 +1,117 @@
+"""A plan's last step: it plans again where an agent wrote first, and then reads the result back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from console.api.client import Reader
+from console.db.transactions import write_transaction
+from console.mirror import live
+from console.models import Memory, Plan, Step, Version
+from console.models.plans import SETTLED_STEPS
+from console.plans import heads, typed_text
+from console.plans.actions.base import CONFLICT, Skip
+from console.replace import planners, steps
+from console.replace.replacement import Replacement
+from console.replace.scope import Scope
+from console.thread_pool import parallel
+
+STILL_THERE = "It has the old text in a line that was written after the preview."
+_NOT_ALL = Skip("left", "Some memories still have the old text.")
+_PLANNED_AGAIN = "planned_again"
+# The second is for a step whose turn did not come, as the one before it met a conflict.
+_WORTH_ANOTHER_TRY = (CONFLICT, "stopped", _PLANNED_AGAIN)
+
+# Plans a step's change on a newer head. None if that head does not need it.
+Rebase = Callable[[Step, Version], Step | None]
+
+
+def after_conflicts(plan: Plan, api: Reader, rebase: Rebase) -> list[Step]:
+    """New steps for the memories that were written to before their step's turn."""
+    last = {step.memory_id: step for step in steps.updates(plan)}
+    due = [
+        step for step in last.values() if step.code in _WORTH_ANOTHER_TRY and not typed_text.is_wiped(step)
+    ]
+    again = []
+    for step in due:
+        # Meeting the conflict has brought the memory up to date in the mirror.
+        memory = Memory.objects.filter(id=step.memory_id, deleted_at=None).first()
+        if memory is None:
+            steps.mark(step, Step.State.LEFT_OUT, "deleted", heads.DELETED_SINCE)
+        else:
+            live.fetch_texts(Version.objects.filter(id=memory.head_id), api)
+            for head in steps.with_texts([memory.head_id or ""]).values():
+                again += _succeed(step, rebase(step, head))
+        with write_transaction():
+            step.save(update_fields=["state", "code", "reason"])
+    return again
+
+
+def _succeed(step: Step, successor: Step | None) -> list[Step]:
+    """Marks the step according to what takes its place, and returns that if it can run."""
+    if successor is None:
+        steps.mark(step, Step.State.LEFT_OUT, "needless", "Someone else changed those lines meanwhile.")
+        return []
+    if successor.state != Step.State.PENDING:
+        steps.mark(step, Step.State.HELD, successor.code, successor.reason)
+        return []
+    successor.plan = step.plan
+    steps.mark(
+        step, Step.State.LEFT_OUT, _PLANNED_AGAIN, "It was written to meanwhile, so it was planned again."
+    )
+    return [successor]
+
+
+class Check:
+    def __init__(self, plan: Plan, check: Step, api: Reader) -> None:
+        self._plan = plan
+        self._api = api
+        self._replacement = Replacement.from_data(check.payload)
+        self._scope = Scope(**check.payload["scope"])
+
+    def next_steps(self) -> list[Step]:
+        if again := after_conflicts(self._plan, self._api, self._rebase):
+            return again
+        updates = steps.updates(self._plan)
+        failed = {step.memory_id for step in updates if step.state not in SETTLED_STEPS}
+        self._read([step for step in updates if step.state == Step.State.DONE])
+        left = [
+            [head.store_id, head.memory_id] for head in self._holders(updates) if head.memory_id not in failed
+        ]
+        self._plan.facts["left"] = left
+        with write_transaction():
+            self._plan.save(update_fields=["facts"])
+        # A step that does not succeed keeps its typed text, which Retry needs.
+        if left or failed:
+            raise _NOT_ALL
+        return []
+
+    def _rebase(self, step: Step, head: Version) -> Step | None:
+        """Only lines that the person approved are changed. Any that the agent added are reported."""
+        approved = set()
+        for _, base in steps.with_bases([step]):
+            before = self._replacement.lines_in(base.content or "")
+            approved = {before[number] for number in step.payload["lines"]}
+        lines = self._replacement.lines_in(head.content or "")
+        if numbers := [number for number, line in lines.items() if line in approved]:
+            return steps.update(head, self._replacement, numbers)
+        return None
+
+    def _read(self, done: list[Step]) -> None:
+        """Brings the memories that were changed up to date in the mirror."""
+        by_store = defaultdict(list)
+        for step in done:
+            by_store[step.store_id].append(step.memory_id)
+
+        def read_store(store_id: str) -> None:
+            heads.read(store_id, by_store[store_id], self._api)
+            live.fetch_texts(Version.objects.filter(Version.CURRENT, store_id=store_id), self._api)
+
+        parallel(read_store, by_store)
+
+    def _holders(self, updates: list[Step]) -> Iterator[Version]:
+        """The heads that have the old text in a line where it should not be."""
+        settled = planners.settled_lines(self._plan, self._replacement)
+        planned = {step.memory_id for step in updates}
+        for head, lines in self._scope.holders(self._replacement, also=planned):
+            if not settled.get(head.memory_id, set()).issuperset(lines.values()):
+                yield head

@@ -1,0 +1,61 @@
+import pytest
+
+from console.models import Plan
+from console.sandbox import Fault
+from tests.support import command, contents, synced, writes
+
+
+def test_without_apply_it_shows_the_lines_and_keeps_nothing(sandbox, other):
+    other.put("/a.md", "Price €49\n")
+    other.put("/b.md", "Price €49\r\n")
+    ran = command("replace_text", stdin="€49\n€59\n")
+    assert ran.code == 0
+    assert ran.out.startswith("2 times:\n  - Price €49\n  + Price €59\n")
+    assert "2 pending" in ran.err
+    assert writes(sandbox) == []
+    assert not Plan.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("stdin", "wanted"),
+    [("\ufeffold\r\nnew\r\n\r\n", "new Old bold"), ("old\nnew", "new Old bold"), ("old \n\n", "Old bold")],
+)
+def test_it_takes_two_lines_however_they_were_saved(workspace, store, other, stdin, wanted):
+    other.put("/a.md", "old Old bold")
+    elsewhere = workspace.create_store("Other")["id"]
+    workspace.create_memory(elsewhere, "/a.md", "old ")
+    assert command("replace_text", "--store", store, "--whole-words", "--apply", stdin=stdin).code == 0
+    assert contents(workspace, store) == {"/a.md": wanted}
+    assert contents(workspace, elsewhere) == {"/a.md": "old "}
+
+
+@pytest.mark.parametrize("stdin", ["", "old\n", "old\nnew\nmore\n", "\nnew\n", "same\nsame\n"])
+def test_other_input_is_refused_before_any_call(sandbox, stdin):
+    assert command("replace_text", "--apply", stdin=stdin).code == 2
+    assert sandbox.calls == []
+
+
+def test_a_text_of_symbols_alone_is_found(workspace, store, other):
+    other.put("/a.md", "5 $")
+    assert command("replace_text", "--apply", stdin="$\n€\n").code == 0
+    assert contents(workspace, store) == {"/a.md": "5 €"}
+
+
+def test_a_memory_held_back_or_a_store_not_read_is_exit_1(sandbox, workspace, store, other):
+    other.put("/a.json", '{"price": 49}')
+    assert command("replace_text", "--apply", stdin="49\n€59\n").code == 1
+    assert contents(workspace, store) == {"/a.json": '{"price": 49}'}
+    sandbox.faults.append(Fault(path=store, status=403, times=None))
+    assert command("replace_text", "--apply", stdin="nowhere\n59\n").code == 1
+
+
+def test_it_takes_one_read_a_store_and_at_most_three_calls_a_change(sandbox, workspace):
+    stores = [workspace.create_store(f"Store {number}")["id"] for number in range(10)]
+    for count, store in enumerate(stores):
+        for number in range(count):
+            workspace.create_memory(store, f"/{number}.md", "€49")
+    synced()
+    sandbox.calls.clear()
+    assert command("replace_text", "--apply", stdin="€49\n€59\n").code == 0
+    assert len(writes(sandbox)) == 45
+    assert len(sandbox.calls) <= 1 + len(stores) + 2 * 45
