@@ -4,12 +4,13 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from django.db.models import Min
-from django.utils import timezone
+from django.utils.timesince import timesince
 
 from console.management.base import ApiCommand
 from console.mirror import coverage, sync
 from console.models import Store, Workspace
-from console.templatetags.console import duration, exact
+
+_TIME = "%Y-%m-%d %H:%M:%S UTC"
 
 
 class ReadingCommand(ApiCommand):
@@ -42,8 +43,8 @@ class ReadingCommand(ApiCommand):
 
         oldest = stores.aggregate(caught_up=Min("caught_up_at"), reconciled=Min("reconciled_at"))
         if moment := oldest["caught_up"]:
-            age = duration(timezone.now() - moment)
-            self.say(f"This answer is up to {age} old: writes since {exact(moment)} may be missing.")
+            age = timesince(moment).replace("\xa0", " ")
+            self.say(f"This answer is up to {age} old: writes since {moment:{_TIME}} may be missing.")
         if moment := oldest["reconciled"]:
-            self.say(f"Old versions that were redacted elsewhere since {exact(moment)} may still be listed.")
+            self.say(f"Old versions that were redacted elsewhere since {moment:{_TIME}} may still be listed.")
         return outcome.complete

@@ -37,7 +37,7 @@ VERSION = (
 
 
 @ExactText.register_lookup
-class HoldsBytes(Lookup):  # type: ignore[type-arg]
+class HoldsBytes(Lookup):
     lookup_name = "holds_bytes"
     prepare_rhs = False
 

@@ -15,7 +15,7 @@ def test_an_old_price_is_fixed_in_one_go_and_undone(workspace, store, other, pag
     synced()
     page.open("/search/")
     page.keyboard.type("€49 OR launch")
-    expect(page.get_by_role("heading", name="10 memories")).to_be_visible()
+    expect(page.get_by_text("10 memories")).to_be_visible()
     check_looks(page, "search-or")
     page.get_by_role("link", name="Replace text").click()
     expect(page.get_by_label("Find")).to_have_value("€49")

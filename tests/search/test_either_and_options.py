@@ -81,7 +81,7 @@ def test_cached_makes_no_call_and_says_how_old_it_is(sandbox, workspace, store, 
     assert known["id"] in ran.out
     assert later["id"] not in ran.out
     assert "earlier" not in ran.out
-    assert "3 h old" in ran.err
+    assert "3 hours old" in ran.err
 
 
 def test_cached_is_incomplete_for_what_the_copy_lacks(workspace, store):
