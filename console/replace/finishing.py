@@ -9,14 +9,17 @@ from console.mirror import live
 from console.models import Memory, Plan, Step, Version
 from console.models.plans import SETTLED_STEPS
 from console.plans import heads, typed_text
-from console.plans.actions.base import CONFLICT, Skip
+from console.plans.actions.base import CONFLICT, Halt
 from console.replace import planners, steps
 from console.replace.replacement import Replacement
 from console.replace.scope import Scope
 from console.thread_pool import parallel
 
 STILL_THERE = "It has the old text in a line that was written after the preview."
-_NOT_ALL = Skip("left", "Some memories still have the old text.")
+# The code of a check that ran, and found the aim not reached.
+SHORT = "short"
+_NOT_ALL = "Some memories still have the old text."
+_UNREAD = "Not every store could be read, so more memories may have the old text."
 _PLANNED_AGAIN = "planned_again"
 # The second is for a step whose turn did not come, as the one before it met a conflict.
 _WORTH_ANOTHER_TRY = (CONFLICT, "stopped", _PLANNED_AGAIN)
@@ -82,7 +85,9 @@ class Check:
             self._plan.save(update_fields=["facts"])
         # A step that does not succeed keeps its typed text, which Retry needs.
         if left or failed:
-            raise _NOT_ALL
+            raise Halt(SHORT, _NOT_ALL)
+        if not self._scope.coverage().complete:
+            raise Halt(SHORT, _UNREAD)
         return []
 
     def _rebase(self, step: Step, head: Version) -> Step | None:

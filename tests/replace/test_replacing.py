@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from console.mirror import scrub
-from console.models import AuditEvent, Plan, Step
+from console.models import AuditEvent, Plan, Step, Store
 from console.plans import executor
 from console.replace.replacement import Replacement
 from console.sandbox import Fault
@@ -264,3 +264,17 @@ def test_a_redaction_reaches_the_old_text_of_a_preview(editor, workspace, store,
     synced(full=True)
     scrub.run()
     assert files_holding("Zebulon") == []
+
+
+def test_a_store_that_could_not_be_read_keeps_it_unfinished_until_retry(editor, workspace, store, other):
+    other.put("/a.md", PRICE)
+    unread = workspace.create_store("Sales")["id"]
+    page = preview(editor, "€49", "€59")
+    workspace.create_memory(unread, "/b.md", PRICE)
+    Store.objects.filter(id=unread).update(error="The API refused.")
+    result = apply(editor, page)
+    assert "Not every store could be read" in text_of(result)
+    synced()
+    again = editor.post(result.wsgi_request.path, {"do": "retry"}, follow=True)
+    assert "Finished." in text_of(apply(editor, again))
+    assert contents(workspace, unread) == {"/b.md": NEW_PRICE}

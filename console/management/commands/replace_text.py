@@ -8,7 +8,7 @@ from console.management.base import usage_error
 from console.management.planning import PlanCommand
 from console.models import Step
 from console.plans.draft import Draft
-from console.replace import choices, planners
+from console.replace import choices, finishing, planners
 from console.replace.replacement import Replacement
 from console.replace.scope import Scope
 from console.text.tokens import body, split_lines
@@ -51,5 +51,5 @@ class Command(PlanCommand):
 
     def _list(self, steps: Iterable[Step], planned_paths: Mapping[int, str | None]) -> Counter[str]:
         """The closing check is no change, so it is listed only if it met trouble of its own."""
-        worth_listing = (step for step in steps if step.memory_id or step.state == Step.State.FAILED)
+        worth_listing = (step for step in steps if step.memory_id or step.code not in ("", finishing.SHORT))
         return super()._list(worth_listing, planned_paths)

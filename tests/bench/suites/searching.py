@@ -29,6 +29,8 @@ def _searches(lab, site, runs=30):
     queries = {
         "rare term": lambda _: RARE,
         "no match": lambda number: f"zzqx{number}",
+        "either of two rare terms": lambda number: f"{RARE} OR zzqx{number}",
+        "a symbol that is nowhere": lambda _: "$",
         "term in everything": lambda _: "the",
         "two middling words": lambda number: f"{words[300 + number]} {words[400 + number]}",
     }
