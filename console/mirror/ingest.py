@@ -31,12 +31,25 @@ class _Known(NamedTuple):
 # Is given pairs of a store id and a version id. An empty version id stands for the store's own details.
 ArrivalHook = Callable[[list[tuple[str, str]]], None]
 _arrival_hooks: list[ArrivalHook] = []
+ChangeHook = Callable[[set[str]], None]
+_change_hooks: list[ChangeHook] = []
 
 
 def on_arrival(hook: ArrivalHook) -> ArrivalHook:
     """Registers a function that is told of new text, in the transaction that stores it."""
     _arrival_hooks.append(hook)
     return hook
+
+
+def on_change(hook: ChangeHook) -> ChangeHook:
+    """Registers a function that is given the ids of memories whose rows changed, in that transaction."""
+    _change_hooks.append(hook)
+    return hook
+
+
+def _announce_change(memory_ids: set[str]) -> None:
+    for hook in _change_hooks:
+        hook(memory_ids)
 
 
 def _announce(arrivals: list[tuple[str, str]]) -> None:
@@ -112,6 +125,7 @@ def deletion(store_id: str, memory_id: str, *, by: str = "") -> None:
             _credit_deletions([memory_id])
         purge.settle_paths([memory_id])
         _recount(store_id)
+        _announce_change({memory_id})
 
 
 def _head_version(memory: records.Memory) -> records.Version:
@@ -164,6 +178,7 @@ def _keep(store_id: str, found: Sequence[records.Version], *, listed: bool) -> N
         )
         if moved:
             _recount(store_id, max(record.created_at for record in found))
+        _announce_change({record.memory_id for record in found})
     if any(record.id in known for record in redacted_now):
         files.checkpoint()
 
