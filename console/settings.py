@@ -36,6 +36,9 @@ CONSOLE_PUBLIC_URL = env.origin("CONSOLE_PUBLIC_URL")
 CONSOLE_TRUSTED_PROXY = env.text("CONSOLE_TRUSTED_PROXY")
 CONSOLE_IDLE_MINUTES = env.count("CONSOLE_IDLE_MINUTES", 60)
 CONSOLE_NOTIFY_URLS = env.text("CONSOLE_NOTIFY_URLS")
+CONSOLE_WATCH_KEY = env.text("CONSOLE_WATCH_KEY")
+# Without that setting, the first watch generates a key here.
+WATCH_KEY_PATH = environment.watch_key_path()
 CONSOLE_OIDC = oidc.provider(env)
 
 PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10, first_read_timeout=5)
@@ -89,6 +92,7 @@ FEATURES = [
     "stores",
     "transfer",
     "undo",
+    "watch",
     "work",
     "workspace",
 ]
@@ -138,6 +142,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "console.templatetags.console",
                 "console.templatetags.holds",
+                "console.templatetags.watch",
             ],
         },
     }

@@ -16,7 +16,8 @@ def environment(folder, **settings):
         for k, v in os.environ.items()
         if not k.startswith(("CONSOLE_", "DATABASE_", "ANTHROPIC_", "DJANGO_"))
     }
-    return inherited | {"CONSOLE_DATA_DIR": str(folder / "data")} | {k: str(v) for k, v in settings.items()}
+    own = {"CONSOLE_DATA_DIR": str(folder / "data"), "CONSOLE_WATCH_KEY": "made-up-watch-key-5d1e"}
+    return inherited | own | {k: str(v) for k, v in settings.items()}
 
 
 def connected(sandbox):

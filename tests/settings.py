@@ -4,9 +4,12 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 _folder = tempfile.mkdtemp(prefix="console-tests-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+_keys = tempfile.mkdtemp(prefix="console-test-keys-")
+atexit.register(shutil.rmtree, _keys, ignore_errors=True)
 
 for _name in [name for name in os.environ if name.startswith(("CONSOLE_", "DATABASE_URL", "ANTHROPIC_"))]:
     del os.environ[_name]
@@ -31,6 +34,7 @@ for _database in DATABASES.values():  # noqa: F405
         _database["TEST"] = {"NAME": f"{_database['NAME']}.test"}
 
 INSTALLED_APPS.append("tests.flushing.Flushing")  # noqa: F405
+WATCH_KEY_PATH = Path(_keys) / "watch-key"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.001, longest_wait=1, timeout=10)
 WORKER_RETRIES = RetryPolicy(attempts=3, first_backoff=0.001, longest_wait=2, timeout=10)

@@ -13,6 +13,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from console.db import key_files
 from console.environment import dotenv
 
 _ON = {"1", "true", "yes", "on"}
@@ -127,19 +128,13 @@ def secret_key(folder: Path) -> str:
     if not file.exists():
         if not may_create:
             return secrets.token_urlsafe(50)
-        _write_secret_key(file)
+        try:
+            key_files.generate(file)
+        except OSError as error:
+            raise ImproperlyConfigured(f"{file} cannot be written: {error.strerror}.") from None
     return file.read_text()
 
 
-def _write_secret_key(file: Path) -> None:
-    # Linking a finished file means that two processes starting together agree on one key.
-    draft = file.with_suffix(f".{os.getpid()}")
-    try:
-        draft.touch(0o600)
-        draft.write_text(secrets.token_urlsafe(50))
-        with suppress(FileExistsError):
-            file.hardlink_to(draft)
-    except OSError as error:
-        raise ImproperlyConfigured(f"{file} cannot be written: {error.strerror}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
+def watch_key_path() -> Path:
+    """On macOS and Windows, the console's own name would give the data folder itself."""
+    return platformdirs.user_config_path("memory-console-keys") / "watch-key"

@@ -11,7 +11,6 @@ from console.models import Attachment, Step, Version
 from console.plans.guards import Change, Check, Objection
 
 LEGAL_HOLD = "legal_hold"
-_DELETE_SESSION = "delete_session"
 
 
 def check_holds() -> Check | None:
@@ -23,8 +22,8 @@ def check_holds() -> Check | None:
 
 def _objection(change: Change, in_store: Callable[[str], Held]) -> Objection | None:
     step = change.step
-    if step.action == _DELETE_SESSION:
-        references = _on_session(step.payload.get("session_id", ""))
+    if step.action == Step.Action.DELETE_SESSION:
+        references = _on_session(step.result_id)
         return _object(references, "This session worked on something under {}, so it is not deleted.")
     if step.action == Step.Action.DELETE_STORE:
         references = in_store(step.store_id).within(step.store_id)

@@ -1,6 +1,16 @@
 """What this feature registers with the core."""
 
-from console.holds import guard
+from django.db.models import Q
+
+from console.holds import coverage, guard, losses
+from console.mirror import purge
 from console.plans import guards
 
 guards.register(guard.check_holds)
+purge.on_redaction(losses.note_redactions)
+purge.on_store_deletion(losses.note_store_deletion)
+
+
+@purge.keeps
+def held_versions() -> Q:
+    return coverage.versions_in(coverage.places())

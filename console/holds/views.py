@@ -2,15 +2,18 @@
 
 from django.contrib import messages
 from django.db.models import Count, F, Q, Sum
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
 
 from console import actors
-from console.holds import placing
+from console.holds import export, placing
 from console.holds.forms import HoldForm, PrefillForm
 from console.mirror import old_paths
 from console.models import Hold, Memory, Role, Store
 from console.plans.draft import Invalid
+from console.transfer.services import Failed
 from console.web import paging, store_picker
 from console.web.access import Request, requires
 from console.web.forms import posted
@@ -60,6 +63,20 @@ def hold(request: Request, hold_id: str) -> HttpResponse:
         "memories": {memory.id: memory for memory in old_paths.check_memories(memories).items},
     }
     return render(request, "holds/hold.html", context)
+
+
+@requires(Role.COMPLIANCE, "POST")
+def download(request: Request, hold_id: str) -> HttpResponseBase:
+    found = get_object_or_404(Hold, id=hold_id, released_at=None)
+    body = export.chunks(found, by=request.user.actor)
+    try:
+        # Reconciles now, while a failure can still be a page.
+        next(body)
+    except Failed as error:
+        raise Invalid(f"Nothing was exported. {error}") from None
+    name = f"hold-{found.id}-{timezone.now():%Y%m%d-%H%M%S}.zip"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(body, content_type="application/zip", headers=headers)
 
 
 @requires(Role.COMPLIANCE, "GET POST")

@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                 ),
                 ("store_id", models.CharField(max_length=100)),
                 ("version_id", models.CharField(default="", max_length=100)),
+                ("case_id", models.CharField(default="", max_length=40)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
@@ -63,6 +64,7 @@ class Migration(migrations.Migration):
                 ("key_id", models.CharField(default="", max_length=32)),
                 ("lapsed_at", models.DateTimeField(null=True)),
                 ("reappeared_at", models.DateTimeField(null=True)),
+                ("unrecalled", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(

@@ -26,6 +26,8 @@ class Watch(models.Model):
     # Since when versions have gone unchecked for want of the key.
     lapsed_at = models.DateTimeField(null=True)
     reappeared_at = models.DateTimeField(null=True)
+    # Pairs of a store id and a version id that set it off after its identifiers were last recalled.
+    unrecalled = models.JSONField(default=list)
 
 
 class Unchecked(models.Model):
@@ -33,4 +35,6 @@ class Unchecked(models.Model):
 
     store_id = models.CharField(max_length=100)
     version_id = models.CharField(max_length=100, default="")
+    # The one case whose watch is to check it. Empty means every watch.
+    case_id = models.CharField(max_length=40, default="")
     at = models.DateTimeField(default=timezone.now)

@@ -30,7 +30,7 @@ class Command(ApiCommand):
 
     def _place(self, reference: str, store_ids: list[str], memory_ids: list[str], *, apply: bool) -> None:
         if unknown := set(store_ids) - set(Store.objects.only("id").in_bulk(store_ids)):
-            self.finish(complete=self.catch_up(sorted(unknown)).complete)
+            self.catch_up(sorted(unknown))
         if set(memory_ids) - set(Memory.objects.only("id").in_bulk(memory_ids)):
             self.catch_up()
         places = placing.places_of(store_ids, memory_ids)

@@ -8,12 +8,11 @@ from django.utils import timezone
 from console.api import records
 from console.api.errors import ApiError, Changed, NotFound, PathTaken, Refused
 from console.db.transactions import write_transaction
-from console.mirror import ingest, live, texts
+from console.mirror import ingest, live, purge, texts
 from console.models import Memory, Plan, Step, Store, Version
 from console.plans import kinds, sources
 from console.plans.actions.base import ARCHIVED, CONFLICT, PATH_TAKEN, Action, Halt, Skip
 
-TRASH_KEEPS = timedelta(days=30)
 _CLOCK_MARGIN = timedelta(minutes=10)
 # What a store could hold before the API raised the limit.
 _EARLIER_CAPACITY = 2000
@@ -56,7 +55,7 @@ class _MemoryAction(Action):
     def _keep_base(self) -> None:
         """Puts the head in the trash, as an old one can expire as soon as it is replaced."""
         with write_transaction():
-            Version.objects.filter(id=self.step.base_id).update(kept_until=timezone.now() + TRASH_KEEPS)
+            Version.objects.filter(id=self.step.base_id).update(kept_until=timezone.now() + purge.TRASH_KEEPS)
 
     def _written(self, memory: records.Memory) -> None:
         ingest.heads(self.step.store_id, [memory])

@@ -1,0 +1,135 @@
+"""Checks what reaches the mirror, and raises the alarm."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.urls import reverse
+from django.utils import timezone
+
+from console import audit_log
+from console.alerts import services as alerts
+from console.db.transactions import write_transaction
+from console.models import Erasure, Store, Unchecked, Version, Watch
+from console.text.fingerprints import Details
+from console.watch import keys, lifetime, lookout
+from console.watch.lookout import Lookout
+
+ACTOR = "system:watch"
+_BATCH = 100
+
+Hook = Callable[[Erasure], None]
+_hooks: list[Hook] = []
+
+
+def on_reappearance(hook: Hook) -> Hook:
+    """Registers a function that is given the watched case, in the transaction that marks it."""
+    _hooks.append(hook)
+    return hook
+
+
+def check_new() -> None:
+    while check_batch():
+        pass
+
+
+def check_batch() -> bool:
+    """Checks the next few arrivals, and says whether there were any."""
+    _note_lapses()
+    arrivals = list(Unchecked.objects.order_by("id")[:_BATCH])
+    if not arrivals:
+        return False
+    current = lookout.current()
+    hits = _hits(current, arrivals) if current else {}
+    with write_transaction():
+        deleted, _ = Unchecked.objects.filter(id__in=[arrival.id for arrival in arrivals]).delete()
+        # Otherwise another process has dealt with this batch.
+        if deleted:
+            for case_id, places in hits.items():
+                _mark(Watch.objects.defer("sealed").get(pk=case_id), places)
+    return True
+
+
+def _hits(current: Lookout, arrivals: list[Unchecked]) -> dict[str, list[Unchecked]]:
+    versions = Version.objects.select_related("text").in_bulk([each.version_id for each in arrivals])
+    stores = Store.objects.in_bulk([each.store_id for each in arrivals if not each.version_id])
+    hits = defaultdict(list)
+    for arrival in arrivals:
+        watches = []
+        if version := versions.get(arrival.version_id):
+            new = lookout.version_details(version)
+            watches = current.brought_back(arrival.store_id, new, _previous(version), arrival.at)
+        elif not arrival.version_id and (store := stores.get(arrival.store_id)):
+            watches = current.brought_back(store.id, lookout.store_details(store), None, arrival.at)
+        for watch in watches:
+            if arrival.case_id in ("", watch.pk):
+                hits[watch.pk].append(arrival)
+    return hits
+
+
+def _previous(version: Version) -> Details | None:
+    """What was retained, or is someone else's, has not come back just because its memory is written to."""
+    earlier = Version.objects.filter(memory_id=version.memory_id, created_at__lt=version.created_at)
+    previous = earlier.select_related("text").order_by("-created_at").first()
+    return lookout.version_details(previous) if previous else None
+
+
+def _mark(watch: Watch, places: list[Unchecked]) -> None:
+    case = watch.erasure
+    watch.unrecalled += [[place.store_id, place.version_id] for place in places]
+    if watch.reappeared_at is None:
+        watch.reappeared_at = timezone.now()
+        _alert(alerts.Kind.REAPPEARED, watch, f"{case.id}:{watch.reappeared_at.isoformat()}")
+        audit_log.record(
+            ACTOR,
+            "erasure",
+            outcome="reappeared",
+            store_id=places[0].store_id,
+            version_id=places[0].version_id,
+            target=case.id,
+            reference=case.reference,
+        )
+    watch.save(update_fields=["unrecalled", "reappeared_at"])
+    for hook in _hooks:
+        hook(case)
+
+
+def clear(case: Erasure) -> None:
+    """Takes the mark off, after a clean check or a complete follow-up.
+
+    Those knew only what `recall` gave them. If more has come back since and is still there, it fires again.
+    """
+    with write_transaction():
+        watch = Watch.objects.defer("sealed").filter(erasure=case, reappeared_at__isnull=False).first()
+        if watch is None:
+            return
+        lifetime.queue([tuple(place) for place in watch.unrecalled], case_id=case.id)
+        watch.unrecalled = []
+        watch.reappeared_at = None
+        watch.save(update_fields=["unrecalled", "reappeared_at"])
+
+
+def _note_lapses() -> None:
+    """A watch lapses while its key is away. If the key returns, it catches up on what it missed."""
+    watches = lifetime.running().defer("sealed")
+    if not watches.exists():
+        return
+    key = keys.current()
+    key_id = key.id if key else "no key"
+    for watch in watches.filter(lapsed_at=None).exclude(key_id=key_id):
+        with write_transaction():
+            oldest = Unchecked.objects.order_by("id").values_list("at", flat=True).first()
+            # A version is stamped a moment before it is queued.
+            watch.lapsed_at = (oldest or timezone.now()) - timedelta(minutes=1)
+            watch.save(update_fields=["lapsed_at"])
+            _alert(alerts.Kind.WATCH_LAPSED, watch, f"{watch.pk}:{watch.edition}")
+    for watch in watches.filter(lapsed_at__isnull=False, key_id=key_id):
+        assert watch.since and watch.lapsed_at
+        with write_transaction():
+            lifetime.queue_missed(watch, written_since=watch.since, seen_since=watch.lapsed_at)
+            watch.lapsed_at = None
+            watch.save(update_fields=["lapsed_at"])
+
+
+def _alert(kind: alerts.Kind, watch: Watch, key: str) -> None:
+    alerts.raise_alert(kind, key=key, link=reverse("erasure", args=[watch.pk]), list_link=reverse("erasures"))

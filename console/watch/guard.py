@@ -1,0 +1,71 @@
+"""Stops each step that would write back what a watched erasure removed."""
+
+from dataclasses import replace
+from functools import partial
+
+from django.utils import timezone
+
+from console.models import Step, Store
+from console.plans.guards import Change, Check, Objection
+from console.text import people
+from console.text.fingerprints import Details
+from console.watch import lookout
+from console.watch.lookout import Lookout
+
+WATCHED = "watched"
+
+
+def check_watches() -> Check | None:
+    current = lookout.current()
+    return partial(_objection, current) if current else None
+
+
+def _objection(current: Lookout, change: Change) -> Objection | None:
+    step = change.step
+    # Putting back restores what this very plan took away a moment ago.
+    if step.puts_back or change.kind.erases or _is_insisted_on(change):
+        return None
+    if step.action in (Step.Action.CREATE, Step.Action.UPDATE):
+        new, old = _versions(change)
+    elif step.action in (Step.Action.CREATE_STORE, Step.Action.UPDATE_STORE):
+        new, old = _stores(step)
+    else:
+        return None
+    watches = current.brought_back(step.store_id, new, old, timezone.now())
+    if not watches:
+        return None
+    references = ", ".join(sorted({watch.erasure.reference for watch in watches}))
+    return Objection(WATCHED, f"This would bring back something that was erased under {references}.")
+
+
+def _is_insisted_on(change: Change) -> bool:
+    """A person who typed the text, and was warned, may know that it is about someone else."""
+    is_typed = change.kind.interactive and not change.step.source_ids
+    return is_typed and bool(change.kind.plan.facts.get("insisted"))
+
+
+def _versions(change: Change) -> tuple[Details, Details | None]:
+    step = change.step
+    old = None
+    if step.action == Step.Action.UPDATE and change.base:
+        old = lookout.version_details(change.base)
+    new = replace(old, id="new") if old else people.Version("new", step.store_id, step.memory_id, "", "")
+    if change.new.path is not None:
+        new = replace(new, path=change.new.path)
+    if change.new.content is not None:
+        new = replace(new, content=change.new.content)
+    return new, old
+
+
+def _stores(step: Step) -> tuple[Details, Details | None]:
+    store = Store.objects.filter(id=step.store_id).first()
+    old = lookout.store_details(store) if store else None
+    before = old or people.Store(step.store_id, "")
+    metadata = {**before.metadata, **step.payload.get("metadata", {})}
+    new = people.Store(
+        step.store_id,
+        step.payload.get("name", before.name),
+        step.payload.get("description", before.description) or "",
+        {key: value for key, value in metadata.items() if value is not None},
+    )
+    return new, old

@@ -1,0 +1,43 @@
+"""Gets an erasure's identifiers back from the places that hold them, so that nobody has to type them."""
+
+from collections.abc import Iterator
+
+from django.db.models import Q
+
+from console.db.transactions import write_transaction
+from console.models import Erasure, Store, Text, Version, Watch
+from console.text.fingerprints import Index, Recalled
+from console.thread_pool import batches, raise_if_stopped
+from console.watch import keys, lifetime
+
+_BATCH = 200
+
+
+def recall(case: Erasure) -> Recalled | None:
+    """Reads the whole local copy, so it is for the worker. None if the case has no active watch."""
+    key = keys.current()
+    watch = lifetime.running().filter(erasure=case).first()
+    subject = lifetime.subject_of(watch, key) if watch else None
+    if key is None or subject is None:
+        return None
+    with write_transaction():
+        Watch.objects.filter(erasure=case).update(unrecalled=[])
+    index = Index(key, {case.id: subject}, thorough=True)
+    found = set()
+    for texts in _texts(case.scope):
+        found |= index.open(texts)[case.id]
+        raise_if_stopped()
+    return subject.recall(found)
+
+
+def _texts(scope: list[str]) -> Iterator[list[str]]:
+    stores = Store.objects.all()
+    texts = Text.objects.order_by("id")
+    if scope:
+        stores = stores.filter(id__in=scope)
+        versions = Version.objects.filter(store_id__in=scope)
+        texts = texts.filter(Q(id__in=versions.values("text_id")) | Q(id__in=versions.values("path_text_id")))
+    for some in batches(stores, _BATCH):
+        yield [text for store in some for text in store.texts]
+    for ids in batches(list(texts.values_list("id", flat=True)), _BATCH):
+        yield list(Text.objects.filter(id__in=ids).values_list("content", flat=True))

@@ -1,0 +1,21 @@
+"""What other features may ask of the watch. A case here is always the first one, never a follow-up."""
+
+from console.text.fingerprints import Recalled
+from console.watch.checking import ACTOR, check_new, clear, on_reappearance
+from console.watch.lifetime import Description, begin, describe, is_active, is_reappeared, set_days
+from console.watch.recalling import recall
+
+__all__ = [
+    "ACTOR",
+    "Description",
+    "Recalled",
+    "begin",
+    "check_new",
+    "clear",
+    "describe",
+    "is_active",
+    "is_reappeared",
+    "on_reappearance",
+    "recall",
+    "set_days",
+]
