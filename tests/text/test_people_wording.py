@@ -32,6 +32,7 @@ MENTIONS = [
     ("Tobias Renner", "We met ‹Tobais Renner›."),
     ("Tobias Renner", "Ask customer ‹88231›. It costs 88231 yen. Not C-882310."),
     ("Tobias Renner", "We met ‹Tobias Renner Jr›."),
+    ("Tobias Renner", "We rang «Tobias Renner». His mobile is ‹+44 20 7946 0123›."),
     ("Robert Hall", "We met ‹Bob Hall› in the hall."),
     ("Jörg Müller", "Für «Joerg Mueller», «Jorg Muller» und «J\\u00f6rg M\\u00fcller»."),
     ("Joerg Mueller", "Das ist für «Jörg Müller»."),
@@ -71,6 +72,9 @@ PARTS = [
 ]
 
 NOT_PARTS = [
+    ("/a.md", "- «C-88231», C-10007 and C-10008 were charged twice\n"),
+    ("/a.md", "- «t@example.org», zq@example.org bounced\n"),
+    ("/a.json", '{"last_customer": "«C-88231»", "count": 4}'),
     ("/a.md", "- «Tobias Renner» and Ida Holm came\n"),
     ("/a.md", "- Ida Holm was referred by «Tobias Renner»\n"),
     ("/a.md", "- Fix the export (seen by «Tobias Renner»)\n"),
@@ -134,3 +138,31 @@ def test_a_part_that_only_mentions_them_stays(path, text):
 )
 def test_a_whole_memory_goes_only_if_it_is_theirs(path, text, is_theirs):
     assert (erased("Tobias Renner", path, text, answer=False) is None) == is_theirs
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("/a.md", "- Zebedee Quill complained about «Tobias Renner»\n"),
+        ("/a.md", "- «Tobias Renner» brought Zebedee Quill, who wants a lamp\n"),
+        ("/a.md", "- Never refund without a receipt, even for «Tobias Renner»\n"),
+        ("/a.md", "# How to mend a lamp\n\nFrom: «Tobias Renner»\n\nUnscrew the base.\n"),
+        ("/about.md", "We opened in 1990 and «Tobias Renner» was the first to buy.\n"),
+        ("/a.json", '{"smtp": {"host": "x", "user": "«t@example.org»"}}'),
+        ("/a.json", '{"user": "«t@example.org»", "port": 5}'),
+    ],
+)
+def test_a_place_that_may_hold_more_than_them_loses_only_the_mention_unasked(path, text):
+    assert erased("Tobias Renner", path, text, answer=False) == re.sub("«.*?»", "[erased]", text)
+    assert "[erased]" not in (erased("Tobias Renner", path, text, answer=True) or "")
+
+
+@pytest.mark.parametrize("key", ["lead", "owner", "billing_email", "user"])
+def test_no_flag_deletes_a_projects_store_for_one_address_in_its_metadata(key):
+    workspace = ListWorkspace()
+    store_id = workspace.add_store("Project Apollo", {key: "t@example.org"})
+    workspace.add_memory(store_id, "/plan.md", "The road map.\n")
+
+    workspace.erase(Person(["Tobias Renner"], ["t@example.org"]))
+
+    assert workspace.all_stores[store_id].metadata == {key: "[erased]"}

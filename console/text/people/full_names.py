@@ -13,10 +13,10 @@ from .names import Name
 from .source import Source
 from .words import letters
 
-_SPACE = r"(?:[*_]{0,2}[ \t\u00a0]{1,2}[*_]{0,2}| ?\r?\n *|%20|&nbsp;)"
+_SPACE = r"(?:[*_]{0,2}[ \t\u00a0]{1,2}[*_]{0,2}| ?\r?\n *|%20|&nbsp;|</\w+> | <\w+>)"
 _JOINED = re.compile(rf"{_SPACE}|[-_.+]?")
 _WITH_MIDDLE = re.compile(rf"""(?:{_SPACE}|[-_.])((?:\\?["“„'(]?{NAME_WORD}\\?["”“').]?[ _-]){{1,3}})""")
-_REVERSED = re.compile(rf"[*_]{{0,2}},{_SPACE}?")
+_REVERSED = re.compile(rf"[*_]{{0,2}},{_SPACE}?|;")
 _WORD_BEFORE = re.compile(rf"(?<![^\W_])({NAME_WORD})(\.?[ \u00a0]|[-_.])\Z")
 _WORD_AFTER = re.compile(rf"([ \u00a0-]|, )({NAME_WORD})")
 _SENTENCE_START = re.compile(r"""(?:\A|[.!?:|\n"(>#*•\[–—-])[\s*_]*\Z""")

@@ -74,6 +74,11 @@ def standing(source: Source, detail: Detail, holder: Part) -> Standing:
     return Standing.UNLABELLED
 
 
+def is_introduced_as_own(source: Source, detail: Detail) -> bool:
+    lead_in = source.lead_in(detail.start)
+    return _OWN_WORDING.search(lead_in) is not None and not names_third_party(lead_in)
+
+
 def _is_contact_label(label: str) -> bool:
     return words.letters(label) in ("contact", "contactdetails", "reach", "kontakt", "kontaktdaten")
 

@@ -13,7 +13,7 @@ from .dossier import Clue, Verdict
 from .findings import Finding
 from .full_names import Form
 from .judge import Judge
-from .labels import Standing, names_third_party, standing
+from .labels import Standing, is_introduced_as_own, names_third_party, standing
 from .others import is_about_another, subject_of
 from .page import NAME_FORMS, UNIQUE, Hit, Page
 from .places import Store, Version
@@ -76,8 +76,14 @@ def _in_finding(page: Page, finding: Finding) -> Iterator[Clue]:
     if finding.part:
         yield from _in_place(page, finding.part)
     elif finding.hits and finding.hits[0].kind in NAME_FORMS:
-        for detail in page.attached(finding.hits[0]):
+        attached = page.attached(finding.hits[0])
+        for detail in attached:
             yield from _lead(page, detail, is_labelled=True)
+        # As in `Ann Lee called. Her new number is …`.
+        for detail in page.details(finding.context):
+            follows = detail.start > finding.end and not page.other_names((finding.context[0], detail.start))
+            if follows and detail not in attached and is_introduced_as_own(page.source, detail):
+                yield from _lead(page, detail, is_labelled=False)
 
 
 def _in_place(page: Page, part: Part) -> Iterator[Clue]:

@@ -1,5 +1,6 @@
 """Decides whose a store is, and whether it looks shared."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -122,6 +123,12 @@ class StoreReader:
         hinted: Claim | None,
         versions: Sequence[Version],
     ) -> Claim | None:
+        is_mere_contact = all(where != "its name" and hit.kind != "id" for where, hit in naming)
+        has_own_name = not self.name.hits and not re.search("[0-9]", self.store.name)
+        if anchors and is_mere_contact and has_own_name and not self._names_them(versions):
+            return Claim(
+                Verdict.POSSIBLE, f"“{anchors[0][0]}” holds their details, but nothing else in it does"
+            )
         for where, _ in anchors:
             if where == "its name" or _is_subject(where):
                 return Claim(Verdict.SURE, f"{where} holds an identifier of theirs")
@@ -142,6 +149,10 @@ class StoreReader:
         if named.verdict == Verdict.POSSIBLE:
             return Claim(Verdict.POSSIBLE, f"it is named like them, but {named.reason}")
         return Claim(Verdict.SURE, "it is named after them")
+
+    def _names_them(self, versions: Sequence[Version]) -> bool:
+        pages = [*self.subjects.values(), *map(self.judge.content_page, versions)]
+        return any(hit.kind in NAME_FORMS for page in pages for hit in page.hits)
 
     def _evidence(self, versions: Sequence[Version]) -> Claim | None:
         """What the identifiers in it say. A profile counts for more than any other memory."""

@@ -5,6 +5,7 @@ import re
 from console.text.structure import Field, Part, PartKind
 
 from . import words
+from .details import looks_like_name
 from .full_names import Form
 from .headings import (
     NOBODY,
@@ -18,7 +19,8 @@ from .headings import (
 )
 from .labels import names_third_party
 from .others import MAX_FIELDS, PREAMBLE, subject_of
-from .page import UNIQUE, Hit, Page
+from .page import NAME_FORMS, Hit, Page
+from .source import overlaps
 from .words import is_profile, label_kind, letters
 
 _COLON_AFTER = re.compile(r"[*_\]]*(?: ?[(<][^()<>\n]{0,80}[)>])?[*_]*(?::| [-–—|] |;|\t)")
@@ -36,6 +38,14 @@ _NOT_THE_SUBJECT = words.ROLES | {
 }
 _FIELD_LINE = re.compile(r"[-*+ ]*[^\W\d_][^:|]{0,40}:|.*\||#")
 _SENTENCE_END = re.compile(r"[^\W\d_]{3}[.!?;] ")
+_INTRODUCTION = re.compile(
+    r"\W*(?:(?:the )?(?:user|customer|client)(?:['’]s name)? is|this is|(?:talking|speaking) (?:to|with)"
+    r"|(?:der kunde|die kundin|der nutzer|die nutzerin|das) (?:ist|heißt)"
+    r"|ich spreche mit|es handelt sich um)?\W*",
+    re.IGNORECASE,
+)
+_CAPITALISED_PAIR = re.compile(r"(?<![0-9] )\b[A-Z][a-z]+ [A-Z][a-z]+\b")
+_MAYBE_MORE = "the item may be about more than them"
 _TITLE_KEYS = ("title", "titel")
 
 
@@ -64,12 +74,13 @@ def _introduced(page: Page) -> Subject:
         return NOBODY
     first = names[0]
     line = page.source.line(first.start)
-    if shares_the_stage(page, (line[0], first.end), first) or belongs_to_a_role(
-        page, line, first, words.ROLES
-    ):
+    if first.start == 0 and not words.words(page.text[first.end : line[1]]) and page.attached(first):
+        return Subject([first])
+    if not is_profile(page.source.path) or belongs_to_a_role(page, line, first, words.ROLES):
         return NOBODY
-    is_card = first.start == 0 and not words.words(page.text[first.end : line[1]]) and page.attached(first)
-    return Subject([first]) if is_card or is_profile(page.source.path) else NOBODY
+    if _INTRODUCTION.fullmatch(page.text, line[0], first.start):
+        return Subject([first])
+    return Subject([first], "it is named like a profile, and names them near its start")
 
 
 def _line(page: Page, part: Part) -> Subject:
@@ -79,34 +90,58 @@ def _line(page: Page, part: Part) -> Subject:
     first = hits[0]
     start, end = part.head
     field = next((field for field in part.fields if field.end == end and field.start <= first.start), None)
+    kind = label_kind(field.key) if field else ""
+    # A label with nothing but them after it describes what holds the line.
     is_alone = field is not None and not words.words(page.text[hits[-1].end : end])
-    is_labelled = field is not None and (label_kind(field.key) or names_third_party(field.key))
-    if field and is_labelled and (label_kind(field.key) != "name" or (is_alone and not part.children)):
+    if (
+        field
+        and (kind or names_third_party(field.key))
+        and (kind != "name" or (is_alone and not part.children))
+    ):
         return NOBODY
-    leads = PREAMBLE.match(page.text, start, first.start)
-    is_first = bool(leads and leads.end() == first.start) or bool(field and label_kind(field.key))
+    is_first = bool(kind or PREAMBLE.fullmatch(page.text, start, first.start))
     is_entry = is_first and _COLON_AFTER.match(page.text, first.end, end)
     if is_entry and not belongs_to_a_role(page, part.head, first, words.ROLES):
         return Subject(hits)
-    sentence = _SENTENCE_END.search(page.text, first.end, end)
-    opening = (start, sentence.end() if sentence else end)
-    if part.kind == PartKind.LINE or shares_the_stage(page, opening, first):
+    if part.kind == PartKind.LINE or (is_alone and not is_first) or _only_mentions(page, part, hits):
         return NOBODY
-    if belongs_to_a_role(page, part.head, first, _NOT_THE_SUBJECT):
-        return NOBODY
-    if any(
-        detail.kind in UNIQUE and page.is_foreign(detail) for detail in page.details((start, first.start))
-    ):
-        return NOBODY
-    doubt = "it goes on to speak of someone else" if shares_the_stage(page, part.head, first) else ""
     if is_first:
-        return Subject(hits, doubt)
+        return Subject(hits, _further_doubt(page, part, first))
     before = page.text[start : first.start]
     is_aside = re.search(r"[a-zäöüß]{3}[.!?;] |\([^)]*\Z", before) or len(words.words(before)) > 9
     # What stands in another person's place is about that person first.
-    if is_aside or is_alone or any(subject_of(page, holder) for holder in part.ancestors()):
+    if is_aside or any(subject_of(page, holder) for holder in part.ancestors()):
         return NOBODY
-    return Subject(hits, doubt)
+    opening = [word for word in words.words(before) if word.isalpha()]
+    if opening and opening[0] not in words.ACTIONS and not words.COMMON.issuperset(opening):
+        return Subject(hits, _MAYBE_MORE)
+    return Subject(hits, _further_doubt(page, part, first))
+
+
+def _only_mentions(page: Page, item: Part, hits: list[Hit]) -> bool:
+    """Whether an item's first sentence has them in a role, or among other people."""
+    first = hits[0]
+    sentence = _SENTENCE_END.search(page.text, first.end, item.head[1])
+    opening = (item.head[0], sentence.end() if sentence else item.head[1])
+    if shares_the_stage(page, opening, first) or belongs_to_a_role(page, item.head, first, _NOT_THE_SUBJECT):
+        return True
+    attached = [detail for hit in hits if hit.kind in NAME_FORMS for detail in page.attached(hit)]
+    return any(page.is_foreign(detail) and detail not in attached for detail in page.details(opening))
+
+
+def _further_doubt(page: Page, item: Part, first: Hit) -> str:
+    """Two capitalised words may be a product, or a name that is not well known."""
+    if shares_the_stage(page, item.head, first):
+        return _MAYBE_MORE
+    if page.source.is_german(first.start):
+        return ""
+    for pair in _CAPITALISED_PAIR.finditer(page.text, *item.head):
+        is_known = any(overlaps(hit.span, pair.span()) for hit in page.within(item.head))
+        before = words.words(page.text[item.head[0] : pair.start()])[-2:]
+        is_explained = not words.ARTICLES.isdisjoint(before[-1:]) or not words.ROLES.isdisjoint(before)
+        if looks_like_name(pair[0]) and not (is_known or is_explained or names_third_party(" ".join(before))):
+            return _MAYBE_MORE
+    return ""
 
 
 def _block(page: Page, part: Part) -> Subject:
@@ -153,10 +188,21 @@ def by_fields(page: Page, part: Part) -> Subject:
     if strong and _has_two_subjects(page, fields):
         return NOBODY
     if strong:
-        return Subject(strong)
+        return Subject(strong, _field_doubt(page, part, strong))
     if weak and not other:
         return Subject([hit for hit, _ in weak], f"they are only named under “{weak[0][1]}”")
     return NOBODY
+
+
+def _field_doubt(page: Page, part: Part, hits: list[Hit]) -> str:
+    """Settings hold an e-mail address too, and a text may be from them without being about them."""
+    keys = {field.key for field in part.fields[:MAX_FIELDS] if page.within(field[1:])}
+    if part.parent is None and keys and {letters(key) for key in keys} <= {"from", "von"}:
+        return "they are only named as its sender"
+    is_keyed = part.parent is None or (part.kind == PartKind.RECORD and not _is_listed(part))
+    if is_keyed and all(hit.kind in ("email", "phone") for hit in hits) and not _opening_name(page, part):
+        return "it gives only their contact details"
+    return ""
 
 
 def _is_profile_section(page: Page, part: Part) -> bool:

@@ -22,6 +22,7 @@ GIVEN_NAMES = _listed("male_names", "female_names", "unisex_names")
 EVERYDAY_NAMES = _listed("everyday_names")
 NICKNAMES = {name: frozenset(short.split()) for name, short in _LISTS["nicknames"].items()}
 TITLES = _listed("male_titles", "female_titles", "other_titles")
+ACTIONS = _listed("actions")
 PARTICLES = _listed("particles")
 COMPANIES = _listed("companies")
 SUBJECTS = _listed("subjects")
@@ -89,6 +90,9 @@ def label_kind(label: str) -> str:
         return "address"
     if found & ID_WORDS and found <= ID_WORDS | SUBJECTS and found - {"id", "no", "nr", "number", "ref"}:
         return "id"
-    if found and found <= SUBJECTS | NAME_PARTS:
+    # `last name` is a name, and `last customer` is not.
+    if found and (
+        found <= SUBJECTS or found <= SUBJECTS | NAME_PARTS and ("name" in found or found <= NAME_PARTS)
+    ):
         return "name"
     return ""
