@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from console.text.people import Person
 
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ı": "i"})
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ı": "i", "ł": "l"})
 
 
 @dataclass(eq=False)

@@ -10,6 +10,7 @@ from console.text.structure.parts import Edit, apply, merged
 
 from . import words
 from .details import NAME_WORD, is_role_mailbox, looks_like_name
+from .dossier import Verdict
 from .findings import Finding
 from .judge import Judge
 from .labels import Standing, names_third_party, standing
@@ -64,7 +65,7 @@ def passages(report: Report) -> list[Passage]:
 
 def _is_their_store(judge: Judge, store_id: str) -> bool:
     claim = judge.store_setting(store_id, "").claim
-    return claim is not None and claim.verdict == "sure"
+    return claim is not None and claim.verdict == Verdict.SURE
 
 
 def _of_version(judge: Judge, memory: MemoryResult, version: Version) -> Iterator[tuple[str, str]]:
@@ -137,7 +138,7 @@ def masked(page: Page, span: Span, *, is_theirs: bool) -> str:
     start, end = span
     ours = [hit.span for hit in page.within(span) if _is_them(page, hit.kind, hit.claim.verdict, hit.clue)]
     hidden = [*_other_details(page, span, is_theirs), *_other_names(page, span, is_theirs)]
-    hidden += [hit.span for hit in page.within(span) if hit.claim.verdict == "other"]
+    hidden += [hit.span for hit in page.within(span) if hit.claim.verdict == Verdict.OTHER]
     spans = merged(each for each in hidden if not any(overlaps(each, own) for own in ours))
     edits = [Edit(max(first - start, 0), last - start, MASK) for first, last in spans]
     return apply(page.text[start:end], edits)
@@ -145,8 +146,8 @@ def masked(page: Page, span: Span, *, is_theirs: bool) -> str:
 
 def _is_them(page: Page, kind: str, verdict: str, clue: str) -> bool:
     if kind in NAME_FORMS:
-        return verdict != "other"
-    return verdict == "sure" or page.profile.answers.get(clue, False)
+        return verdict != Verdict.OTHER
+    return verdict == Verdict.SURE or page.profile.answers.get(clue, False)
 
 
 def _other_details(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:

@@ -28,6 +28,12 @@ _AFTER_PREFIX = re.compile(r"[A-Za-z][-_]\Z")
 _TELLING_DIGITS = 7
 
 
+NO_TOWN = "the town is not given"
+ONLY_DIGITS = "only the digits are written"
+SHORT_NUMBER = "so short a number may mean something else"
+OTHER_ADDRESS = "the address is not quite the same"
+
+
 class Sighting(NamedTuple):
     start: int
     end: int
@@ -84,7 +90,7 @@ class Finder:
                 found = _BARE_NUMBER.match(source.text, position)
                 is_new = found and found[0] == self._digits and found.end() not in ends
                 if found and is_new and _is_called_a_number(source, position):
-                    yield Sighting(*found.span(), "only the digits are written")
+                    yield Sighting(*found.span(), ONLY_DIGITS)
 
     def _doubt(self, source: Source, span: Span) -> str:
         plain = letters(self.value)
@@ -99,7 +105,7 @@ class Finder:
             return ""
         if _AFTER_PREFIX.search(source.text[max(span[0] - 2, 0) : span[0]]):
             return "it is part of another number"
-        return "so short a number may mean something else"
+        return SHORT_NUMBER
 
     def _address(self, source: Source, span: Span, *, is_whole: bool) -> Sighting:
         """Takes in the rest of the address as this text writes it."""
@@ -111,9 +117,9 @@ class Finder:
         known = _address_words(self.value)
         new = written - known
         if any(word[0].isdecimal() or word[-1].isdecimal() for word in new) or (new and not is_whole):
-            return Sighting(*span, "the address is not quite the same")
+            return Sighting(*span, OTHER_ADDRESS)
         if len(written) < len(known) and written <= _address_words(_street_of(self.value)):
-            return Sighting(*span, "the town is not given")
+            return Sighting(*span, NO_TOWN)
         return Sighting(*span)
 
 

@@ -17,10 +17,11 @@ _CODE = re.compile(
     r"|[A-Z]{1,6}[-_/]?[0-9]{4,}(?:[-/]?[0-9A-Z]+){0,3}"
     r")(?![^\W_])"
 )
+_PERSONAL_PREFIX = re.compile(r"(?:cust|cus|customer|acct|kd|kdnr|kunde)(?![a-z])", re.IGNORECASE)
 _LABELLED_NUMBER = re.compile(
     r"(?:\b(?:order|invoice|ticket|booking|contract|tracking|bestell|rechnung|auftrag|vertrag|sendung"
     r"|(customer|member|account|kunde|mitglied))[a-z]*[ _-]?(?:no|nr|number|nummer|id)?\W{1,4}|(?<![\w&])#)"
-    r"([0-9]{5,}(?:-[0-9]+)*)\b",
+    r"((?:[0-9]{1,4}[-/])?[0-9]{5,}(?:-[0-9]+)*)\b",
     re.IGNORECASE,
 )
 NAME_WORD = r"[^\W\d_]+(?:['’-][^\W\d_]{2,})*"
@@ -46,7 +47,7 @@ def details_in(text: str) -> Iterator[Detail]:
     for found in _LABELLED_NUMBER.finditer(text):
         yield Detail(*found.span(2), "id" if found[1] else "number")
     for found in _CODE.finditer(text):
-        yield Detail(*found.span(), "number")
+        yield Detail(*found.span(), "id" if _PERSONAL_PREFIX.match(found[0]) else "number")
 
 
 def fits_label(kind: str, value: str) -> bool:

@@ -14,7 +14,7 @@ from .claims import anothers_place, claim_for, own_share
 from .details import Detail
 from .dossier import Claim, Verdict
 from .full_names import Form
-from .labels import Standing, names_third_party, standing
+from .labels import Standing, standing
 from .links import links
 from .others import Other, subject_of
 from .page import NAME_FORMS, Hit, Page
@@ -257,7 +257,7 @@ class _Sorter:
         if hit.kind in _PARTIAL and not hit.is_sure and self._means_relative(hit, other):
             return Claim(Verdict.OTHER, "it is in the place of someone else with this family name")
         is_unnamed = not other.name if other else setting.foreign is False
-        if hit.is_sure and is_unnamed and not self._has_a_role(hit):
+        if hit.is_sure and is_unnamed and not self.page.has_a_role(hit):
             reason = "it is in the place of a customer with a different id"
             return self.page.profile.possible(self.page.text[hit.start : hit.end], reason, hit.clue, reason)
         return hit.claim
@@ -266,17 +266,12 @@ class _Sorter:
     def _has_full_name(self) -> bool:
         return any(hit.kind == Form.FULL and hit.claim.verdict != Verdict.OTHER for hit in self.page.hits)
 
-    def _has_a_role(self, hit: Hit) -> bool:
-        """As in `referred by`, which sets the name apart from the place's own subject."""
-        field = self.source.field_at(hit.start)
-        return names_third_party(self.source.lead_in(hit.start) + " " + (field.key if field else ""))
-
     def _means_relative(self, hit: Hit, other: Other | None) -> bool:
         gender = self.setting.kin
         families = {family for _, name in self.page.profile.names for family in name.families.letters}
         if other and any(family in letters(other.name) for family in families):
             gender = "".join(map(words.gender_of, words.words(other.name)))[:1]
-        if gender is None or self._has_a_role(hit):
+        if gender is None or self.page.has_a_role(hit):
             return False
         title = words.gender_of(hit.word)
         return not title or not gender or title == gender

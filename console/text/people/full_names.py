@@ -27,6 +27,10 @@ VERB_AFTER = re.compile(
 _GENERATION = re.compile(r",? (?:Jr|Sr|jun|sen|II|III)\b")
 
 
+OTHER_MIDDLE_NAME = "the middle name differs"
+OTHER_GENERATION = "it may be a parent or a child"
+
+
 class Form(StrEnum):
     FULL = "full"
     INITIAL = "initial"
@@ -127,7 +131,7 @@ class FullNames:
         generation = _GENERATION.match(self.text, end)
         if generation and letters(generation[0]) not in words.words(self.name.written):
             end = generation.end()
-            doubt = "it may be a parent or a child"
+            doubt = OTHER_GENERATION
         yield Mention(start, end, Form.FULL, doubt, "".join(between[:1]))
 
     def _may_be_middle(self, word: str) -> bool:
@@ -143,7 +147,7 @@ class FullNames:
         if any(middle.startswith(between[0]) or between[0].startswith(middle) for middle in known):
             return ""
         if known:
-            return "the middle name differs"
+            return OTHER_MIDDLE_NAME
         if self.name.given in words.EVERYDAY_NAMES and len(between[0]) > 1:
             return "the first word may not be a name"
         return ""

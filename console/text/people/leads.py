@@ -8,6 +8,7 @@ from console.text.structure import Part
 
 from . import words
 from .claims import anothers_place, in_anothers_part, own_details
+from .clues import ONLY_DIGITS, OTHER_ADDRESS
 from .details import NAME_WORD, Detail, is_role_mailbox
 from .dossier import Clue, Verdict
 from .findings import Finding
@@ -168,7 +169,7 @@ def vetted(judge: Judge, lead: Clue, memories: Iterable[MemoryResult]) -> Clue |
         for version in memory.versions:
             source = judge.profile.tools.source(version.content, version.path, None)
             for sighting in finder.sightings(source):
-                if "not quite" not in sighting.doubt and "digits" not in sighting.doubt:
+                if sighting.doubt not in (OTHER_ADDRESS, ONLY_DIGITS):
                     others.add(_other_holder(judge, memory, version, sighting.start))
         if len(others - {""}) > _HOUSEHOLD:
             return None

@@ -10,7 +10,7 @@ from .dossier import Claim, MemoryClaim, Verdict
 from .full_names import Form
 from .headings import headed
 from .others import subject_of
-from .page import UNIQUE, Hit, Page
+from .page import BY_NAME, UNIQUE, Hit, Page
 from .places import Version
 
 Pages = Callable[[Version], Page]
@@ -75,7 +75,7 @@ def claim_memory(
 
 
 def _is_identified(claim: Claim) -> bool:
-    return claim.verdict == Verdict.SURE and claim.reason != "their name"
+    return claim.verdict == Verdict.SURE and claim.reason != BY_NAME
 
 
 def _strength(judged: tuple[Claim, list[Hit]]) -> tuple[int, bool]:

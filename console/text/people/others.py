@@ -72,6 +72,8 @@ def _names_them(page: Page, part: Part) -> bool:
         part.head,
         *(field[1:] for field in part.fields[:MAX_FIELDS] if page.source.label_kind(field) == "name"),
     ]
+    if any(hit.is_anchored for hit in page.within((part.start, part.end))):
+        return True
     return any(hit.kind in NAME_FORMS for span in spans for hit in page.within(span))
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from console.text.structure import Span
 
 from . import words
+from .clues import NO_TOWN, ONLY_DIGITS, SHORT_NUMBER
 from .details import Detail, is_role_mailbox
 from .dossier import Claim, Clue, Verdict
 from .full_names import Form, Mention
@@ -21,6 +22,7 @@ from .words import letters
 
 NAME_FORMS = frozenset(Form) - {Form.KIN}
 UNIQUE = frozenset({"email", "phone", "id"})
+BY_NAME = "their name"
 DIFFERENT = {"id": "a different id", "email": "a different e-mail address"}
 
 _DISTINCTION = re.compile(
@@ -88,7 +90,7 @@ class Page(Remembering):
                     written = self.text[start:end]
                     claim = self.profile.possible(written, doubt, clue.key, letters(written))
                 is_anchor = clue.kind in UNIQUE and self.profile.is_confirmed(clue) and not doubt
-                yield Hit(start, end, clue.kind, claim, clue.key, is_anchored=is_anchor, word=doubt)
+                yield Hit(start, end, clue.kind, claim, clue.key, is_anchored=is_anchor)
 
     def _find_names(self) -> Iterator[Hit]:
         for clue, name in self.profile.names:
@@ -139,7 +141,7 @@ class Page(Remembering):
         if mention.form == Form.FULL and dossier.has_namesake:
             return possible(name.written, namesake, clue.key, "full")
         if mention.form in (Form.FULL, Form.INITIAL):
-            return Claim(Verdict.SURE, "their name")
+            return Claim(Verdict.SURE, BY_NAME)
         return possible(written, "only part of the name is given", clue.key, mention.form)
 
     def _beside_identifiers(self, hit: Hit) -> Hit:
@@ -193,7 +195,7 @@ class Page(Remembering):
             is_theirs = not self._may_mean_another(hit, unit)
         else:
             clue = next(clue for clue, _ in self.profile.finders if clue.key == hit.clue)
-            is_short = hit.word.startswith(("the town", "so short", "only the digits"))
+            is_short = hit.claim.reason in (NO_TOWN, ONLY_DIGITS, SHORT_NUMBER)
             is_theirs = is_short and clue.verdict == Verdict.SURE
         if is_theirs:
             return replace(hit, claim=Claim(Verdict.SURE, "beside a sure match"))
@@ -213,6 +215,11 @@ class Page(Remembering):
 
     def _anchors(self, span: Span) -> bool:
         return any(hit.is_anchored and hit.kind in UNIQUE for hit in self.within((span[0] - 3, span[1])))
+
+    def has_a_role(self, hit: Hit) -> bool:
+        """As in `referred by`, which sets the name apart from the place's own subject."""
+        field = self.source.field_at(hit.start)
+        return names_third_party(self.source.lead_in(hit.start) + " " + (field.key if field else ""))
 
     def draws_distinction(self, span: Span) -> bool:
         """As in `not to be confused with`."""

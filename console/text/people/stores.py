@@ -18,6 +18,7 @@ from .words import is_profile, label_kind, letters
 SEVERAL_PEOPLE = 3
 # A customer's store is always attached beside the same few others.
 MANY_COMPANIONS = 8
+_NAMED = "it is named after them"
 
 
 class Ownership(NamedTuple):
@@ -75,7 +76,7 @@ class StoreReader:
             doubt = "it holds another person's details too"
         if claim and claim.verdict == Verdict.SURE and doubt:
             claim = Claim(Verdict.POSSIBLE, f"{claim.reason}, but {doubt}")
-        is_by_name = claim is not None and claim.reason.startswith("it is named")
+        is_by_name = claim is not None and claim.reason.startswith(_NAMED)
         return Ownership(claim, is_by_name=is_by_name)
 
     def _naming(self) -> list[tuple[str, Hit]]:
@@ -145,10 +146,10 @@ class StoreReader:
         if evidence and evidence.verdict == Verdict.SURE:
             return Claim(Verdict.SURE, "it has their name, and holds an identifier of theirs")
         if evidence:
-            return Claim(Verdict.POSSIBLE, f"it is named after them, but {evidence.reason}")
+            return Claim(Verdict.POSSIBLE, f"{_NAMED}, but {evidence.reason}")
         if named.verdict == Verdict.POSSIBLE:
-            return Claim(Verdict.POSSIBLE, f"it is named like them, but {named.reason}")
-        return Claim(Verdict.SURE, "it is named after them")
+            return Claim(Verdict.POSSIBLE, f"{_NAMED}, but {named.reason}")
+        return Claim(Verdict.SURE, _NAMED)
 
     def _names_them(self, versions: Sequence[Version]) -> bool:
         pages = [*self.subjects.values(), *map(self.judge.content_page, versions)]

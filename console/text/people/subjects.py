@@ -58,7 +58,8 @@ def subject_hits(page: Page, part: Part) -> Subject:
         found = names_only_them(page, part.head)
     else:
         found = headed(page, part.head)
-    if found.hits or part.kind in (PartKind.LIST, PartKind.VALUE):
+    is_one_line = part.kind == PartKind.BLOCK and len(part.children) == 1
+    if found.hits or is_one_line or part.kind in (PartKind.LIST, PartKind.VALUE):
         return found
     found = by_fields(page, part)
     if part.parent is None and (found.doubt or not found.hits):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from . import words
 from .claims import STRANGER, own_details
 from .dossier import Answers, Claim, Clue, Dossier, Verdict
-from .full_names import Form
+from .full_names import OTHER_GENERATION, OTHER_MIDDLE_NAME, Form
 from .judge import Judge
 from .page import Hit, Page
 from .places import Version
@@ -15,9 +15,9 @@ from .profile import Tools
 from .report import Report
 from .results import MemoryResult
 from .stores import StoreReader
-from .words import is_profile, letters
+from .words import letters
 
-_NAMESAKE_DOUBTS = ("the middle name differs", "it may be a parent or a child")
+_NAMESAKE_DOUBTS = (OTHER_MIDDLE_NAME, OTHER_GENERATION)
 
 
 class Survey:
@@ -160,7 +160,7 @@ class Survey:
         if any(hit.kind == "lookalike" and hit.word == Form.FULL for hit in page.hits):
             return True
         is_unnamed_store = self.dossier.foreign_stores.get(memory.store_id) is False
-        if is_unnamed_store and (memory.whole or is_profile(version.path)) and self._is_unexplained(names):
+        if is_unnamed_store and any(_is_unexplained(page, hit) for hit in names):
             return True
         claims = [finding.claim for finding in memory.findings.get(version.id, [])]
         if memory.whole:
@@ -178,9 +178,6 @@ class Survey:
             finding.verdict == Verdict.OTHER and any(hit in plain for hit in finding.hits)
             for finding in memory.findings.get(version.id, [])
         )
-
-    def _is_unexplained(self, names: list[Hit]) -> bool:
-        return any(not hit.is_anchored and not hit.is_doubtful for hit in names)
 
     def _identities(self, memory: MemoryResult) -> list[dict[str, set[str]]]:
         """The ids and e-mail addresses that each place with only their name gives as its subject's."""
@@ -232,6 +229,11 @@ class Survey:
             memories,
             [session for session in sessions if session.findings],
         )
+
+
+def _is_unexplained(page: Page, name: Hit) -> bool:
+    """Whether nothing sets a name apart from the subject of the store that it is in."""
+    return not (name.is_anchored or name.is_doubtful or page.has_a_role(name))
 
 
 def _disagree(identities: Sequence[dict[str, set[str]]]) -> bool:
