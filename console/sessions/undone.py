@@ -1,20 +1,17 @@
-"""Which sessions have been undone."""
+"""Which sessions in a list have been undone."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef, TextField
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
-
-from console.models import Leftover, Plan, Step
+from console.models import Plan
+from console.undo import services as undo
 
 
-def plans_of(session_ids: Collection[str]) -> dict[str, Plan]:
-    """By session id, the latest undo that changed something. Its `partly` says whether it left anything."""
-    changed = Exists(Step.objects.filter(plan=OuterRef("id"), state=Step.State.DONE))
-    ended = Plan.objects.filter(changed, kind="undo_session", state=Plan.State.ENDED)
-    plans = ended.annotate(
-        session_id=Cast(KT("facts__session_id"), TextField()),
-        partly=Exists(Leftover.objects.filter(plan=OuterRef("id"))),
-    )
-    return {plan.session_id: plan for plan in plans.filter(session_id__in=session_ids).order_by("created_at")}
+def last_undos(session_ids: Sequence[str]) -> dict[str, undo.LastUndo]:
+    """By session id. One query finds the few that are worth asking about."""
+    plans = Plan.objects.filter(kind=undo.UNDO_SESSION, facts__session_id__in=session_ids)
+    found = {}
+    for session_id in {facts["session_id"] for facts in plans.values_list("facts", flat=True)}:
+        last = undo.last_undo(session_id)
+        if last:
+            found[session_id] = last
+    return found

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Min
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Subquery
 
 from console.mirror import tree
+from console.models import Memory
 
 KINDS = {
     "changed": "Different text",
@@ -13,6 +14,7 @@ KINDS = {
     "added": "Only in the second",
     "same": "The same",
 }
+_KIND_BY_SAMENESS = {True: "same", False: "changed", None: "removed"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,35 +28,20 @@ class Pair:
     twin_path: str | None
 
 
-class _Side:
-    def __init__(self, store_id: str) -> None:
-        self._memories = tree.live(store_id).filter(sha__isnull=False)
-        rows = self._memories.values_list("path", "sha")
-        self.hashes: dict[str, str] = {path: sha for path, sha in rows if path and sha}
-
-    def ids(self, paths: Collection[str]) -> dict[str | None, str]:
-        return dict(self._memories.filter(path__in=paths).values_list("path", "id"))
-
-    def paths_holding(self, hashes: Collection[str]) -> dict[str | None, str]:
-        return dict(self._memories.filter(sha__in=hashes).values_list("sha").annotate(Min("path")))
-
-
 class Comparison:
-    """Reads each store's paths and hashes once, which is quicker than having the database group them."""
+    """Goes through the first store once, looking each path up in the second by index."""
 
     def __init__(self, first_id: str, second_id: str) -> None:
-        self._first = _Side(first_id)
-        self._second = _Side(second_id)
-        first = self._first.hashes
-        second = self._second.hashes
-        shared = first.keys() & second.keys()
-        same = {path for path in shared if first[path] == second[path]}
-        self._paths = {
-            "changed": shared - same,
-            "removed": first.keys() - shared,
-            "added": second.keys() - shared,
-            "same": same,
-        }
+        self._first = tree.live(first_id).filter(sha__isnull=False)
+        self._second = tree.live(second_id).filter(sha__isnull=False)
+        self._paths: dict[str, list[str]] = {kind: [] for kind in KINDS}
+        counterpart = _at_same_path(self._second).annotate(same=Q(sha=OuterRef("sha")))
+        rows = self._first.annotate(same=Subquery(counterpart.values("same")[:1]))
+        for path, same in rows.values_list("path", "same"):
+            self._paths[_KIND_BY_SAMENESS[same]].append(path or "")
+        if self._second.count() > len(self._paths["same"]) + len(self._paths["changed"]):
+            added = self._second.filter(~Exists(_at_same_path(self._first)))
+            self._paths["added"] = [path or "" for path in added.values_list("path", flat=True)]
 
     def counts(self) -> dict[str, int]:
         return {kind: len(paths) for kind, paths in self._paths.items()}
@@ -64,19 +51,29 @@ class Comparison:
 
     def pairs(self, paths: Sequence[str]) -> list[Pair]:
         """Describes one page of paths."""
-        first_ids = self._first.ids(paths)
-        second_ids = self._second.ids(paths)
-        twins = _twins(self._paths["removed"].intersection(paths), self._first, self._second)
-        twins |= _twins(self._paths["added"].intersection(paths), self._second, self._first)
-        return [
-            Pair(path, self._kind(path), first_ids.get(path), second_ids.get(path), twins.get(path))
-            for path in paths
-        ]
+        first = {memory.path: memory for memory in self._first.filter(path__in=paths)}
+        second = {memory.path: memory for memory in self._second.filter(path__in=paths)}
+        in_second = _paths_holding(self._second, [first[path] for path in first.keys() - second.keys()])
+        in_first = _paths_holding(self._first, [second[path] for path in second.keys() - first.keys()])
+        pairs = []
+        for path in paths:
+            old = first.get(path)
+            new = second.get(path)
+            if old and new:
+                pairs.append(Pair(path, _KIND_BY_SAMENESS[old.sha == new.sha], old.id, new.id, None))
+            elif old:
+                pairs.append(Pair(path, "removed", old.id, None, in_second.get(old.sha)))
+            elif new:
+                pairs.append(Pair(path, "added", None, new.id, in_first.get(new.sha)))
+        return pairs
 
-    def _kind(self, path: str) -> str:
-        return next(kind for kind, paths in self._paths.items() if path in paths)
+
+def _at_same_path(memories: QuerySet[Memory]) -> QuerySet[Memory]:
+    # With the folder, either of the store's indexes finds the row at once.
+    return memories.filter(folder=OuterRef("folder"), path=OuterRef("path"))
 
 
-def _twins(lone_paths: set[str], side: _Side, other: _Side) -> dict[str, str | None]:
-    holders = other.paths_holding({side.hashes[path] for path in lone_paths})
-    return {path: holders.get(side.hashes[path]) for path in lone_paths}
+def _paths_holding(memories: QuerySet[Memory], others: list[Memory]) -> dict[str | None, str]:
+    """By hash, a path at which one of `memories` has the text of one of `others`."""
+    holders = memories.filter(sha__in=[other.sha for other in others])
+    return dict(holders.values_list("sha").annotate(Min("path")))

@@ -88,3 +88,33 @@ def test_a_memory_fifteen_levels_down_can_be_read_in_the_tree(workspace, store, 
     current = page.locator("#tree [aria-current]")
     assert current.bounding_box()["width"] > 150
     check_looks(page, "tree-deep")
+
+
+def test_a_long_list_of_stores_is_narrowed_in_one_control(workspace, store, page):
+    for number in range(101):
+        workspace.create_store(f"user_{number:04x}", metadata={"customer": f"Client {number}"})
+    synced()
+    page.open(f"/stores/{store}/compare/")
+    page.get_by_label("Narrow the list").fill("client 100")
+    options = page.get_by_role("combobox", name="Store").get_by_role("option")
+    expect(options).to_have_text(["Choose a store", "user_0064 · Client 100"])
+    check_looks(page, "picker")
+    page.open("/stores/")
+    page.get_by_role("button", name="Next").click()
+    expect(page).to_have_url(re.compile(r"\?page=2$"))
+    check_looks(page, "stores-many")
+
+
+def test_a_store_conflict_and_a_store_in_use_read_well(workspace, store, page):
+    workspace.create_deployment("Nightly triage", [store])
+    page.open(f"/stores/{store}/edit/")
+    workspace.update_store(store, name="Their desk", description="Theirs", metadata={"team": "blue"})
+    page.get_by_label("Name").fill("My desk")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("You changed this too")).to_be_visible()
+    check_looks(page, "store-conflict")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("heading", name="My desk")).to_be_visible()
+    assert workspace.store(store)["description"] == "Theirs"
+    page.open(f"/stores/{store}/archive/")
+    check_looks(page, "store-in-use")

@@ -125,5 +125,5 @@ def test_an_undone_session_says_so_and_a_previewed_one_does_not(editor, session,
     preview = editor.post(f"/sessions/{session}/undo/", follow=True)
     assert "Undone" not in text_of(editor.get("/sessions/"))
     submit(editor, preview, do="apply")
-    for url in ("/sessions/", f"/sessions/{session}/"):
-        assert "undone" in text_of(editor.get(url)).lower().replace("can be undone", "")
+    assert "Idle Undone" in text_of(editor.get("/sessions/"))
+    assert "This session was undone" in text_of(editor.get(f"/sessions/{session}/"))

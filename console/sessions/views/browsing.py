@@ -74,7 +74,7 @@ def _table(request: Request, found: QuerySet[Session], store_id: str | None = No
         "page": page,
         "writes": dict(written.values_list("actor_id").annotate(Count("actor_id")).order_by()),
         "stores": Store.objects.in_bulk(attached),
-        "undone": undone.plans_of([session.id for session in page.items]),
+        "undone": undone.last_undos([session.id for session in page.items]),
     }
 
 
