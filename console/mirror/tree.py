@@ -70,8 +70,8 @@ def subfolders(store_id: str, path: str) -> list[Folder]:
     depth = path.count("/") + 1
     groups = under(store_id, path).exclude(folder=path).values_list("folder")
     found: dict[str, Folder] = {}
-    groups = groups.annotate(count=Count("*"), member=Coalesce(Min("head_id"), Min("id"))).order_by()
-    for folder, count, member_id in groups:
+    counted = groups.annotate(count=Count("*"), member=Coalesce(Min("head_id"), Min("id"))).order_by()
+    for folder, count, member_id in counted:
         child = "/".join(folder.split("/", depth + 1)[: depth + 1])
         if child not in found:
             found[child] = Folder(f"{member_id}.{depth}", child)

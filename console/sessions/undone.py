@@ -8,7 +8,7 @@ from console.undo import services as undo
 
 def last_undos(session_ids: Sequence[str]) -> dict[str, undo.LastUndo]:
     """By session id. One query finds the few that are worth asking about."""
-    plans = Plan.objects.filter(kind=undo.UNDO_SESSION, facts__session_id__in=session_ids)
+    plans = Plan.objects.filter(kind="undo_session", facts__session_id__in=session_ids)
     found = {}
     for session_id in {facts["session_id"] for facts in plans.values_list("facts", flat=True)}:
         last = undo.last_undo(session_id)

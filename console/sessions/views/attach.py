@@ -73,7 +73,8 @@ def _plan(form: AttachForm) -> Draft:
 def _choices() -> dict[str, list[Any]]:
     """The workspace's agents and environments, by name."""
     api = budget.get_client()
-    agents, environments = parallel(_by_name, [api.agents(), api.environments()])
+    listings: list[Iterable[Page[Any]]] = [api.agents(), api.environments()]
+    agents, environments = parallel(_by_name, listings)
     return {"agents": agents, "environments": environments}
 
 
