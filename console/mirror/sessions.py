@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from console import budget
@@ -14,7 +14,7 @@ from console.api.limits import RETENTION_DAYS
 from console.db.transactions import write_transaction
 from console.mirror import purge
 from console.mirror.store_sync import OVERLAP
-from console.models import Attachment, Session, Tombstone, Version, Workspace
+from console.models import Attachment, Session, Store, Tombstone, Version, Workspace
 from console.thread_pool import parallel
 
 ACTIVE = ("running", "rescheduling")
@@ -162,8 +162,10 @@ def that_wrote(found: QuerySet[Session], store_id: str | None = None) -> QuerySe
 
 
 def first_writes(session_id: str) -> dict[str, datetime]:
-    """When the session first wrote to each store."""
-    return dict(writes(session_id).values_list("store_id").annotate(Min("created_at")).order_by())
+    """When the session first wrote to each store. Two index look-ups a store, however much it wrote."""
+    in_store = writes(session_id).filter(store_id=OuterRef("id"))
+    first = Subquery(in_store.order_by("created_at").values("created_at")[:1])
+    return dict(Store.objects.filter(Exists(in_store)).annotate(first=first).values_list("id", "first"))
 
 
 def writable_stores(session: Session) -> set[str]:

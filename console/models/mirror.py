@@ -144,7 +144,8 @@ class Memory(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=["store", "deleted_at", "folder", "path"]),
-            models.Index(fields=["store", "path"]),
+            # The last two columns let stores be compared from the index alone.
+            models.Index(fields=["store", "path", "deleted_at", "sha"]),
             models.Index(fields=["updated_at"]),
             models.Index(fields=["store"], condition=models.Q(unsure=True), name="memory_unsure"),
         )

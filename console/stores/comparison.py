@@ -37,11 +37,13 @@ class Comparison:
         self._paths: dict[str, list[str]] = {kind: [] for kind in KINDS}
         counterpart = _at_same_path(self._second).annotate(same=Q(sha=OuterRef("sha")))
         rows = self._first.annotate(same=Subquery(counterpart.values("same")[:1]))
-        for path, same in rows.values_list("path", "same"):
+        for path, same in rows.order_by("path").values_list("path", "same"):
             self._paths[_KIND_BY_SAMENESS[same]].append(path or "")
         if self._second.count() > len(self._paths["same"]) + len(self._paths["changed"]):
             added = self._second.filter(~Exists(_at_same_path(self._first)))
-            self._paths["added"] = [path or "" for path in added.values_list("path", flat=True)]
+            self._paths["added"] = [
+                path or "" for path in added.order_by("path").values_list("path", flat=True)
+            ]
 
     def counts(self) -> dict[str, int]:
         return {kind: len(paths) for kind, paths in self._paths.items()}
@@ -69,8 +71,7 @@ class Comparison:
 
 
 def _at_same_path(memories: QuerySet[Memory]) -> QuerySet[Memory]:
-    # With the folder, either of the store's indexes finds the row at once.
-    return memories.filter(folder=OuterRef("folder"), path=OuterRef("path"))
+    return memories.filter(path=OuterRef("path"))
 
 
 def _paths_holding(memories: QuerySet[Memory], others: list[Memory]) -> dict[str | None, str]:
