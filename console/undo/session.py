@@ -76,9 +76,10 @@ class SessionUndo:
         for lineage in tracer.lineages(self.memory_ids):
             traceless -= lineage.written_by(self._session_id)
             found |= {change.memory_id: change for change in self._changes_to(lineage, copies)}
+        followed = {memory_id for members in self.covered.values() for memory_id in members}
         for copy in copies:
-            if copy.id not in self.covered:
-                found[copy.id] = held(copy, COPIED)
+            if copy.id not in followed:
+                found.setdefault(copy.id, held(copy, COPIED))
         for batch in batches(sorted(traceless)):
             for memory in Memory.objects.filter(id__in=batch, deleted_at=None):
                 found.setdefault(memory.id, held(memory, revert_session.OWN_EXPIRED))

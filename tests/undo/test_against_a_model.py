@@ -24,8 +24,14 @@ class Without:
 
 
 class World:
-    def __init__(self, workspace, seed):
-        self.workspace, self.rng, self._numbers = workspace, random.Random(seed), count()
+    """The model goes by id. So unless `replacing`, the session leaves alone the paths that it emptied."""
+
+    def __init__(self, workspace, seed, *, replacing=True):
+        self.workspace = workspace
+        self.rng = random.Random(seed)
+        self._numbers = count()
+        self._replacing = replacing
+        self._emptied = set()
         self.store = workspace.create_store(f"Seed {seed}")["id"]
         self.session = workspace.create_session("Random", [self.store])["id"]
         self.model: dict[str, Without] = {}
@@ -45,7 +51,10 @@ class World:
         return f"line {next(self._numbers)}\n"
 
     def _create(self, by, _):
-        path, lines = self.rng.choice(PATHS), [self._line() for _ in range(3)]
+        path = self.rng.choice(PATHS)
+        if by and path in self._emptied:
+            return
+        lines = [self._line() for _ in range(3)]
         made = self.workspace.create_memory(self.store, path, "".join(lines), by)
         self.model[made["id"]] = Without() if by else Without(set(lines), path)
 
@@ -60,6 +69,8 @@ class World:
 
     def _rename(self, by, memory):
         path = self.rng.choice([path for path in PATHS if path != memory["path"]])
+        if by and path in self._emptied:
+            return
         self.workspace.update_memory(self.store, memory["id"], path=path, by=by)
         if by:
             self.session_paths.add((memory["id"], path))
@@ -69,6 +80,8 @@ class World:
     def _delete(self, by, memory):
         self.workspace.delete_memory(self.store, memory["id"], by)
         self.model[memory["id"]].deleted = not by
+        if by and not self._replacing:
+            self._emptied.add(memory["path"])
 
 
 def test_undoing_a_session_that_wrote_alone_gives_the_store_back_exactly(workspace):
@@ -84,7 +97,7 @@ def test_undoing_a_session_that_wrote_alone_gives_the_store_back_exactly(workspa
 def test_undoing_among_other_writers_leaves_just_their_work_or_holds_back(sandbox, workspace):
     states = Counter()
     for seed in range(ROUNDS * 2):
-        world = World(workspace, seed)
+        world = World(workspace, seed, replacing=False)
         world.act(10, share=0)
         world.act(16, share=0.5)
         before = {memory["id"]: memory for memory in workspace.memories(world.store)}
@@ -109,6 +122,27 @@ def test_undoing_among_other_writers_leaves_just_their_work_or_holds_back(sandbo
         assert writes(sandbox) == [], seed
     assert set(states) == {"done", "held"}
     assert states["done"] > states["held"]
+
+
+def test_whatever_replaced_what_no_line_of_anyone_else_is_lost(sandbox, workspace):
+    for seed in range(ROUNDS * 2):
+        world = World(workspace, seed)
+        world.act(8, share=0)
+        world.act(24, share=0.7)
+        theirs = {line for memory in world.model.values() if not memory.deleted for line in memory.lines}
+        before = live_lines(world)
+        ran = command("undo_session", world.session, "--apply")
+        assert theirs & before <= live_lines(world), seed
+        assert ran.code or live_lines(world) == theirs, (seed, ran)
+
+        sandbox.calls.clear()
+        command("undo_session", world.session, "--apply")
+        assert writes(sandbox) == [], seed
+
+
+def live_lines(world):
+    texts = contents(world.workspace, world.store).values()
+    return {line for text in texts for line in text.splitlines(keepends=True)}
 
 
 def test_restoring_to_any_times_in_any_order_gives_the_store_as_it_was(workspace):

@@ -9,7 +9,7 @@ from tests.undo import replacing
 from tests.writers import Writer
 
 FILES = ["/a.md", "/b.md", "/c.md"]
-ROUNDS = 30
+SEEDS = [*range(30), 111]
 
 
 class Desk:
@@ -95,7 +95,7 @@ def lines_in(files):
 
 def test_each_file_keeps_just_the_lines_of_others_or_stays_as_it_is(sandbox, workspace):
     outcomes = Counter()
-    for seed in range(ROUNDS):
+    for seed in SEEDS:
         desk = Desk(workspace, seed)
         desk.work(14)
         before = desk.files()
