@@ -53,7 +53,7 @@ def new_case(
     same = Erasure.objects.filter(type=case_type, reference=reference, id__in=leftovers.case_ids())
     case.follows = follows or same.order_by("-created_at").first()
     if flags is not None:
-        case.facts["flags"] = flags
+        case.facts["flags"] = flags.copy()
         if flags.get("apply") and (reason := refusal(by, Role.COMPLIANCE)):
             raise Invalid(reason)
     return case

@@ -36,6 +36,7 @@ class CaseForm(OptionsForm):
 
     do = KeyField()
     terms = VerbatimField()
+    seen = KeyField()
     request_number = forms.IntegerField(required=False)
 
 

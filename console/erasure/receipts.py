@@ -11,6 +11,8 @@ from console.erasure import reach
 from console.erasure.reading import Reading
 from console.erasure.replanning import CLEAN_AND_RENAME
 from console.erasure.results import Remaining, Result, Transcripts, UnreadStore, stamp
+from console.erasure.subject import Scan
+from console.erasure.verdict import UNANSWERED
 from console.models import Erasure, Match, Step, Workspace
 
 FORMAT = 2
@@ -26,7 +28,7 @@ class Check(Result):
 
 
 def build(
-    case: Erasure,
+    scan: Scan,
     read: Reading,
     *,
     remaining: list[Remaining],
@@ -35,10 +37,10 @@ def build(
     open_cases: list[str],
 ) -> Json:
     """The receipt, short of the local purge, which `conclude` adds."""
-    ids = _ids(case)
-    per_term = case.facts["per_term"]
-    hits = [per_term[key] for key in sorted(per_term, key=int)]
-    result = _result(case, read, remaining, problem)
+    case = scan.case
+    ids = _ids(scan)
+    hits = scan.note_hits()
+    result = _result(scan, read, remaining, problem)
     result["terms_without_hit"] = _without_hit(hits)
     if result["statement"] and result["terms_without_hit"]:
         result["statement"] += " " + no_hit_sentence(case, result["terms_without_hit"], len(hits))
@@ -66,6 +68,7 @@ def build(
         "sessions_searched": sessions_searched,
         "dreams_awaited": case.facts.get("dreams", []),
         "hits": hits,
+        "identifiers_unticked": len(case.person.get("unticked", ())),
         "counts": {"terms": len(hits), **{name: len(found) for name, found in ids.items()}},
         "ids": ids,
         "not_reached": {
@@ -87,13 +90,15 @@ def conclude(receipt: Json, *, purged: bool) -> None:
         receipt["problems"].append(PURGE_UNFINISHED)
 
 
-def check(case: Erasure, read: Reading, remaining: list[Remaining], hits: list[int]) -> Check:
+def check(scan: Scan, read: Reading, remaining: list[Remaining]) -> Check:
     """A later look, with terms typed anew."""
+    hits = list(scan.hits().values())
     for item in remaining:
-        item["reason"] = FOUND_AGAIN
-    result = _result(case, read, remaining, "")
+        if item["reason"] != UNANSWERED:
+            item["reason"] = FOUND_AGAIN
+    result = _result(scan, read, remaining, "")
     result["terms_without_hit"] = _without_hit(hits)
-    return Check(**result, by=actors.name(case.facts["checker"]), terms=len(hits))
+    return Check(**result, by=actors.name(scan.case.facts["checker"]), terms=len(hits))
 
 
 def no_hit_sentence(case: Erasure, numbers: list[int], total: int) -> str:
@@ -113,7 +118,8 @@ def _day(day: date | None) -> str | None:
     return day.isoformat() if day else None
 
 
-def _result(case: Erasure, read: Reading, remaining: list[Remaining], problem: str) -> Result:
+def _result(scan: Scan, read: Reading, remaining: list[Remaining], problem: str) -> Result:
+    case = scan.case
     outcome = read.outcome
     result = Result(
         status="incomplete",
@@ -122,7 +128,7 @@ def _result(case: Erasure, read: Reading, remaining: list[Remaining], problem: s
         stores_read=len(outcome.read),
         unread_stores=[UnreadStore(store_id=key, reason=why) for key, why in sorted(outcome.failed.items())],
         remaining=remaining,
-        problems=[problem] if problem else [],
+        problems=[each for each in [problem, *scan.problems()] if each],
         terms_without_hit=[],
     )
     if outcome.list_error:
@@ -136,7 +142,8 @@ def _result(case: Erasure, read: Reading, remaining: list[Remaining], problem: s
     return result
 
 
-def _ids(case: Erasure) -> dict[str, list[str]]:
+def _ids(scan: Scan) -> dict[str, list[str]]:
+    case = scan.case
     done = list(Step.objects.filter(plan__erasures=case, state=Step.State.DONE).order_by("id"))
 
     def of(action: str, field: str) -> list[str]:
@@ -146,6 +153,7 @@ def _ids(case: Erasure) -> dict[str, list[str]]:
     stores = [match for match in matches if match.is_store]
     cleaned_stores = of(Step.Action.UPDATE_STORE, "store_id")
     kept_stores = [match.store_id for match in stores if match.choice == Match.Choice.OTHER]
+    kept_versions = [version_id for match in matches for version_id in match.others]
     return {
         "versions_redacted": of(Step.Action.REDACT, "version_id"),
         "memories_cleaned": of(Step.Action.UPDATE, "memory_id"),
@@ -158,8 +166,8 @@ def _ids(case: Erasure) -> dict[str, list[str]]:
         "stores_deleted": of(Step.Action.DELETE_STORE, "store_id"),
         "sessions_cleaned": of(Step.Action.UPDATE_SESSION, "result_id"),
         "sessions_deleted": of(Step.Action.DELETE_SESSION, "result_id"),
-        "versions_of_someone_else": [version_id for match in matches for version_id in match.others],
-        "stores_of_someone_else": kept_stores,
+        "versions_of_someone_else": [*kept_versions, *sorted(scan.kept_versions())],
+        "stores_of_someone_else": [*kept_stores, *sorted(scan.kept_stores())],
     }
 
 

@@ -3,9 +3,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from console.erasure.person.requests import new_request
+from console.erasure.person.subject import report_for
 from console.web import store_picker
 
-__all__ = ["start_page"]
+__all__ = ["new_request", "report_for", "start_page"]
 
 
 def start_page(request: HttpRequest, *, terms: str, reference: str = "") -> HttpResponse:

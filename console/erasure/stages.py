@@ -36,8 +36,21 @@ ROUNDS = 3
 
 def search(group: list[Erasure], report: Report | None) -> None:
     read = reading.for_preview(group, Progress(group, report))
-    for scan in subjects.scan(_going_on(group, read), read.sessions):
-        _note_hits(scan)
+    to_scan = []
+    for case in _going_on(group, read):
+        if (
+            case.is_about_person
+            and read.sessions is None
+            and not case.follows_id
+            and "flags" not in case.facts
+        ):
+            # Its page searches the local copy, and there is nothing to add to that.
+            _note_preview(case, read)
+            states.move(case, to=State.PREVIEW)
+        else:
+            to_scan.append(case)
+    for scan in subjects.scan(to_scan, read.sessions):
+        scan.note_hits()
         try:
             _offer(scan, scan.places(), read)
         except Invalid:
@@ -71,7 +84,7 @@ def verify(group: list[Erasure], report: Report | None) -> None:
     read = reading.for_receipt(cleared.cases, Progress(cleared.cases, report), also=cleared.outputs)
     ending = []
     for scan in subjects.scan(_going_on(cleared.cases, read), read.sessions):
-        _note_hits(scan)
+        scan.note_hits()
         found = verdict.judge(scan)
         if not _carry_on(scan, found, read):
             ending.append((scan, found))
@@ -85,7 +98,7 @@ def verify(group: list[Erasure], report: Report | None) -> None:
             waiting.for_outage(case, str(trouble))
             continue
         case.receipt = receipts.build(
-            case,
+            scan,
             read,
             remaining=found.remaining,
             problem=cleared.problems.get(case.id, ""),
@@ -100,7 +113,7 @@ def check(group: list[Erasure], report: Report | None) -> None:
     read = reading.for_receipt(group, Progress(group, report), also=set())
     for scan in subjects.scan(_going_on(group, read), read.sessions):
         case = scan.case
-        result = receipts.check(case, read, verdict.judge(scan).remaining, scan.hits())
+        result = receipts.check(scan, read, verdict.judge(scan).remaining)
         assert case.receipt
         case.receipt["checks"].append(result)
         with write_transaction():
@@ -135,12 +148,6 @@ def _going_on(group: Sequence[Erasure], read: Reading) -> list[Erasure]:
     return going_on
 
 
-def _note_hits(scan: Scan) -> None:
-    most = scan.case.facts.setdefault("per_term", {})
-    for position, count in enumerate(scan.hits()):
-        most[str(position)] = max(count, most.get(str(position), 0))
-
-
 def _carry_on(scan: Scan, found: verdict.Verdict, read: Reading) -> bool:
     """Starts another round or puts up another preview, if there is reason to."""
     case = scan.case
@@ -168,15 +175,19 @@ def _carry_on(scan: Scan, found: verdict.Verdict, read: Reading) -> bool:
 def _offer(scan: Scan, places: Sequence[Place], read: Reading) -> None:
     """Puts up a preview. A command that was told to apply approves it in the same breath."""
     case = scan.case
-    case.facts["previews"] = case.facts.get("previews", 0) + 1
-    case.facts["as_of"] = read.as_of.isoformat()
-    case.facts["read"] = len(read.outcome.read)
-    case.facts["unread"] = read.outcome.failed
-    case.facts["list_error"] = read.outcome.list_error
-    case.facts.pop("store_trouble_since", None)
+    _note_preview(case, read)
     scan.prepare_preview(places)
     with write_transaction():
         if not states.move(case, to=State.PREVIEW):
             case.matches.filter(approved=False).delete()
         elif case.facts.get("flags", {}).get("apply"):
             approval.approve(case, by=case.actor)
+
+
+def _note_preview(case: Erasure, read: Reading) -> None:
+    case.facts["previews"] = case.facts.get("previews", 0) + 1
+    case.facts["as_of"] = read.as_of.isoformat()
+    case.facts["read"] = len(read.outcome.read)
+    case.facts["unread"] = read.outcome.failed
+    case.facts["list_error"] = read.outcome.list_error
+    case.facts.pop("store_trouble_since", None)

@@ -49,15 +49,30 @@ class Scan(ABC):
         return []
 
     def kept_versions(self) -> set[str]:
-        """The versions with a match that an answer has said to keep."""
+        """The versions with a match that is someone else's, or that an answer has said to keep."""
+        return set()
+
+    def kept_stores(self) -> set[str]:
         return set()
 
     def has_new_questions(self) -> bool:
         return False
 
     @abstractmethod
-    def hits(self) -> list[int]:
-        """In how many places each term or identifier is, in the order in which they were given."""
+    def hits(self) -> dict[str, int]:
+        """In how many places each term or identifier is, in their order, by a key that reveals nothing."""
+
+    def note_hits(self) -> list[int]:
+        """Keeps the most hits that each has had, as erasing takes them away, and returns those."""
+        most = self.case.facts.setdefault("per_term", {})
+        now = self.hits()
+        for key, count in now.items():
+            most[key] = max(count, most.get(key, 0))
+        return [most[key] for key in now]
+
+    def problems(self) -> list[str]:
+        """Why the search itself cannot vouch for the result."""
+        return []
 
     @abstractmethod
     def prepare_preview(self, places: Sequence[Place]) -> None:

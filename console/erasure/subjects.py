@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from console.api import records
+from console.erasure.person.subject import People
 from console.erasure.subject import Scan, Subject
 from console.erasure.terms.subject import Terms
 from console.models import Erasure
 
 
 def _class_of(case: Erasure) -> type[Subject]:
-    return Terms
+    return People if case.is_about_person else Terms
 
 
 def of(case: Erasure) -> Subject:

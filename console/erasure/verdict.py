@@ -48,6 +48,7 @@ class _Judging:
         self._steps = Step.objects.filter(plan__erasures=scan.case)
         self._decided = {match.place: match for match in scan.case.matches.filter(approved=True)}
         self._failures = _failures(self._steps)
+        self._kept = scan.kept_versions()
         self._verdict = Verdict()
 
     def verdict(self) -> Verdict:
@@ -110,7 +111,7 @@ class _Judging:
 
     def _note_unreported(self, place: Place, reason: str) -> None:
         known = {key for item in self._verdict.remaining for key in item["version_ids"]}
-        known.update(self._scan.kept_versions())
+        known.update(self._kept)
         if match := self._decided.get(place.key):
             known.update(match.others)
         if left := [key for key in place.version_ids if key not in known]:

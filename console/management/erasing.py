@@ -4,6 +4,8 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.urls import reverse
+
 from console.erasure import cases, runner
 from console.erasure.receipts import Json
 from console.management.base import ApiCommand
@@ -52,10 +54,14 @@ class ErasureCommand(ApiCommand):
         headline = f"Erasure {result['reference']} is {result['status']}."
         self.show(f"{result.get('notice', '')} {headline} {result.get('statement', '')}".strip())
         for name, count in result.get("counts", {}).items():
-            self.show(f"  {name.replace('_', ' ')}: {count:,}")
-        for item in [*result.get("unread_stores", ()), *result.get("remaining", ())]:
+            if count:
+                self.show(f"  {name.replace('_', ' ')}: {count:,}")
+        unread = {item["store_id"]: item["reason"] for item in result.get("unread_stores", ())}
+        self.report_unread(sync.Outcome(failed=unread))
+        for item in result.get("remaining", ()):
             ids = filter(None, (item.get(key) for key in ("store_id", "memory_id", "session_id")))
             self.show(f"  {' '.join(ids)}: {item['reason']}")
         for problem in result["problems"]:
             self.show(f"  {problem}")
-        self.show(f"The case is at {Erasure(id=result['id']).get_absolute_url()} in the console.")
+        if "id" in result:
+            self.show(f"The case is at {reverse('erasure', args=[result['id']])} in the console.")

@@ -33,10 +33,12 @@ class CaseFacts(TypedDict, total=False):
     as_of: str
     near_misses: list[str]
     near_miss_count: int
-    # The most places that each term or identifier was seen in, by its position.
+    # The most places that each term or identifier was seen in, by its position or its key.
     per_term: dict[str, int]
     # The keys of the questions that were open at the last approval.
     asked: list[str]
+    # The person's stores whose sessions have been asked for.
+    sessions_read: list[str]
     # Who approved, if an admin had to approve after them, and how many times an admin was asked.
     officer: str
     admin_requests: int

@@ -69,8 +69,8 @@ class TermsScan(Scan):
             found.append(Place(rows[0].store_id, memory_id, version_ids=[row.id for row in rows]))
         return found
 
-    def hits(self) -> list[int]:
-        return [self._found.per_term[position] for position in range(len(self._matcher.parts))]
+    def hits(self) -> dict[str, int]:
+        return {str(position): self._found.per_term[position] for position in range(len(self._matcher.parts))}
 
     def prepare_preview(self, places: Sequence[Place]) -> None:
         self.case.facts["near_misses"] = self._found.near_misses

@@ -7,10 +7,10 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from console import actors
 from console.erasure import approval, cases, leftovers, receipts
 from console.erasure.forms import CaseForm
-from console.erasure.views import terms
+from console.erasure.person import requests
+from console.erasure.views import person, terms
 from console.models import Erasure, Role
 from console.plans.draft import Invalid
 from console.web import navigation
@@ -51,7 +51,8 @@ def erasure(request: Request, erasure_id: str) -> HttpResponse:
         return render(request, "erasure/working.html#progress", context)
     if case.state in (State.PREVIEW, State.APPROVAL):
         viewed(request, target=case.id, reference=case.reference)
-        context["officer"] = actors.name(case.actor)
+        if case.is_about_person:
+            return person.preview(request, case, context)
         return terms.preview(request, case, context)
     if case.state == State.FINISHED and case.receipt:
         context["terms"] = form.options["terms"]
@@ -73,7 +74,9 @@ def _act(request: Request, case: Erasure, form: CaseForm) -> HttpResponse:
             approval.approve_as_admin(case, by=by, seen_request=form.options["request_number"])
         case "send-back":
             approval.send_back(case, by=by)
-        case _ if case.state == State.PREVIEW:
+        case "erase" if case.is_about_person:
+            requests.approve(case, seen=form.options["seen"], by=by)
+        case _ if case.state == State.PREVIEW and not case.is_about_person:
             response = terms.submit(request, case)
     navigation.recount()
     return response or redirect(case)

@@ -1,0 +1,192 @@
+"""Sorts a report into what its page shows: questions, what will be erased, and what will be kept."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.safestring import SafeString
+
+from console.erasure.person import requests
+from console.erasure.person.passages import Window
+from console.erasure.person.subject import PersonScan
+from console.erasure.person.work import deletion_key
+from console.mirror import old_paths
+from console.models import Match, Memory, Store
+from console.text.people import Finding, MemoryResult, Place, Question, StoreResult, Verdict
+from console.web import diffs
+
+PLACES_SHOWN = 3
+_PLACES_LISTED = 40
+_WHAT = {
+    "memory": "A memory about them",
+    "section": "A section about them",
+    "row": "A row about them",
+    "record": "A record about them",
+    "item": "A list item about them",
+    "index line": "A link to their memory",
+    "mention": "A mention",
+}
+
+
+@dataclass
+class Shown:
+    """One place. It has its passage as `html`, or else a `url` to load it from."""
+
+    finding: Finding
+    store: Store | None = None
+    memory: Memory | None = None
+    session_id: str = ""
+    html: SafeString | None = None
+    url: str = ""
+
+
+@dataclass
+class QuestionCard:
+    question: Question
+    places: list[Shown]
+    # None while it is open, or where its places were answered differently.
+    answer: bool | None
+    is_split: bool
+    store_count: int
+
+    @property
+    def keys(self) -> list[str]:
+        return [self.question.key, *(place.finding.key for place in self.places)]
+
+
+@dataclass
+class MemoryCard:
+    place: Shown
+    what: list[str]
+    choice: str
+    options: list[tuple[str, str]]
+    redactions: int = 0
+    is_history: bool = False
+    # Its store is archived, so it can only be deleted.
+    is_locked: bool = False
+    is_deleted_instead: bool = False
+    new_path: str | None = None
+    diff: dict[str, Any] = field(default_factory=dict)
+
+
+class Cards:
+    def __init__(self, scan: PersonScan) -> None:
+        self._case = scan.case
+        self._report = scan.report
+        self._work = scan.work
+        self._results = {result.memory_id: result for result in scan.report.memories}
+        self._matches = {match.memory_id: match for match in scan.work.matches}
+        self._details = {each.store.id: _store_details(each) for each in scan.report.stores}
+        for each in scan.report.sessions:
+            self._details[each.session.id] = {**each.session.metadata, "title": each.session.title}
+        self.shown: list[Shown] = []
+
+    def question(self, question: Question) -> QuestionCard:
+        decisions = {place.finding.decision for place in question.places}
+        is_split = any(place.finding.key in self._case.answers for place in question.places)
+        # Those that are still open come first, so that every one of a long list is reached in the end.
+        places = sorted(question.places, key=lambda place: not place.finding.is_open)[:_PLACES_LISTED]
+        if len(question.places) <= _PLACES_LISTED:
+            places = question.places
+        return QuestionCard(
+            question,
+            [self.place(place) for place in places],
+            answer=decisions.pop() if len(decisions) == 1 else None,
+            is_split=is_split and len(question.places) > 1,
+            store_count=len({place.store_id for place in question.places} - {""}),
+        )
+
+    def changed_memories(self) -> list[MemoryResult]:
+        """Those that change, and those that the officer chose to keep. Whole memories come first."""
+        found = [
+            result
+            for result in self._report.memories
+            if result.store_id not in self._work.doomed_stores
+            and (result.redact or requests.choice_for(result) != requests.ERASE)
+        ]
+        return sorted(found, key=lambda each: (each.store_id in self._work.own_stores, not each.whole))
+
+    def memory(self, result: MemoryResult) -> MemoryCard:
+        found = [each for each in result.all_findings() if each[1].erase or each[1].verdict == Verdict.SURE]
+        version_id, finding = found[0]
+        if finding.kind == "memory":
+            with_text = [version for version in result.versions if version.content]
+            theirs = [version for version in with_text if version.id in result.theirs]
+            version_id = (theirs or with_text or result.versions)[-1].id
+        place = Place(finding, result.store_id, result.memory_id, version_id=version_id)
+        card = MemoryCard(
+            self.place(place),
+            what=list(dict.fromkeys(_WHAT[each.kind] for _, each in found if each.erase)),
+            choice=requests.choice_for(result),
+            options=_options([each for _, each in found if each.verdict == Verdict.SURE]),
+            new_path=result.path,
+        )
+        if match := self._matches.get(result.memory_id):
+            card.redactions = len(match.version_ids) - (match.choice == Match.Choice.LEAVE)
+            card.is_history = not match.in_head
+            card.is_locked = match.archived and match.in_head and not result.delete
+            card.is_deleted_instead = self._case.answers.get(deletion_key(result.memory_id), False)
+        if result.head and result.content is not None and not card.is_locked:
+            card.diff = diffs.diff(result.head.content, result.content, context=1, folds=False)
+        return card
+
+    def kept(self) -> list[Place]:
+        """Someone else's stores, and someone else's places outside those."""
+        others = [place for place in self._report.places() if _is_someone_elses(place.finding)]
+        stores = {place.store_id for place in others if place.finding.kind == "store"}
+        return [place for place in others if place.finding.kind == "store" or place.store_id not in stores]
+
+    def place(self, place: Place) -> Shown:
+        finding = place.finding
+        shown = Shown(finding, self._work.store_rows.get(place.store_id), session_id=place.session_id)
+        if place.memory_id:
+            shown.memory = Memory(id=place.memory_id, store_id=place.store_id)
+            version = next(v for v in self._results[place.memory_id].versions if v.id == place.version_id)
+            text = version.path if finding.field == "path" else version.content
+            window = Window.around(finding, text)
+            if version.is_head:
+                shown.html = window.html(text)
+            else:
+                shown.url = window.url(self._case.id, version.id)
+        elif finding.kind != "store":
+            text = self._details[place.session_id or place.store_id].get(finding.field, "")
+            shown.html = Window(0, len(text), finding.start, finding.end).html(text)
+        self.shown.append(shown)
+        return shown
+
+    def load_memories(self) -> None:
+        """Gives the places that are shown their memories, with paths that are not redacted."""
+        rows = Memory.objects.in_bulk({shown.memory.id for shown in self.shown if shown.memory})
+        old_paths.check_memories(rows.values())
+        for shown in self.shown:
+            if shown.memory:
+                shown.memory = rows.get(shown.memory.id)
+
+
+def _is_someone_elses(finding: Finding) -> bool:
+    return finding.verdict == Verdict.OTHER and finding.decision is False
+
+
+def _store_details(result: StoreResult) -> dict[str, str]:
+    return {**result.store.metadata, "name": result.store.name, "description": result.store.description}
+
+
+def _options(sure: Iterable[Finding]) -> list[tuple[str, str]]:
+    kinds = {finding.kind for finding in sure}
+    if not kinds:
+        return []
+    options = [(requests.ERASE, "Replace it")]
+    if kinds != {"mention"}:
+        label = "Delete the memory" if "memory" in kinds else "Remove it"
+        options = [(requests.ERASE, label), (requests.MENTIONS, "Only replace the mentions")]
+    return [*options, (requests.KEEP, "Keep it: this is someone else")]
+
+
+def changed_details(before: dict[str, str], after: dict[str, str]) -> list[tuple[str, str, str | None]]:
+    """Each field that changes, with its old and its new value. None removes it."""
+    return [(key, value, after.get(key)) for key, value in before.items() if after.get(key) != value]
+
+
+def store_changes(result: StoreResult) -> list[tuple[str, str, str | None]]:
+    after = {**result.metadata, "name": result.name, "description": result.description}
+    return changed_details(_store_details(result), after)

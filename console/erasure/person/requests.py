@@ -1,0 +1,196 @@
+"""What an officer does with a request about a person: open it, answer its questions and approve it."""
+
+import calendar
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from datetime import date
+
+from django.utils import timezone
+
+from console.api.errors import ApiError
+from console.db.transactions import write_transaction
+from console.erasure import approval, cases, states
+from console.erasure.person import identifiers
+from console.erasure.person.subject import PersonScan, report_for
+from console.erasure.person.work import deletion_key
+from console.mirror import sessions
+from console.models import Erasure
+from console.models.erasure import Flags
+from console.plans.draft import Invalid
+from console.text.people import Judge, MemoryResult, Person, Verdict
+
+State = Erasure.State
+
+# What can be chosen for a memory that surely speaks of the person.
+ERASE = "erase"
+MENTIONS = "mentions"
+KEEP = "keep"
+
+_HASHED_KEY = re.compile(r"[0-9a-f]{16}")
+_SESSIONS_READ_AT_ONCE = 300
+
+
+def due_date(received_on: date) -> date:
+    """A calendar month later, or the last day of that month if it is shorter."""
+    year = received_on.year + received_on.month // 12
+    month = received_on.month % 12 + 1
+    return date(year, month, min(received_on.day, calendar.monthrange(year, month)[1]))
+
+
+def new_request(
+    person: Person,
+    *,
+    reference: str,
+    by: str,
+    request_type: Erasure.Type = Erasure.Type.PERSON,
+    received_on: date | None = None,
+    due_on: date | None = None,
+    follows: Erasure | None = None,
+    flags: Flags | None = None,
+) -> Erasure:
+    """An unsaved case, for `cases.save_new`. A follow-up keeps the dates of the case before it."""
+    identifiers.check(person)
+    case = cases.new_case(request_type, reference=reference, by=by, follows=follows, flags=flags)
+    case.person = asdict(person)
+    cases.check_reference(case)
+    if case.follows and received_on in (None, case.follows.received_on):
+        received_on = case.follows.received_on
+        due_on = due_on or case.follows.due_on
+    received_on = received_on or timezone.localdate()
+    if (received_on - timezone.localdate()).days > 1:
+        raise Invalid("The date received is in the future.")
+    case.received_on = received_on
+    _set_due_date(case, due_on or due_date(received_on))
+    return case
+
+
+def _set_due_date(case: Erasure, due_on: date) -> None:
+    if case.received_on and due_on < case.received_on:
+        raise Invalid("The due date is before the date received.")
+    case.due_on = due_on
+
+
+def change_due_date(case: Erasure, due_on: date, *, by: str) -> None:
+    _set_due_date(case, due_on)
+    with write_transaction():
+        case.save(update_fields=["due_on"])
+    states.log(case, by, "due date changed")
+
+
+@contextmanager
+def _editing(case: Erasure) -> Iterator[None]:
+    with write_transaction():
+        case.refresh_from_db()
+        if case.state != State.PREVIEW:
+            raise Invalid("This preview has ended. Reload the page.")
+        yield
+        states.move(case, to=State.PREVIEW)
+
+
+def answer(case: Erasure, answers: Mapping[str, bool], *, withdraw: Collection[str] = ()) -> None:
+    """Answers questions, or single places, by their keys."""
+    if not all(map(_HASHED_KEY.fullmatch, answers)):
+        raise Invalid("That is not one of this case's questions.")
+    with _editing(case):
+        case.answers = {key: value for key, value in case.answers.items() if key not in withdraw} | dict(
+            answers
+        )
+
+
+def tick(case: Erasure, *, listed: Collection[str], ticked: Collection[str]) -> None:
+    """Of the `listed` identifiers and leads, only the `ticked` ones are looked for."""
+    with _editing(case):
+        unticked = {*case.person["unticked"], *filter(_HASHED_KEY.fullmatch, listed)} - set(ticked)
+        person = Person(**case.person)
+        if all(person.clue_key(kind, value) in unticked for kind, value in person.identifiers()):
+            raise Invalid("Keep at least one identifier from the request ticked.")
+        case.person["unticked"] = sorted(unticked)
+
+
+def add_identifier(case: Erasure, typed: str) -> None:
+    with _editing(case):
+        person = Person(**case.person)
+        identifiers.add_pasted(person, typed)
+        identifiers.check(person)
+        case.person = asdict(person)
+        cases.check_reference(case)
+
+
+def choose_deletions(case: Erasure, *, listed: Collection[str], ticked: Collection[str]) -> None:
+    """Of the `listed` sessions or archived memories, the `ticked` ones are to be deleted."""
+    with _editing(case):
+        for place_id in listed:
+            case.answers.pop(deletion_key(place_id), None)
+            if place_id in ticked:
+                case.answers[deletion_key(place_id)] = True
+
+
+def choose_for_memory(case: Erasure, memory_id: str, choice: str) -> None:
+    """Erases what is surely theirs in a memory, only replaces the mentions, or keeps it as it is."""
+    report = report_for(case)
+    result = next((each for each in report.memories if each.memory_id == memory_id), None)
+    if result is None:
+        return
+    withdraw = [finding.key for _, finding in result.all_findings() if finding.verdict == Verdict.SURE]
+    others = {key: value for key, value in case.answers.items() if key not in withdraw}
+    refused: dict[str, bool] = {}
+    # Saying no to a place brings out the smaller ones within it.
+    while keys := _to_refuse(Judge(report.dossier, others | refused).memory(result.versions), choice) - set(
+        refused
+    ):
+        refused |= dict.fromkeys(keys, False)
+    answer(case, refused, withdraw=withdraw)
+
+
+def _to_refuse(result: MemoryResult, choice: str) -> set[str]:
+    sure = [each for _, each in result.all_findings() if each.erase and each.verdict == Verdict.SURE]
+    if choice == KEEP:
+        return {finding.key for finding in sure}
+    if choice == MENTIONS:
+        return {finding.key for finding in sure if finding.kind != "mention"}
+    return set()
+
+
+def choice_for(result: MemoryResult) -> str:
+    sure = [each for _, each in result.all_findings() if each.verdict == Verdict.SURE]
+    refused = [finding.kind for finding in sure if finding.decision is False]
+    if "mention" in refused or (refused and not any(finding.erase for finding in sure)):
+        return KEEP
+    return MENTIONS if refused else ERASE
+
+
+def scan_for_page(case: Erasure) -> PersonScan:
+    """The local copy lacks old sessions, so those of a store of theirs are asked for, once."""
+    scan = PersonScan(case, report_for(case))
+    unread = set(scan.work.own_stores) - set(case.facts.get("sessions_read", ()))
+    if not unread or case.state != State.PREVIEW:
+        return scan
+    with suppress(ApiError, Invalid):
+        for store_id in unread:
+            sessions.refresh(store_id, most=_SESSIONS_READ_AT_ONCE)
+        with _editing(case):
+            case.facts["sessions_read"] = sorted({*case.facts.get("sessions_read", ()), *unread})
+    return PersonScan(case, report_for(case))
+
+
+def approve(case: Erasure, *, seen: str, by: str) -> None:
+    """`seen` is the digest of the work that the officer saw. Approving twice erases once."""
+    if case.state != State.PREVIEW:
+        return
+    if case.type != Erasure.Type.PERSON:
+        raise Invalid("An access request changes nothing.")
+    scan = PersonScan(case, report_for(case))
+    if scan.work.digest() != seen:
+        raise Invalid(approval.STALE)
+    searched_at = case.updated_at
+    with write_transaction():
+        case.refresh_from_db()
+        if case.state != State.PREVIEW:
+            return
+        if case.updated_at != searched_at:
+            raise Invalid(approval.STALE)
+        scan.note_hits()
+        scan.prepare_approval()
+        approval.approve(case, by=by)

@@ -1,0 +1,215 @@
+"""A case about a person."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+
+from console.api import records
+from console.erasure.person import identifiers, memo
+from console.erasure.person.work import Work
+from console.erasure.person.workspace import LocalWorkspace, plain_session, plain_store, plain_version
+from console.erasure.subject import CleanHead, Place, Scan, Subject
+from console.models import Attachment, Erasure, Match, Memory, Store, Version
+from console.stores import services as stores
+from console.text import people
+from console.text.matching import Matcher, for_pieces
+from console.text.people import Dossier, Judge, Person, Report, Verdict
+
+State = Erasure.State
+
+CUT_SHORT = "New leads were still turning up when the search ended, so it may have missed something."
+# An answer can bring new leads, and they new questions.
+_ANSWERING_ROUNDS = 6
+_POSSIBLE = {"erase": True, "leave": False}
+
+
+def report_for(case: Erasure) -> Report:
+    """Everything that the local copy holds about the case's person, by the answers given so far."""
+    return people.investigate([_request(case)], _workspace([case], None))[0]
+
+
+def _workspace(cases: Sequence[Erasure], listed: Sequence[records.Session] | None) -> LocalWorkspace:
+    if listed is not None:
+        return LocalWorkspace(map(plain_session, listed), all_sessions=True)
+    return LocalWorkspace(people.Session(**data) for case in cases for data in case.sessions)
+
+
+def _memo(case: Erasure) -> memo.Memo:
+    """A check goes by its own case's memo, and a follow-up by that of the case before it."""
+    found: memo.Memo = case.memo
+    if not found and case.follows:
+        found = case.follows.memo
+    return found
+
+
+def _request(case: Erasure) -> people.Request:
+    person = Person(**case.person)
+    earlier = None
+    if case.dossier and case.plans.exists():
+        earlier = Dossier.from_data(case.dossier)
+    elif remembered := _memo(case):
+        earlier = memo.dossier(remembered, person)
+    return people.Request(person, case.answers, earlier)
+
+
+def _new_answers(case: Erasure, report: Report) -> dict[str, bool]:
+    """What an earlier case answered, or else what a command's flags do."""
+    if case.state in (State.SEARCHING, State.CHECKING):
+        remembered = memo.answers(_memo(case), report)
+        if remembered.keys() - case.answers.keys():
+            return remembered
+    if "flags" not in case.facts or case.state == State.CHECKING:
+        return {}
+    flags = case.facts["flags"]
+    possible = _POSSIBLE.get(flags.get("possible", ""))
+    return people.flag_answers(report, delete_stores=flags.get("delete_stores", False), possible=possible)
+
+
+class People(Subject):
+    @classmethod
+    def scan(cls, cases: Sequence[Erasure], listed: Sequence[records.Session] | None) -> list[Scan]:
+        workspace = _workspace(cases, listed)
+        reports: dict[Erasure, Report] = {}
+        todo = list(cases)
+        for rounds_left in reversed(range(_ANSWERING_ROUNDS)):
+            found = people.investigate([_request(case) for case in todo], workspace)
+            reports.update(zip(todo, found, strict=True))
+            answered = {case: _new_answers(case, reports[case]) for case in todo if rounds_left}
+            todo = [case for case, answers in answered.items() if answers]
+            for case in todo:
+                case.answers = case.answers | answered[case]
+            if not todo:
+                break
+        return [PersonScan(case, report, workspace) for case, report in reports.items()]
+
+    def take(self, typed: str) -> None:
+        person = identifiers.new_person()
+        identifiers.add_pasted(person, typed)
+        identifiers.check(person)
+        self.case.person = asdict(person)
+
+    def terms(self) -> list[str]:
+        if self.case.dossier:
+            return self._judge.dossier.terms(self.case.answers)
+        return [value for _, value in Person(**self.case.person).identifiers()]
+
+    def matcher(self) -> Matcher:
+        return for_pieces(self.terms())
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return Judge(Dossier.from_data(self.case.dossier), self.case.answers)
+
+    def _result(self, memory_id: str, head: Version | None = None) -> people.MemoryResult | None:
+        """Given a `head`, the memory is judged as it was when that was its newest version."""
+        versions = list(LocalWorkspace().histories([memory_id]))
+        if head:
+            earlier = [each for each in versions if each.id != head.id and not each.is_head]
+            versions = [each for each in earlier if each.at and each.at <= head.created_at]
+            versions.append(plain_version(head, is_head=True))
+        versions.sort(key=lambda version: version.is_head)
+        return self._judge.memory(versions) if versions else None
+
+    def clean_head(self, match: Match, head: Version) -> CleanHead:
+        """A memory that has become wholly theirs is left for verification to ask about."""
+        result = self._result(head.memory_id, head)
+        assert result
+        return CleanHead(result.content, result.path)
+
+    def versions_to_redact(self, match: Match, memory: Memory) -> set[str]:
+        result = self._result(memory.id)
+        if result is None:
+            return set()
+        if result.delete and match.choice != Match.Choice.DELETE:
+            return set(match.version_ids)
+        # What was previewed goes even if only a version that is now redacted showed whose it is.
+        return {*result.redact, *match.version_ids}
+
+    def store_changes(self, store: Store) -> stores.Fields:
+        new = self._judge.store(plain_store(store))
+        return stores.changes(store, name=new.name, description=new.description, metadata=new.metadata)
+
+    def session_changes(self, session: records.Session) -> stores.Fields:
+        new = self._judge.session(plain_session(session))
+        changes: stores.Fields = {}
+        if new.title != session.title:
+            changes["title"] = new.title
+        changed_keys = [key for key, value in session.metadata.items() if new.metadata.get(key) != value]
+        if changed_keys:
+            changes["metadata"] = {key: new.metadata.get(key) for key in changed_keys}
+        return changes
+
+
+class PersonScan(Scan):
+    def __init__(self, case: Erasure, report: Report, workspace: LocalWorkspace | None = None) -> None:
+        super().__init__(case)
+        self.report = report
+        self.work = Work(case, report)
+        self._workspace = workspace or LocalWorkspace()
+
+    def places(self) -> list[Place]:
+        return self.work.places()
+
+    def unanswered(self) -> list[Place]:
+        versions: dict[tuple[str, str, str], set[str]] = {}
+        for question in self.report.open_questions:
+            for place in question.places:
+                if place.finding.is_open:
+                    key = (place.store_id, place.memory_id, place.session_id)
+                    versions.setdefault(key, set()).add(place.version_id)
+        return [Place(*key, version_ids=sorted(ids - {""})) for key, ids in versions.items()]
+
+    def kept_versions(self) -> set[str]:
+        kept = set()
+        for memory in self.report.memories:
+            found = [*memory.findings.items(), *memory.path_findings.items()]
+            ids = {key for key, findings in found if any(each.decision is False for each in findings)}
+            if memory.whole and memory.whole.decision is False:
+                ids = {version.id for version in memory.versions}
+            kept |= ids - set(memory.redact)
+        return kept
+
+    def kept_stores(self) -> set[str]:
+        return {
+            each.store.id for each in self.report.stores if each.whole and each.whole.verdict == Verdict.OTHER
+        }
+
+    def has_new_questions(self) -> bool:
+        if "flags" in self.case.facts:
+            return False
+        asked = set(self.case.facts.get("asked", ()))
+        return any(question.key not in asked for question in self.report.open_questions)
+
+    def hits(self) -> dict[str, int]:
+        return {
+            clue.key: self.report.hits[clue.key] for clue in self.report.clues if clue.given and clue.ticked
+        }
+
+    def problems(self) -> list[str]:
+        return [CUT_SHORT] if self.report.is_cut_short else []
+
+    def prepare_preview(self, places: Sequence[Place]) -> None:
+        found = [result.session for result in self.report.sessions]
+        self.case.sessions = [asdict(session) for session in found]
+        if "flags" in self.case.facts:
+            self.prepare_approval()
+
+    def prepare_approval(self) -> None:
+        self.prepare_round()
+        self.case.facts["asked"] = [question.key for question in self.report.open_questions]
+        self.work.record()
+
+    def prepare_round(self) -> None:
+        self.case.dossier = self.report.dossier.to_data()
+
+    def prepare_end(self) -> None:
+        self.case.memo = memo.write(self.report)
+
+    def sessions_to_forget(self) -> set[str]:
+        """Those that are not clean yet, those that the API has lost, and those with a telling mount path."""
+        matcher = People(self.case).matcher()
+        store_ids = self.case.matches.filter(memory_id="").values("store_id")
+        mounts = Attachment.objects.filter(store_id__in=store_ids).values_list("session_id", "mount_path")
+        texts = [*self._workspace.other_titles.items(), *mounts]
+        found = {session_id for session_id, text in texts if matcher.matches(text)}
+        return found | {result.session.id for result in self.work.sessions}

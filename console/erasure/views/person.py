@@ -1,0 +1,150 @@
+"""The preview of a request about a person, and the answers given on it."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from console import audit_log
+from console.erasure.person import cards, requests, work
+from console.erasure.person.forms import AnswerForm, PassageForm
+from console.erasure.person.passages import Window
+from console.erasure.person.subject import PersonScan
+from console.erasure.views import coverage
+from console.mirror import live
+from console.models import Erasure, Role, Version
+from console.plans.draft import Invalid
+from console.web import paging
+from console.web.access import Request, requires
+from console.web.errors import Problem
+
+State = Erasure.State
+
+_TEMPLATE = "erasure/person/preview.html"
+_MEMORIES_A_PAGE = 20
+_QUESTIONS_SHOWN = 15
+_KEPT_SHOWN = 30
+_SESSIONS_SHOWN = 300
+
+
+def preview(request: Request, case: Erasure, context: dict[str, Any]) -> HttpResponse:
+    return render(request, _TEMPLATE, context | _context(request, case))
+
+
+def _context(request: Request, case: Erasure) -> dict[str, Any]:
+    scan = requests.scan_for_page(case)
+    report = scan.report
+    sorter = cards.Cards(scan)
+    page = paging.paged(request, sorter.changed_memories(), _MEMORIES_A_PAGE)
+    questions = report.questions
+    if len(questions) > _QUESTIONS_SHOWN:
+        questions = sorted(questions, key=lambda question: not question.is_open)[:_QUESTIONS_SHOWN]
+    kept = sorter.kept()
+    waiting = Erasure.objects.filter(state=State.PREVIEW).exclude(type=Erasure.Type.TEXT).exclude(id=case.id)
+    context = {
+        "case": case,
+        "report": report,
+        "clues": [(clue, report.hits[clue.key]) for clue in report.clues],
+        "forms": report.forms.most_common(),
+        "questions": [sorter.question(question) for question in questions],
+        "open_count": len(report.open_questions),
+        "more_questions": len(report.questions) - len(questions),
+        "page": page,
+        "memories": [sorter.memory(result) for result in page.items],
+        "kept": [sorter.place(place) for place in kept[:_KEPT_SHOWN]],
+        "kept_count": len(kept),
+        "next_request": waiting.order_by("due_on", "created_at").only("id").first(),
+    }
+    sorter.load_memories()
+    shown = [(each.memory.store_id, each.memory.id) for each in sorter.shown if each.memory]
+    audit_log.record_shown(request.user.actor, shown, where="preview", target=case.id)
+    affected = {match.store_id for match in scan.work.matches}
+    return context | _changes(scan) | coverage.context(case, affected)
+
+
+def _changes(scan: PersonScan) -> dict[str, Any]:
+    """What happens to stores and sessions, and what it all adds up to."""
+    todo = scan.work
+    answers = scan.case.answers
+    return {
+        "stores": [
+            (todo.store_rows.get(result.store.id), result, cards.store_changes(result))
+            for result in todo.stores
+        ],
+        "sessions": [
+            (
+                result.session.id,
+                cards.changed_details(
+                    {**result.session.metadata, "title": result.session.title},
+                    {**result.metadata, "title": result.title},
+                ),
+            )
+            for result in todo.sessions[:_KEPT_SHOWN]
+        ],
+        "own_sessions": [
+            (session, answers.get(work.deletion_key(session.id), False))
+            for session in todo.own_sessions[:_SESSIONS_SHOWN]
+        ],
+        "own_session_count": len(todo.own_sessions),
+        "totals": work.totals(todo.matches),
+        "place_count": len(todo.places()),
+        "seen": todo.digest(),
+    }
+
+
+def _open_request(erasure_id: str) -> Erasure:
+    case = get_object_or_404(Erasure.objects.exclude(type=Erasure.Type.TEXT), id=erasure_id)
+    if case.state not in (State.PREVIEW, State.APPROVAL):
+        raise Invalid("This preview has ended. Reload the page.")
+    return case
+
+
+@requires(Role.COMPLIANCE, "POST")
+def answer(request: Request, erasure_id: str) -> HttpResponse:
+    case = _open_request(erasure_id)
+    form = AnswerForm(request.POST)
+    context: dict[str, Any] = {}
+    try:
+        _apply(request, case, form)
+    except Invalid as error:
+        case.refresh_from_db()
+        context = {"answer_problem": Problem.of(error), "typed": form.options["identifier"]}
+    if request.htmx:
+        return render(request, f"{_TEMPLATE}#request", context | _context(request, case))
+    if context:
+        return preview(request, case, context)
+    return redirect(case)
+
+
+def _apply(request: Request, case: Erasure, form: AnswerForm) -> None:
+    sent = form.options
+    match sent["do"]:
+        case "tick":
+            requests.tick(case, listed=sent["listed"], ticked=sent["ticked"])
+        case "add":
+            requests.add_identifier(case, sent["identifier"])
+        case "choose":
+            requests.choose_for_memory(case, sent["memory"], sent["choice"])
+        case "delete":
+            requests.choose_deletions(case, listed=sent["listed"], ticked=sent["ticked"])
+        case "delete-all":
+            requests.choose_deletions(case, listed=sent["listed"], ticked=sent["listed"])
+        case "due":
+            if not sent["due_on"]:
+                raise Invalid("Write the due date as year-month-day, such as 2027-01-31.")
+            requests.change_due_date(case, sent["due_on"], by=request.user.actor)
+        case _:
+            requests.answer(case, form.answers(), withdraw=sent["withdraw"])
+
+
+@requires(Role.COMPLIANCE)
+def passage(request: Request, erasure_id: str, version_id: str) -> HttpResponse:
+    """A passage of an old version, after the live check."""
+    _open_request(erasure_id)
+    window = Window(**{name: value or 0 for name, value in PassageForm(request.GET).options.items()})
+    version = live.checked(Version.objects.filter(id=version_id)).get(version_id)
+    context = {}
+    if version and not version.redacted_at:
+        text = version.path if window.in_path else version.content
+        context["html"] = window.html(text or "")
+    return render(request, "erasure/person/passage.html#checked", context)
