@@ -4,6 +4,7 @@ from console.api.limits import CONTENT_BYTES
 from console.db.transactions import write_transaction
 from console.erasure import cases, subjects
 from console.erasure.subject import Scan
+from console.mirror.purge import erased
 from console.models import Attachment, Erasure, Match, SavedSearch, Session
 from console.plans import typed_text
 from console.text.matching import Matcher, erase, search_form
@@ -17,6 +18,7 @@ def purge(scan: Scan, *, ending_too: set[str]) -> list[str]:
     _searches(matcher, subject.terms())
     _sessions(scan.sessions_to_forget())
     _drafts(matcher)
+    erased(matcher.matches)
     return _other_cases(matcher, scan.case, ending_too)
 
 

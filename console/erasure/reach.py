@@ -67,7 +67,7 @@ def _files_made() -> Iterator[tuple[AuditEvent, str]]:
         if event.outcome == "started":
             same.append(event)
             continue
-        if same and event.action == "export":
+        if same and event.action == "export" and event.detail != "changes":
             same.pop()
         yield event, event.action
     for unended in begun.values():
@@ -139,7 +139,7 @@ def _may_have_read(session: records.Session, since: datetime) -> bool:
 def running_sessions(store_ids: set[str]) -> list[Session]:
     """Sessions that could write the text back, or keep a copy of it."""
     running = Session.objects.filter(status__in=sessions.ACTIVE)
-    found = {}
+    found: dict[str, Session] = {}
     for batch in batches(store_ids):
         found |= {session.id: session for session in running.filter(attachments__store_id__in=batch)}
     return list(found.values())

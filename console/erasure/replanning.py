@@ -81,7 +81,7 @@ class Replanner:
         head = memory.head
         if memory.deleted_at or head is None or head.content is None or self._match.choice == Choice.LEAVE:
             return None
-        if self._match.choice == Choice.DELETE:
+        if self._subject.deletes(self._match, head):
             return self._step(Step.Action.DELETE, base_id=head.id)
         clean = self._subject.clean_head(self._match, head)
         if clean.content is None and clean.path is None:

@@ -1,16 +1,25 @@
 """What other features may use."""
 
+from collections.abc import Iterable
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from console.erasure import cases
 from console.erasure.person.requests import new_request
 from console.erasure.person.subject import report_for
+from console.models import Erasure
 from console.web import store_picker
 
-__all__ = ["new_request", "report_for", "start_page"]
+__all__ = ["erase_unattended", "new_request", "report_for", "start_page"]
 
 
 def start_page(request: HttpRequest, *, terms: str, reference: str = "") -> HttpResponse:
     """The form for erasing text, filled in. A page can also post the same two fields to `new_erasure`."""
     context = {"terms": terms, "reference": reference, "picker": store_picker.picker(many=True)}
     return render(request, "erasure/terms/new.html", context)
+
+
+def erase_unattended(*, reference: str, terms: str, scope: Iterable[str], by: str) -> Erasure:
+    """Opens a case that the worker takes to its receipt with nobody's approval. It deletes no memory."""
+    return cases.open_text_case(reference=reference, terms=terms, scope=scope, by=by, flags={"apply": True})

@@ -110,6 +110,10 @@ class Subject(ABC):
     def matcher(self) -> Matcher:
         """Finds `terms`."""
 
+    def deletes(self, match: Match, head: Version) -> bool:
+        """Whether the memory, as it is now, is to be deleted."""
+        return match.choice == Match.Choice.DELETE
+
     @abstractmethod
     def clean_head(self, match: Match, head: Version) -> CleanHead: ...
 

@@ -42,7 +42,7 @@ class ErasureCommand(ApiCommand):
     def result_of(self, case: Erasure) -> Json:
         """The receipt, or what there is to say of a case that has none yet."""
         if case.state == Erasure.State.FINISHED and case.receipt:
-            return case.receipt
+            return dict(case.receipt)
         problem = "The case was cancelled."
         if case.plans.exists():
             problem = f"{case.waiting_reason} The case stays open, and `serve` or `worker` will finish it."

@@ -18,11 +18,13 @@ def to_the_preview(page):
     expect(page.get_by_role("heading", name="Check what will be erased")).to_be_visible()
 
 
-def test_erase_one_person_everywhere_and_print_the_receipt(sample, page):
+def test_erase_text_everywhere_and_print_the_receipt(sample, page):
     page.open("/stores/")
     page.get_by_role("link", name="Erasures").click()
     check_looks(page, "erasures-empty")
     page.get_by_role("link", name="New erasure").click()
+    check_looks(page, "erasure-kinds")
+    page.get_by_role("link", name="A secret or other text").click()
     check_looks(page, "erasure-terms")
     to_the_preview(page)
     check_looks(page, "erasure-preview")

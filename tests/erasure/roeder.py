@@ -22,7 +22,7 @@ NAMESAKE = {"/profile.md": "- Name: Tobias Röder\n- E-mail: tobias.roeder@examp
 CALLS = "Mr Röder called twice.\nORD-5521907 was refunded.\nSKU-4411 is discontinued.\n"
 IDA = "# Ida Holm\nida@example.org. Support is +1 202 555 0100.\n"
 BEFORE = {
-    "/MEMORY.md": "- [T. Röder](people/c-88231.md): diabetic, wants a refund\n- [Ida](people/ida.md): happy\n",
+    "/MEMORY.md": "- [T. Röder](people/c-88231.md): diabetic, unhappy\n- [Ida](people/ida.md): happy\n",
     "/people/c-88231.md": "Diabetic. Divorced last year.\n",
     "/people/ida.md": IDA,
     "/monday.md": (
@@ -30,7 +30,10 @@ BEFORE = {
         "## Ida Holm\n- Wants a quote\n"
     ),
     "/courier.md": "The courier cannot find 14 Alder Row, Leeds LS6 2AB. Wrote to tobi77@example.net.\n",
-    "/rota.md": "---\ntitle: Rota\nescalate: t.roeder@example.org (weekends)\n---\nAsk **t.roeder@example.org** first.\n",
+    "/rota.md": (
+        "---\ntitle: Rota\nescalate: t.roeder@example.org (weekends)\n---\n"
+        "Ask **t.roeder@example.org** first.\n"
+    ),
     "/dialler.json": '{"last_dialled": 2025550177, "retries": 2}\n',
     "/calls.md": CALLS,
 }

@@ -143,10 +143,20 @@ def test_an_agents_write_during_the_erasure_is_kept(admin, sandbox, workspace, s
     assert "diabetes" not in str(workspace.versions(stores.team))
 
 
+def test_a_memory_that_became_anothers_after_the_preview_is_not_deleted(admin, sandbox, workspace, store):
+    memory = workspace.create_memory(store, "/current.md", "# Tobias Röder (C-88231)\n- Has diabetes\n")
+    page = open_request(admin)
+    assert page.context["totals"].memories_deleted == 1
+    idas = "# Ida Holm (C-20417)\n- E-mail: ida@example.org\n"
+    workspace.update_memory(store, memory["id"], content=idas)
+    assert "Complete" in text_of(approve(admin, page))
+    assert [version["content"] for version in workspace.versions(store)] == [idas, None]
+
+
 def test_their_sessions_are_deleted_only_when_ticked(compliance, admin, workspace, stores):
     ticked, left = (workspace.create_session(title, [stores.own])["id"] for title in ("One", "Two"))
     unrelated = workspace.create_session("Three", [stores.team])["id"]
-    page = say(compliance, open_request(compliance), store=False, Mr=False, ORD=False)
+    page = say(compliance, open_request(compliance), store=False, Mr=False)
     assert "2 sessions had their store attached" in text_of(page)
     page = press(compliance, page, do="delete", listed=[ticked, left, unrelated], ticked=[ticked, unrelated])
     url = approve(compliance, page).wsgi_request.path

@@ -3,6 +3,7 @@
 from django import forms
 
 from console.erasure.person import identifiers, requests
+from console.erasure.person.passages import Window
 from console.text.people import Person
 from console.web.editor import VerbatimField
 from console.web.forms import KeyField, KeysField, OptionsForm
@@ -71,3 +72,7 @@ class PassageForm(OptionsForm):
     start = forms.IntegerField(required=False, min_value=0)
     end = forms.IntegerField(required=False, min_value=0)
     in_path = forms.BooleanField(required=False)
+
+    def window(self) -> Window:
+        first, last, start, end = (self.options[name] or 0 for name in ("first", "last", "start", "end"))
+        return Window(first, last, start, end, self.options["in_path"])

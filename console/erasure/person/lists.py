@@ -20,7 +20,7 @@ MOST_BYTES = 8 * 2**20
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 10
 _HEADINGS = {
-    "reference": "reference, ref, ticket, ticket id, ticket number, ticket no, request, request id, case, case id",
+    "reference": "reference, ref, ticket, ticket id, ticket number, ticket no, request, request id, case",
     "names": "name, names, full name, customer name, customer, person, data subject, requester",
     "given": "first name, given name, forename, vorname",
     "family": "last name, family name, surname, nachname",

@@ -110,6 +110,13 @@ class People(Subject):
         versions.sort(key=lambda version: version.is_head)
         return self._judge.memory(versions) if versions else None
 
+    def deletes(self, match: Match, head: Version) -> bool:
+        """An agent may have given the file to another person since the preview."""
+        if match.choice != Match.Choice.DELETE:
+            return False
+        result = self._result(head.memory_id, head)
+        return match.archived or (result is not None and result.delete)
+
     def clean_head(self, match: Match, head: Version) -> CleanHead:
         """A memory that has become wholly theirs is left for verification to ask about."""
         result = self._result(head.memory_id, head)

@@ -51,12 +51,20 @@ def totals(matches: list[Match]) -> Totals:
     )
 
 
+def _is_to_change(result: StoreResult) -> bool:
+    """Until it is said whether to delete a store of theirs, it keeps the details by which it can be found."""
+    whole = result.whole
+    if whole and whole.is_open and whole.verdict == Verdict.SURE:
+        return False
+    return result.delete or result.changed
+
+
 class Work:
     def __init__(self, case: Erasure, report: Report) -> None:
         self._case = case
         self._report = report
         self.doomed_stores = {result.store.id for result in report.stores if result.delete}
-        self.stores = [result for result in report.stores if result.delete or result.changed]
+        self.stores = [result for result in report.stores if _is_to_change(result)]
         self.memories = [
             result
             for result in report.memories

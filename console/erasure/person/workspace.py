@@ -111,7 +111,7 @@ class LocalWorkspace:
 
 
 def _wanted(sieve: people.Sieve, texts: QuerySet[ContentIndex] | QuerySet[PathIndex]) -> Iterator[int]:
-    """The ids of the texts that pass the sieve. It wants less as it goes, so its keys are read for each page."""
+    """The ids of the texts that pass the sieve. It wants less as it goes, so each page asks for its keys."""
     last_id = 0
     while keys := sieve.keys:
         likely = Q()

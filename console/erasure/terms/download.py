@@ -47,7 +47,7 @@ def download(case: Erasure, *, by: str) -> bytes:
         rows += _memory_rows(memory, matcher, files if memory.id in whole else None)
     for store_id in {match.store_id for match in matches} or {""}:
         audit_log.record(by, "download", store_id=store_id, target=case.id, reference=case.reference)
-    entries = [("README.txt", _readme(case)), ("matches.csv", spreadsheet.lines(rows))]
+    entries: list[archive.Entry] = [("README.txt", _readme(case)), ("matches.csv", spreadsheet.lines(rows))]
     return b"".join(archive.stream([*entries, *files]))
 
 

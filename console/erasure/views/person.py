@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from console import audit_log
 from console.erasure.person import cards, requests, work
 from console.erasure.person.forms import AnswerForm, PassageForm
-from console.erasure.person.passages import Window
 from console.erasure.person.subject import PersonScan
 from console.erasure.views import coverage
 from console.mirror import live
@@ -141,7 +140,7 @@ def _apply(request: Request, case: Erasure, form: AnswerForm) -> None:
 def passage(request: Request, erasure_id: str, version_id: str) -> HttpResponse:
     """A passage of an old version, after the live check."""
     _open_request(erasure_id)
-    window = Window(**{name: value or 0 for name, value in PassageForm(request.GET).options.items()})
+    window = PassageForm(request.GET).window()
     version = live.checked(Version.objects.filter(id=version_id)).get(version_id)
     context = {}
     if version and not version.redacted_at:
