@@ -1,14 +1,16 @@
 """The preview's lines. Identical ones are one group, which is ticked or unticked as a whole."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from console.db.transactions import write_transaction
-from console.models import Plan, Step
+from console.models import Plan, Step, Version
 from console.plans import guards, kinds
 from console.replace import steps
 from console.replace.replacement import Replacement
+from console.text.tokens import body, split_lines
+from console.thread_pool import batches
 
 _CONTEXT_CHARS = 80
 _OCCURRENCES_SHOWN = 5
@@ -59,14 +61,27 @@ def _shortened(text: str) -> str:
 def groups(updates: Iterable[Step]) -> list[Group]:
     """The commonest first."""
     found: dict[str, Group] = {}
-    for step, base in steps.with_bases(updates):
-        lines = Replacement.from_data(step.payload).lines_in(base.content or "")
+    for step, text in _with_base_texts(updates):
         ticked = set(step.payload["lines"])
-        for number in step.payload["offered"]:
-            group = found.setdefault(lines[number], Group(lines[number], step, number, number in ticked))
-            group.times += 1
-            group.memory_ids.add(step.memory_id)
+        for number, line in _offered(step, text).items():
+            if line not in found:
+                found[line] = Group(line, step, number, number in ticked)
+            found[line].times += 1
+            found[line].memory_ids.add(step.memory_id)
     return sorted(found.values(), key=lambda group: -group.times)
+
+
+def _with_base_texts(updates: Iterable[Step]) -> Iterator[tuple[Step, str]]:
+    """Reads the texts alone, as whole versions would take most of the preview's time."""
+    for batch in batches(filter(steps.has_text, updates), 200):
+        bases = Version.objects.filter(id__in=[step.base_id for step in batch]).exclude(text=None)
+        texts = dict(bases.values_list("id", "text__content"))
+        yield from ((step, texts[step.base_id]) for step in batch if step.base_id in texts)
+
+
+def _offered(step: Step, text: str) -> dict[int, str]:
+    lines = split_lines(text)
+    return {number: body(lines[number - 1]) for number in step.payload["offered"]}
 
 
 def choose(plan: Plan, ticks: Mapping[str, bool]) -> None:
@@ -95,9 +110,7 @@ def _choose(plan: Plan, is_wanted: Callable[[Group], bool]) -> None:
 
 def _set_lines(updates: list[Step], wanted: dict[str, bool]) -> None:
     for step, base in steps.with_bases(updates):
-        lines = Replacement.from_data(step.payload).lines_in(base.content or "")
         ticked = set(step.payload["lines"])
-        numbers = [
-            number for number in step.payload["offered"] if wanted.get(lines[number], number in ticked)
-        ]
+        offered = _offered(step, base.content or "")
+        numbers = [number for number, line in offered.items() if wanted.get(line, number in ticked)]
         steps.choose_lines(step, base, numbers)
