@@ -28,7 +28,7 @@ def test_identical_lines_are_grouped_and_can_be_unticked(editor, sandbox, worksp
     assert writes(sandbox) == []
 
     result = apply(editor, page, untick=["In 2020 it was €49."])
-    assert "Finished." in text_of(result)
+    assert "Finished. Changed 24 memories." in text_of(result)
     assert contents(workspace, store) == {
         **{f"/{number}.md": f"Note {number}\n{NEW_PRICE}" for number in range(23)},
         "/history.md": f"In 2020 it was €49.\n{NEW_PRICE}",
