@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString
 from console.erasure.person import requests
 from console.erasure.person.passages import Window
 from console.erasure.person.subject import PersonScan
-from console.erasure.person.work import deletion_key
+from console.erasure.person.work import deletion_key, redactions
 from console.mirror import old_paths
-from console.models import Match, Memory, Store
+from console.models import Memory, Store
 from console.text.people import Finding, MemoryResult, Place, Question, StoreResult, Verdict
 from console.web import diffs
 
@@ -122,7 +122,7 @@ class Cards:
             new_path=result.path,
         )
         if match := self._matches.get(result.memory_id):
-            card.redactions = len(match.version_ids) - (match.choice == Match.Choice.LEAVE)
+            card.redactions = redactions(match)
             card.is_history = not match.in_head
             card.is_locked = match.archived and match.in_head and not result.delete
             card.is_deleted_instead = self._case.answers.get(deletion_key(result.memory_id), False)

@@ -90,7 +90,7 @@ class People(Subject):
 
     def terms(self) -> list[str]:
         if self.case.dossier:
-            return self._judge.dossier.terms(self.case.answers)
+            return Dossier.from_data(self.case.dossier).terms(self.case.answers)
         return [value for _, value in Person(**self.case.person).identifiers()]
 
     def matcher(self) -> Matcher:

@@ -34,6 +34,13 @@ class Totals:
     left_in_archive: int
 
 
+def redactions(match: Match) -> int:
+    """A head that stays is not redacted, and deleting a memory makes one more version, with its path."""
+    if match.choice == Choice.LEAVE:
+        return len(match.version_ids) - 1
+    return len(match.version_ids) + (match.choice == Choice.DELETE and not match.archived)
+
+
 def totals(matches: list[Match]) -> Totals:
     stores = [match.choice for match in matches if match.is_store]
     memories = [match for match in matches if match.memory_id]
@@ -44,7 +51,7 @@ def totals(matches: list[Match]) -> Totals:
         stores_cleaned=stores.count(Choice.REPLACE),
         memories_deleted=heads.count(Choice.DELETE),
         memories_cleaned=heads.count(Choice.REPLACE),
-        versions_redacted=sum(len(match.version_ids) for match in memories) - heads.count(Choice.LEAVE),
+        versions_redacted=sum(map(redactions, memories)),
         sessions_cleaned=sessions.count(Choice.REPLACE),
         sessions_deleted=sessions.count(Choice.DELETE),
         left_in_archive=[*stores, *heads].count(Choice.LEAVE),

@@ -52,6 +52,7 @@ def _context(request: Request, case: Erasure) -> dict[str, Any]:
         "memories": [sorter.memory(result) for result in page.items],
         "kept": [sorter.place(place) for place in kept[:_KEPT_SHOWN]],
         "kept_count": len(kept),
+        "kept_stores": len(scan.kept_stores()),
         "next_request": waiting.order_by("due_on", "created_at").only("id").first(),
     }
     sorter.load_memories()
@@ -84,6 +85,7 @@ def _changes(scan: PersonScan) -> dict[str, Any]:
             (session, answers.get(work.deletion_key(session.id), False))
             for session in todo.own_sessions[:_SESSIONS_SHOWN]
         ],
+        "session_count": len(todo.sessions),
         "own_session_count": len(todo.own_sessions),
         "totals": work.totals(todo.matches),
         "place_count": len(todo.places()),

@@ -80,12 +80,13 @@ class Command(ErasureCommand):
         if case.state != Erasure.State.PREVIEW:
             return self.result_of(case)
         matches = list(case.matches.all())
+        keys = [row.person.clue_key(*identifier) for identifier in row.person.identifiers()]
         return {
             "reference": case.reference,
             "status": "preview" if self.report_coverage(case) else "incomplete",
             "as_of": case.facts["as_of"],
             "counts": asdict(work.totals(matches)),
-            "hits": list(case.facts["per_term"].values()),
+            "hits": [case.facts["per_term"][key] for key in dict.fromkeys(keys)],
             "open_questions": len(case.facts["asked"]),
             "stores_to_delete": [match.store_id for match in matches if match.deletes_store],
             "unread_stores": sorted(case.facts["unread"]),
