@@ -24,6 +24,8 @@ IDLE_SHARE = 5
 _LARGEST_BURST = 120
 # Rather than wait in silence for longer than this, background work says that it is rate limited.
 _LONGEST_PAUSE_SECONDS = 120
+# After this long a waiting idle call goes next, so that busy sessions cannot stop the sweep altogether.
+_IDLE_GIVES_WAY_SECONDS = 45
 # Written out, as the ORM took longer to build it than an API call takes to send.
 _SPEND = """
     UPDATE console_bucket SET
@@ -39,9 +41,16 @@ class Priority(Enum):
     """The part of a bucket that a caller may empty."""
 
     PAGE = 1.0
+    # Asking which sessions are at work, and reading their stores. They pass long jobs, but only as idle work.
+    SESSIONS = 0.8
+    SESSION_STORES = 0.75
     TASK = 0.6
     HISTORY = 0.45
     IDLE = 0.3
+
+
+# The callers that must also have a turn in the idle bucket, and the part of it that each may empty.
+_PART_OF_IDLE = {Priority.SESSIONS: 1.0, Priority.SESSION_STORES: 0.75, Priority.IDLE: 0.5}
 
 
 class Limiter:
@@ -49,21 +58,20 @@ class Limiter:
         self._priority = priority
 
     def acquire(self, *, write: bool) -> None:
-        if self._priority is Priority.IDLE:
-            self._take("idle")
-        self._take("writes" if write else "reads")
+        if self._priority in _PART_OF_IDLE:
+            self._take("idle", _PART_OF_IDLE[self._priority])
+        self._take("writes" if write else "reads", self._priority.value)
 
     def pause(self, seconds: float, *, write: bool) -> None:
         name = "writes" if write else "reads"
         _, depth = _shape(name)
         Bucket.objects.filter(name=name).update(full_at=Greatest("full_at", time.time() + seconds + depth))
 
-    def _take(self, name: str) -> None:
+    def _take(self, name: str, part: float) -> None:
         interval, depth = _shape(name)
-        allowance = depth
-        if name != "idle":
-            allowance *= self._priority.value
-        page_deadline = time.time() + settings.PAGE_RETRIES.longest_wait
+        allowance = depth * part
+        began = time.time()
+        page_deadline = began + settings.PAGE_RETRIES.longest_wait
         while not _spend(name, interval, allowance):
             bucket = Bucket.objects.get_or_create(name=name)[0]
             now = time.time()
@@ -71,12 +79,20 @@ class Limiter:
                 # The clock was ahead at the last call. An empty bucket is safe whatever really happened.
                 Bucket.objects.filter(name=name).update(full_at=now + depth, minute=int(now // 60))
                 continue
+            if name == "idle" and now - began > _IDLE_GIVES_WAY_SECONDS:
+                allowance = depth
             turn = bucket.full_at - allowance
             if self._priority is Priority.PAGE and turn > page_deadline:
                 raise RateLimited
             if bucket.full_at > now + depth + interval + _LONGEST_PAUSE_SECONDS:
                 raise RateLimited
             time.sleep(max(0, turn - now))
+
+
+def charge_to_idle(calls: int) -> None:
+    """Makes idle work give up the turns of so many calls, which are made for it at another priority."""
+    interval, _ = _shape("idle")
+    Bucket.objects.filter(name="idle").update(full_at=Greatest("full_at", time.time()) + calls * interval)
 
 
 def per_minute(name: str) -> float:

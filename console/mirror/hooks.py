@@ -4,13 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.contrib.sessions.backends.db import SessionStore
-from django.utils import timezone
 
 from console import breaker, budget, worker
 from console.api.errors import ApiError
 from console.budget import Priority
 from console.db import leases
-from console.mirror import purge, schedule, scrub, sessions, store_list, sync
+from console.mirror import activity, purge, schedule, scrub, sessions, store_list, sync
 from console.models import Workspace
 from console.worker import Phase
 
@@ -50,9 +49,24 @@ def list_stores() -> None:
     store_list.refresh(budget.get_client(priority))
 
 
+@_sync_job(schedule.sessions_are_due, rest=1)
+def read_recent_sessions() -> None:
+    activity.poll_recent()
+
+
+@_sync_job(schedule.running_are_due, rest=1)
+def read_running_sessions() -> None:
+    activity.poll_running()
+
+
 @_sync_job(lambda workspace: not workspace.all_vanished and any(schedule.first_syncs()), rest=0.5)
 def first_syncs() -> None:
     sync.stores(schedule.first_syncs(), full=False, priority=Priority.TASK)
+
+
+@_sync_job(lambda workspace: not workspace.all_vanished and schedule.session_stores(), rest=1)
+def read_session_stores() -> None:
+    sync.stores(schedule.session_stores(), full=False, priority=Priority.SESSION_STORES)
 
 
 @_sync_job(lambda workspace: not workspace.all_vanished and schedule.catch_ups(), rest=1)
@@ -65,12 +79,12 @@ def reconciles() -> None:
     sync.stores(schedule.reconciles(), full=True, priority=Priority.IDLE)
 
 
-@_sync_job(schedule.sessions_are_due, rest=1)
-def read_sessions() -> None:
-    # Sessions only put names to authors, so a key that may not read them stops nothing.
-    with suppress(ApiError):
-        sessions.catch_up(budget.get_client(Priority.IDLE))
-    Workspace.objects.update(sessions_due_at=timezone.now() + schedule.SESSIONS_EVERY)
+@worker.job(Phase.SYNC, rest=60)
+def name_authors(wait: float) -> bool:
+    if Workspace.get().sessions_cursor and not breaker.is_down():
+        with suppress(ApiError, leases.Busy), leases.hold("job:name_authors", wait=wait):
+            sessions.name_authors(budget.get_client(Priority.IDLE))
+    return False
 
 
 @worker.job(Phase.TIDY, rest=10)

@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from console.mirror.sessions import ACTIVE
-from console.models import Attachment, Store, StoreVisit, Workspace
+from console import budget
+from console.mirror.sessions import LISTED_WITHIN
+from console.models import Store, StoreVisit, Workspace
 
 OPEN_FOR = timedelta(minutes=2)
 BUSY_FOR = timedelta(hours=1)
@@ -15,11 +16,17 @@ OPEN_EVERY = timedelta(seconds=10)
 BUSY_EVERY = timedelta(seconds=30)
 QUIET_EVERY = timedelta(minutes=5)
 RECONCILE_EVERY = timedelta(days=1)
-SESSIONS_EVERY = timedelta(seconds=60)
+SESSIONS_EVERY = timedelta(seconds=30)
+RUNNING_EVERY = timedelta(seconds=10)
+# A session that has just worked often goes on, for too short a time to be seen running.
+MAY_RESUME_FOR = timedelta(minutes=10)
 RETRY_AFTER = timedelta(seconds=30)
 
 _SYNCED = Q(heads_synced=True, history_synced=True)
 _BATCH = 8
+# Of the idle budget, for reading the stores of running sessions again and again.
+_SHARE_FOR_RUNNING = 0.65
+_LONGEST_POLL_PAUSE = timedelta(minutes=10)
 
 
 def list_is_due(workspace: Workspace) -> bool:
@@ -30,8 +37,23 @@ def list_is_due(workspace: Workspace) -> bool:
 
 
 def sessions_are_due(workspace: Workspace) -> bool:
+    return _has_come(workspace.sessions_due_at)
+
+
+def running_are_due(workspace: Workspace) -> bool:
+    return workspace.running_due_at is None or _has_come(workspace.running_due_at)
+
+
+def next_poll(every: timedelta, *, calls: int) -> datetime:
+    """A poll of so many calls comes less often, if it would take over a tenth of the idle budget."""
+    affordable = timedelta(minutes=calls * 10 / budget.per_minute("idle"))
+    return timezone.now() + min(max(every, affordable), _LONGEST_POLL_PAUSE)
+
+
+def _has_come(due_at: datetime) -> bool:
+    """True also of a time so far ahead that a fast clock must have set it."""
     now = timezone.now()
-    return not now < workspace.sessions_due_at <= now + SESSIONS_EVERY
+    return not now < due_at <= now + _LONGEST_POLL_PAUSE
 
 
 def _last(period: timedelta) -> tuple[datetime, datetime]:
@@ -72,11 +94,29 @@ def first_syncs() -> Iterator[Store]:
         yield from list(waiting.filter(id=store_id))
 
 
+def session_stores() -> list[Store]:
+    """A small batch of the stores that a session may have written to, the latest news first.
+
+    Each is read at the first sign of a session, at intervals while that goes on, and a last time once a
+    late version would be listed.
+    """
+    now = timezone.now()
+    stores = _ready().filter(_SYNCED, session_at__range=_last(BUSY_FOR))
+    at_work = stores.filter(session_at__gt=now - 2 * RUNNING_EVERY).count()
+    affordable = timedelta(minutes=at_work / (_SHARE_FOR_RUNNING * budget.per_minute("idle")))
+    just_read = Q(caught_up_at__range=_last(max(BUSY_EVERY, affordable)))
+    unread = Q(caught_up_at=None) | Q(caught_up_at__lt=F("session_at"))
+    last_look = Q(session_at__lte=now - LISTED_WITHIN, caught_up_at__lt=F("session_at") + LISTED_WITHIN)
+    due = stores.filter((unread & ~just_read) | last_look)
+    return list(due.order_by("-session_at", F("caught_up_at").asc(nulls_first=True))[:_BATCH])
+
+
 def catch_ups() -> list[Store]:
     """A small batch: open stores, then busy ones, with room always left for the quiet ones."""
     now = timezone.now()
-    running = Attachment.objects.filter(session__status__in=ACTIVE).values("store_id")
-    busy = Q(last_write_at__gt=now - BUSY_FOR) | Q(id__in=running)
+    busy = Q(last_write_at__gt=now - BUSY_FOR) | Q(session_at__gt=now - MAY_RESUME_FOR)
+    # Until their last look, they are read as `session_stores`.
+    busy &= ~Q(session_at__range=_last(LISTED_WITHIN))
     stores = _ready().filter(_SYNCED).order_by(F("caught_up_at").asc(nulls_first=True))
     batch: dict[str, Store] = {}
     for which, every, up_to in (

@@ -20,6 +20,8 @@ from console.thread_pool import parallel
 ACTIVE = ("running", "rescheduling")
 # Titles and mount paths can name people, so the copy of them is kept only this long.
 TEXT_KEPT = timedelta(days=30)
+# How long after a session's last sign of life its writes are expected to be listed.
+LISTED_WITHIN = timedelta(seconds=45)
 _BY_ID_AT_ONCE = 50
 _FIELDS = ("title", "agent_id", "agent_name", "status", "created_at", "updated_at", "archived_at", "gone")
 
@@ -38,6 +40,27 @@ def keep(found: Sequence[records.Session]) -> None:
             unique_fields=["id"],
         )
         _replace_attachments(list(news.values()), erased)
+        _note_activity(list(news.values()), known)
+
+
+def _note_activity(changed: list[records.Session], known: dict[str, Session]) -> None:
+    """Puts the sessions' stores first in the sync, if they may have been written to since they were read."""
+    writable = [
+        (record, attached.store_id)
+        for record in changed
+        for attached in record.attachments
+        if attached.access != "read_only"
+    ]
+    stores = Store.objects.filter(id__in={store_id for _, store_id in writable})
+    read_up_to = dict(stores.values_list("id", "cursor"))
+    first = set()
+    for record, store_id in writable:
+        was_running = record.id in known and known[record.id].status in ACTIVE
+        cursor = read_up_to.get(store_id)
+        unread = cursor and cursor <= max(record.created_at, record.updated_at) + LISTED_WITHIN
+        if record.status in ACTIVE or was_running or unread:
+            first.add(store_id)
+    Store.objects.filter(id__in=first).update(session_at=timezone.now())
 
 
 def _is_news(record: records.Session, known: Session | None) -> bool:
@@ -230,14 +253,29 @@ def has_unknown_authors(store_ids: Sequence[str] = ()) -> bool:
     return versions.exists()
 
 
-def catch_up(api: Reader) -> None:
-    """Reads new sessions, those that started or stopped running, and authors that are still unknown."""
-    cursor = Workspace.get().sessions_cursor or timezone.now() - timedelta(days=RETENTION_DAYS)
+def read_recent(api: Reader, *, at_least: int = 0) -> None:
+    """Reads the sessions that are new since the last time, and older ones until it has `at_least`."""
+    earliest = timezone.now() - timedelta(days=RETENTION_DAYS)
+    new_since = (Workspace.get().sessions_cursor or earliest) - OVERLAP
     began = None
-    for page in api.sessions(since=cursor - OVERLAP):
+    count = 0
+    for page in api.sessions(since=min(earliest, new_since) if at_least else new_since):
         began = began or page.server_time
         keep(page.items)
+        count += len(page.items)
+        if count >= at_least and page.items and page.items[-1].created_at < new_since:
+            break
     Workspace.objects.update(sessions_cursor=began)
+
+
+def name_authors(api: Reader) -> None:
+    parallel(lambda session_id: fetch(session_id, api), unknown_authors())
+
+
+def catch_up(api: Reader) -> None:
+    """Reads new sessions, those that started or stopped running, and authors that are still unknown."""
+    read_recent(api)
     running = {session.id for session in active(api)}
     stopped = set(Session.objects.filter(status__in=ACTIVE).values_list("id", flat=True)) - running
-    parallel(lambda session_id: fetch(session_id, api), [*stopped, *unknown_authors()])
+    parallel(lambda session_id: fetch(session_id, api), sorted(stopped))
+    name_authors(api)

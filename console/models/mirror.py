@@ -34,6 +34,7 @@ class Workspace(models.Model):
     all_vanished = models.BooleanField(default=False)
     sessions_cursor = models.DateTimeField(null=True)
     sessions_due_at = models.DateTimeField(default=timezone.now)
+    running_due_at = models.DateTimeField(null=True)
     # A scrub is owed while more purges have happened than the last scrub covered.
     purges = models.BigIntegerField(default=0)
     scrubbed = models.BigIntegerField(default=0)
@@ -59,6 +60,8 @@ class Store(models.Model):
     memory_count = models.IntegerField(default=0)
     last_write_at = models.DateTimeField(null=True)
     exported_at = models.DateTimeField(null=True)
+    # When the console last learnt that a session which can write here was at work.
+    session_at = models.DateTimeField(null=True, db_index=True)
 
     heads_synced = models.BooleanField(default=False)
     history_synced = models.BooleanField(default=False)
