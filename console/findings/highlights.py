@@ -54,12 +54,14 @@ class Highlights:
 
 def of(version: Version, order: Sequence[str]) -> Highlights:
     """The highlights of a version whose text may be shown. `order` is the memory's history."""
-    in_content = queries.in_text(version.text)
+    found_here = queries.open_in([version])[version.id]
+    in_content = [finding for finding in found_here if finding.text_id == version.text_id]
     line_starts = offsets(split_lines(version.content or "")) if in_content else []
     urgent_by_line: dict[int, list[Finding]] = {}
     first_of_value: dict[str, tuple[Finding, int | None]] = {}
-    for finding in queries.in_text(version.path_text):
-        first_of_value.setdefault(finding.digest, (finding, None))
+    for finding in found_here:
+        if finding.text_id == version.path_text_id:
+            first_of_value.setdefault(finding.digest, (finding, None))
     for finding in in_content:
         line = bisect_right(line_starts, finding.start)
         if finding.kind in _URGENT:

@@ -9,12 +9,13 @@ from django.db.models import Count, Max, Q, QuerySet
 from console.findings import queries, scanning
 from console.mirror import live
 from console.models import Finding, FoundValue, Verdict, Version
+from console.models.findings import Action
 from console.text.detectors import detect, mask
 
 
 def holders(digest: str) -> QuerySet[Version]:
     """The versions whose content or path holds the value."""
-    texts = Finding.objects.filter(digest=digest).values("text_id")
+    texts = queries.every().filter(digest=digest).values("text_id")
     return Version.objects.filter(Q(text_id__in=texts) | Q(path_text_id__in=texts))
 
 
@@ -121,19 +122,23 @@ class _Holder(NamedTuple):
     is_current: bool
 
 
-def _holders_by_digest(digests: Sequence[str]) -> dict[str, list[_Holder]]:
+def _holders_by_digest(digests: Sequence[str], least: Action) -> dict[str, list[_Holder]]:
     found: dict[str, list[_Holder]] = {}
     for link in ("text__findings", "path_text__findings"):
-        versions = Version.objects.filter(**{f"{link}__digest__in": digests}).annotate(now=Version.CURRENT)
+        holding = {f"{link}__digest__in": digests, f"{link}__action__gte": least}
+        versions = Version.objects.filter(**holding).annotate(now=Version.CURRENT)
         rows = versions.values_list(f"{link}__digest", f"{link}__id", "id", "store_id", "memory_id", "now")
         for digest, *holder in rows:
             found.setdefault(digest, []).append(_Holder(*holder))
     return found
 
 
-def groups(digests: Sequence[str], *, store_id: str = "") -> list[Group]:
-    """A group for each value still held. Its example is from that store, and current, if it can be."""
-    held_by = _holders_by_digest(digests)
+def groups(digests: Sequence[str], *, store_id: str = "", least: Action = Action.EXPECTED) -> list[Group]:
+    """A group for each value still held under at least that action.
+
+    Its example is from that store, and current, if it can be.
+    """
+    held_by = _holders_by_digest(digests, least)
     examples = {
         digest: max(found, key=lambda holder: (holder.store_id == store_id, bool(holder.is_current)))
         for digest, found in held_by.items()

@@ -1,48 +1,53 @@
 """Selects and counts findings."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypedDict
+import hashlib
+from collections.abc import Iterable, Sequence
 
 from django.db import connection
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Trim
 
 from console.findings import scanning
+from console.findings.policy import Policy
 from console.models import Finding, FoundValue, Memory, Text, Verdict, Version
-from console.text.detectors import KINDS
+from console.models.findings import KINDS, Action
 from console.thread_pool import batches
 
-# The columns in which a version holds a text, and the names that `scan` gives them.
-_FIELDS = {"text_id": "content", "path_text_id": "path"}
+EXPECTED = "expected"
 # Up to here, going from a store's versions to their findings is quicker than the other way.
 _FEW_VERSIONS = 5000
-_BATCH_FINDINGS = 500
-
-
-class Occurrence(TypedDict):
-    """A line of `scan --json`."""
-
-    store_id: str
-    memory_id: str
-    version_id: str
-    kind: str
-    start: int
-    end: int
-    field: str
-    current: bool
 
 
 def _has_verdict(state: str) -> Q:
     return Q(digest__in=Verdict.objects.filter(state=state).values("digest"))
 
 
+def every() -> QuerySet[Finding]:
+    """All findings. A custom rule's matches outside its scope are none."""
+    return Finding.objects.filter(action__gt=Action.NONE)
+
+
+def counted() -> QuerySet[Finding]:
+    """All that are not dismissed, the expected ones included."""
+    return every().exclude(_has_verdict(Verdict.State.DISMISSED))
+
+
 def undismissed() -> QuerySet[Finding]:
-    return Finding.objects.exclude(_has_verdict(Verdict.State.DISMISSED))
+    """The open findings: those that are neither dismissed nor expected."""
+    return counted().filter(action__gt=Action.EXPECTED)
+
+
+def _in_state(state: str) -> QuerySet[Finding]:
+    if not state:
+        return undismissed()
+    if state == EXPECTED:
+        return counted().filter(action=Action.EXPECTED)
+    return every().filter(_has_verdict(state))
 
 
 def selected(*, state: str = "", store_id: str = "", current: bool = False) -> QuerySet[Finding]:
-    """The findings that pass the filters. `state` is a verdict; without one, all but the dismissed."""
-    found = Finding.objects.filter(_has_verdict(state)) if state else undismissed()
+    """The findings that pass the filters. `state` is a verdict or `EXPECTED`; without one, the open."""
+    found = _in_state(state)
     if store_id and current:
         memories = Memory.objects.filter(store_id=store_id, deleted_at=None)
         return _in_few(found, Version.objects.filter(id__in=memories.values("head_id")))
@@ -97,50 +102,52 @@ def digests_between(found: QuerySet[Finding], counts: dict[str, int], start: int
     return digests
 
 
+def value_ids(found: QuerySet[Finding], *, kind: str = "") -> list[str]:
+    if kind:
+        found = found.filter(kind=kind)
+    return list(FoundValue.objects.filter(digest__in=found.values("digest")).values_list("id", flat=True))
+
+
+def stamp(ids: Iterable[str]) -> str:
+    """Stands for a list of values, so that a decision about all of them covers none that came later."""
+    return hashlib.sha256(" ".join(sorted(ids)).encode()).hexdigest()
+
+
 def values_by_digest(digests: Iterable[str]) -> dict[str, FoundValue]:
     return {value.digest: value for value in FoundValue.objects.filter(digest__in=list(digests))}
 
 
-def in_text(text: Text | None) -> list[Finding]:
-    """A text's undismissed findings in order. One that the scan has yet to reach is scanned for the page."""
-    if text is None:
-        return []
-    if text.id <= scanning.last_scanned_id():
-        return list(undismissed().filter(text=text).order_by("start", "id"))
-    found = [Finding(**row) for row in scanning.rows_for(text.id, text.content)]
+def open_in(versions: Sequence[Version]) -> dict[str, list[Finding]]:
+    """By version id, the findings in its content and path that are neither dismissed nor expected there."""
+    policy = Policy()
+    text_ids = {text_id for version in versions for text_id in (version.text_id, version.path_text_id)}
+    by_text = _undismissed_in({text_id for text_id in text_ids if text_id}, policy)
+    stores = policy.stores({version.store_id for version in versions})
+    found = {}
+    for version in versions:
+        held = [*by_text.get(version.text_id, ()), *by_text.get(version.path_text_id, ())]
+        store = stores.get(version.store_id)
+        found[version.id] = [
+            finding for finding in held if policy.action(finding, store, version.path) > Action.EXPECTED
+        ]
+    return found
+
+
+def _undismissed_in(text_ids: set[int], policy: Policy) -> dict[int | None, list[Finding]]:
+    """Each text's findings in order. One that the scan has yet to reach is scanned on the spot."""
+    scanned_up_to = scanning.last_scanned_id()
+    found: list[Finding] = []
+    for batch in batches(text_id for text_id in text_ids if text_id <= scanned_up_to):
+        found += Finding.objects.filter(text_id__in=batch).order_by("id")
+    for batch in batches(text_id for text_id in text_ids if text_id > scanned_up_to):
+        for text_id, content in Text.objects.filter(id__in=batch).values_list("id", "content"):
+            found += [Finding(**row) for row in scanning.rows_for(text_id, content, policy)]
     dismissed: set[str] = set()
     for digests in batches({finding.digest for finding in found}):
         verdicts = Verdict.objects.filter(state=Verdict.State.DISMISSED, digest__in=digests)
         dismissed.update(verdicts.values_list("digest", flat=True))
-    return [finding for finding in found if finding.digest not in dismissed]
-
-
-def every_occurrence(store_ids: Sequence[str]) -> Iterator[Occurrence]:
-    """Each undismissed finding in each version that holds it, in these stores or all."""
-    after = 0
-    while found := list(undismissed().filter(id__gt=after).order_by("id")[:_BATCH_FINDINGS]):
-        after = found[-1].id
-        for occurrence in _occurrences(found):
-            if not store_ids or occurrence["store_id"] in store_ids:
-                yield occurrence
-
-
-def _occurrences(found: list[Finding]) -> Iterator[Occurrence]:
-    by_text: dict[int, list[Finding]] = {}
-    for finding in found:
-        by_text.setdefault(finding.text_id, []).append(finding)
-    for column, field in _FIELDS.items():
-        versions = Version.objects.filter(**{f"{column}__in": list(by_text)}).annotate(now=Version.CURRENT)
-        rows = versions.values_list(column, "store_id", "memory_id", "id", "now")
-        for text_id, store_id, memory_id, version_id, current in rows:
-            for finding in by_text[text_id]:
-                yield {
-                    "store_id": store_id,
-                    "memory_id": memory_id,
-                    "version_id": version_id,
-                    "kind": finding.kind,
-                    "start": finding.start,
-                    "end": finding.end,
-                    "field": field,
-                    "current": bool(current),
-                }
+    by_text: dict[int | None, list[Finding]] = {}
+    for finding in sorted(found, key=lambda finding: finding.start):
+        if finding.digest not in dismissed:
+            by_text.setdefault(finding.text_id, []).append(finding)
+    return by_text

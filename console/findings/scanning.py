@@ -9,6 +9,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.crypto import salted_hmac
 
 from console.db.transactions import upsert, write_transaction
+from console.findings import judging
+from console.findings.policy import Policy, revision
 from console.models import Finding, FoundValue, Scan, Text, Verdict
 from console.models.fields import to_bytes
 from console.text.detectors import RULES_VERSION, canonical, detect
@@ -62,7 +64,12 @@ def waiting() -> QuerySet[Text]:
     return Text.objects.filter(id__gt=last_scanned_id())
 
 
-def rows_for(text_id: int, content: str) -> list[FindingRow]:
+def is_behind() -> bool:
+    """Whether texts have yet to be scanned, or findings to be judged by the present rules."""
+    return waiting().exists() or Finding.objects.filter(stale=True).exists()
+
+
+def rows_for(text_id: int, content: str, policy: Policy) -> list[FindingRow]:
     return [
         {
             "text_id": text_id,
@@ -72,37 +79,40 @@ def rows_for(text_id: int, content: str) -> list[FindingRow]:
             "end": hit.end,
             "digest": digest(hit.kind, value_at(content, hit.kind, hit.start, hit.end)),
         }
-        for hit in detect(content)
+        for hit in (*detect(content), *policy.custom_hits(content))
     ]
 
 
 def scan_batch() -> int:
     """Scans the next few texts, and returns how many."""
+    seen_revision = revision()
     after = last_scanned_id()
+    policy = Policy()
     texts = Text.objects.filter(id__gt=after).order_by("id").values_list("id", "content")
     found: dict[int, list[FindingRow]] = {}
     count = 0
     for text_id, content in texts[:_BATCH_TEXTS]:
-        found[text_id] = rows_for(text_id, content)
+        found[text_id] = rows_for(text_id, content, policy)
         count += len(found[text_id])
         if count >= _BATCH_FINDINGS:
             break
     if found:
-        _save(found, after)
+        _save(found, after, seen_revision)
     return len(found)
 
 
-def _save(found: dict[int, list[FindingRow]], after: int) -> None:
+def _save(found: dict[int, list[FindingRow]], after: int, seen_revision: int) -> None:
     last = max(found)
     with write_transaction():
-        if last_scanned_id() != after:
-            # Another process has saved this batch.
+        if last_scanned_id() != after or revision() != seen_revision:
+            # Another process has saved this batch, or the rules have changed under it.
             return
         unpurged = Text.objects.filter(id__gt=after, id__lte=last).values_list("id", flat=True)
         rows = [row for text_id in unpurged for row in found[text_id]]
         Finding.objects.filter(text_id__gt=after, text_id__lte=last).delete()
         upsert(Finding, [dict(row) for row in rows])
         _give_ids({row["digest"] for row in rows})
+        judging.judge(Finding.objects.filter(text_id__gt=after, text_id__lte=last))
         progress = {"id": 1, "rules": _rules_fingerprint(), "last_text_id": last}
         upsert(Scan, [progress], update=["rules", "last_text_id"])
 
@@ -114,19 +124,21 @@ def _give_ids(digests: set[str]) -> None:
 
 
 def finish(progress: Callable[[int, int], None] | None = None) -> None:
-    """Scans every waiting text."""
+    """Scans every waiting text, and applies the rules to every finding."""
     total = waiting().count()
     done = 0
     while count := scan_batch():
         done += count
         if progress:
             progress(min(done, total), total)
+    while judging.judge_stale():
+        pass
 
 
 def scan_gently() -> bool:
     """Scans a batch, then rests for as long as it computed, so that pages in this process get their turn."""
     began = time.thread_time()
-    if not scan_batch():
+    if not scan_batch() + judging.judge_stale():
         return False
     time.sleep(time.thread_time() - began)
     return True

@@ -1,42 +1,42 @@
 """What people may do with a finding, and what other features may use."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Count, Exists, Max, OuterRef, QuerySet, When
 
 from console import audit_log
 from console.db.transactions import write_transaction
-from console.findings import highlights, places, queries, scanning
+from console.findings import highlights, places, policy, queries, scanning
 from console.findings.highlights import Highlights
 from console.findings.places import Sighting
+from console.findings.queries import counted, open_in
+from console.findings.roles import NeedsRole, require
+from console.findings.terms import MOST_ERASED, erasure_terms
 from console.models import Finding, FoundValue, Role, User, Verdict, Version
 from console.models.findings import KIND_ORDER
 from console.plans.draft import Invalid
-from console.text.matching import TermError, exact_term, read_terms
+from console.text.detectors import RULES_VERSION
+from console.thread_pool import batches, parallel
 
 __all__ = [
     "Highlights",
     "NeedsRole",
     "count_unscanned",
+    "counted",
     "decide",
-    "erasure_terms",
+    "decide_all",
+    "decisions_stamp",
     "existing_ids",
     "highlights_of",
+    "open_in",
     "reveal",
-    "reveal_for_erasure",
     "sight",
+    "terms_for_erasure",
     "undismissed",
 ]
 
 _GONE = "No version holds this value any more: it has been redacted or has expired."
-
-
-class NeedsRole(Exception):
-    def __init__(self, role: Role) -> None:
-        super().__init__(f"This needs the {role.label} role.")
-        self.role = role
 
 
 def highlights_of(version: Version, order: Sequence[str]) -> Highlights:
@@ -48,7 +48,7 @@ def count_unscanned() -> int:
 
 
 def undismissed() -> QuerySet[Any]:
-    """The open findings. Each has a `rank`, which is 0 for the most urgent kind."""
+    """The findings that are neither dismissed nor expected. Each has a `rank`: 0 is the most urgent."""
     ranks = [When(kind=kind, then=rank) for rank, kind in enumerate(KIND_ORDER)]
     return queries.undismissed().annotate(rank=Case(*ranks))
 
@@ -58,26 +58,38 @@ def existing_ids(ids: Iterable[str]) -> list[str]:
     return list(FoundValue.objects.filter(id__in=list(ids)).values_list("id", flat=True))
 
 
-def _require(user: User, role: Role) -> None:
-    if user.role < role:
-        raise NeedsRole(role)
+def decisions_stamp() -> str:
+    """Changes whenever `open_in` may answer differently for the same versions."""
+    dismissed = Verdict.objects.filter(state=Verdict.State.DISMISSED).aggregate(count=Count("*"), last=Max("at"))
+    return f"{RULES_VERSION} {policy.revision()} {dismissed['count']} {dismissed['last']}"
 
 
 def decide(value_id: str, state: Verdict.State | None, *, by: User) -> None:
     """Dismisses or flags a value. A state of None takes the verdict back."""
-    _require(by, Role.EDITOR)
+    if not decide_all([value_id], state, by=by):
+        raise Invalid(_GONE)
+
+
+def decide_all(value_ids: Sequence[str], state: Verdict.State | None, *, by: User) -> int:
+    """As `decide`, for all of the values or none. Returns how many of them some version still holds."""
+    require(by, Role.EDITOR)
+    is_held = Exists(Finding.objects.filter(digest=OuterRef("digest")))
+    decided: list[str] = []
     with write_transaction():
-        value = FoundValue.objects.filter(id=value_id).first()
-        if value is None or not Finding.objects.filter(digest=value.digest).exists():
-            raise Invalid(_GONE)
-        verdicts = Verdict.objects.filter(digest=value.digest)
-        # An editor must not take a finding off compliance's list.
-        if state != Verdict.State.FLAGGED and verdicts.filter(state=Verdict.State.FLAGGED).exists():
-            _require(by, Role.COMPLIANCE)
-        verdicts.delete()
-        if state:
-            Verdict.objects.create(digest=value.digest, state=state, actor=by.actor)
-    audit_log.record(by.actor, "finding", outcome=state or "reopened", target=value_id)
+        for batch in batches(set(value_ids)):
+            digests = dict(FoundValue.objects.filter(is_held, id__in=batch).values_list("id", "digest"))
+            verdicts = Verdict.objects.filter(digest__in=list(digests.values()))
+            # An editor must not take a finding off compliance's list.
+            if state != Verdict.State.FLAGGED and verdicts.filter(state=Verdict.State.FLAGGED).exists():
+                require(by, Role.COMPLIANCE)
+            verdicts.delete()
+            if state:
+                rows = [Verdict(digest=digest, state=state, actor=by.actor) for digest in digests.values()]
+                Verdict.objects.bulk_create(rows)
+            decided += digests
+    for value_id in decided:
+        audit_log.record(by.actor, "finding", outcome=state or "reopened", target=value_id)
+    return len(decided)
 
 
 def sight(value_id: str) -> Sighting | None:
@@ -101,27 +113,14 @@ def reveal(value_id: str, *, by: User) -> Sighting | None:
     return sighting
 
 
-def reveal_for_erasure(value_id: str, *, by: User) -> Sighting:
-    _require(by, Role.COMPLIANCE)
-    sighting = reveal(value_id, by=by)
-    if sighting is None:
+def terms_for_erasure(value_ids: Sequence[str], *, by: User) -> tuple[str, set[str]]:
+    """The terms that erase all of the values as one case, and the values' kinds."""
+    require(by, Role.COMPLIANCE)
+    if len(value_ids) > MOST_ERASED:
+        raise Invalid(f"One erasure takes at most {MOST_ERASED} values. Tick fewer, or narrow the filters.")
+    revealed = parallel(lambda value_id: reveal(value_id, by=by), value_ids)
+    sightings = [sighting for sighting in revealed if sighting]
+    if not sightings:
         raise Invalid(_GONE)
-    return sighting
-
-
-def erasure_terms(sighting: Sighting) -> str:
-    """The terms, one a line, with which an erasure removes the whole value."""
-    if sighting.finding.kind == "hidden":
-        return exact_term(sighting.value)
-    # A term is one line, and matches across line breaks but not across a blank line.
-    paragraphs = re.split(r"\n\s*\n", sighting.value)
-    return "\n".join(_as_one_term(" ".join(paragraph.split())) for paragraph in paragraphs)
-
-
-def _as_one_term(text: str) -> str:
-    """Puts it in quotes if an erasure would take it apart, as it does "Allergies: nuts, milk"."""
-    try:
-        is_read_whole = [term.text for term in read_terms([text]).terms] == [text]
-    except TermError:
-        is_read_whole = False
-    return text if is_read_whole else f'"{text}"'
+    terms = "\n".join(erasure_terms(sighting.finding.kind, sighting.value) for sighting in sightings)
+    return terms, {sighting.finding.kind for sighting in sightings}

@@ -1,8 +1,12 @@
 from django.urls import path
 
-from console.findings import views
+from console.findings.views import many, rule_pages, values
 
 urlpatterns = [
-    path("findings/", views.listing, name="findings"),
-    path("findings/<id:value_id>/", views.value, name="finding"),
+    path("findings/", values.listing, name="findings"),
+    path("findings/many/", many.decide, name="many_findings"),
+    path("findings/rules/", rule_pages.listing, name="rules"),
+    path("findings/rules/new/", rule_pages.edit, name="new_rule"),
+    path("findings/rules/<id:rule_id>/", rule_pages.edit, name="rule"),
+    path("findings/<id:value_id>/", values.value, name="finding"),
 ]

@@ -82,6 +82,11 @@ def _ready() -> QuerySet[Store]:
     return Store.objects.filter(Q(error="") | ~Q(tried_at__range=_last(RETRY_AFTER)))
 
 
+def is_first_sync_under_way() -> bool:
+    """A store whose first sync keeps failing does not count."""
+    return Store.objects.filter(error="").exclude(_SYNCED).exists()
+
+
 def first_syncs() -> Iterator[Store]:
     """Unfinished stores, each once. It looks again as it goes, so a store that is opened goes next."""
     waiting = _ready().exclude(_SYNCED)

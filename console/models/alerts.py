@@ -41,3 +41,10 @@ class Delivery(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
     attempts = models.IntegerField(default=0)
     tried_at = models.DateTimeField(null=True)
+
+
+class Trouble(models.Model):
+    """Something that is failing, and when that was first seen."""
+
+    name = models.CharField(primary_key=True, max_length=20)
+    since = models.DateTimeField(default=timezone.now)

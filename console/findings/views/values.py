@@ -13,15 +13,16 @@ from console.api.errors import ApiError
 from console.erasure import services as erasure
 from console.findings import places, queries, services
 from console.findings.forms import ActionForm, FilterForm
+from console.findings.views import many
 from console.mirror import coverage
 from console.models import FoundValue, Role, Verdict
-from console.text.detectors import KINDS, decode_hidden
+from console.models.findings import KINDS, Action
+from console.text.detectors import decode_hidden
 from console.web import errors, navigation, paging, store_picker
 from console.web.access import Request, requires
 from console.web.errors import Problem
 
 _PAGE_SIZE = 25
-_REVOKE = "Revoke this secret with whoever issued it first. Erasing it does not stop it from working."
 _DECISIONS = {
     "dismiss": (Verdict.State.DISMISSED, "Dismissed. This value is no longer reported, in any store."),
     "flag": (Verdict.State.FLAGGED, "Flagged. It now shows to compliance under Findings."),
@@ -34,19 +35,22 @@ def listing(request: Request) -> HttpResponse:
     form = FilterForm(request.GET)
     options = form.options
     store_id = options["store"]
-    found = queries.selected(state=options["state"], store_id=store_id, current=bool(options["where"]))
+    found = form.findings()
     counts = queries.count_per_kind(found)
     shown = {kind: count for kind, count in counts.items() if options["kind"] in ("", kind)}
-    last_page = max(1, math.ceil(sum(shown.values()) / _PAGE_SIZE))
+    total = sum(shown.values())
+    last_page = max(1, math.ceil(total / _PAGE_SIZE))
     number = options["page"] or 1
     if number > last_page:
         # The last row of the last page has just been dismissed.
         return redirect(reverse("findings", query=form.query() | {"page": last_page}))
     digests = queries.digests_between(found, shown, (number - 1) * _PAGE_SIZE, number * _PAGE_SIZE)
     navigation.recount()
+    least = Action.EXPECTED if options["state"] else Action.REPORT
     context = {
         "page": paging.Paged(digests, number, more=number < last_page),
-        "groups": places.groups(digests, store_id=store_id),
+        "groups": places.groups(digests, store_id=store_id, least=least),
+        "total": total,
         "options": options,
         "kinds": [(kind, KINDS[kind], count) for kind, count in counts.items()],
         "flagged": queries.distinct_values(queries.selected(state=Verdict.State.FLAGGED)).count(),
@@ -54,6 +58,8 @@ def listing(request: Request) -> HttpResponse:
         "coverage": coverage.of([store_id] if store_id else ()),
         "unscanned": services.count_unscanned(),
     }
+    if request.user.role >= Role.EDITOR and 1 < total <= many.MOST:
+        context["everything"] = queries.stamp(queries.value_ids(found, kind=options["kind"]))
     return render(request, "findings/list.html", context)
 
 
@@ -68,7 +74,7 @@ def value(request: Request, value_id: str) -> HttpResponse:
         if action in _DECISIONS:
             return _decide(request, value_id, action)
         if action == "erase":
-            return _send_to_erasure(request, value_id)
+            return many.send_to_erasure(request, [value_id])
     except services.NeedsRole as refusal:
         return errors.needs_role(request, refusal.role)
     context = _masked_or_revealed(request, value_id, reveal=action == "reveal")
@@ -84,13 +90,6 @@ def _decide(request: Request, value_id: str, action: str) -> HttpResponse:
     services.decide(value_id, state, by=request.user)
     messages.success(request, message)
     return redirect(reverse("findings", query=FilterForm(request.GET).query()))
-
-
-def _send_to_erasure(request: Request, value_id: str) -> HttpResponse:
-    sighting = services.reveal_for_erasure(value_id, by=request.user)
-    if sighting.finding.kind == "secret":
-        messages.warning(request, _REVOKE)
-    return erasure.start_page(request, terms=services.erasure_terms(sighting))
 
 
 def _masked_or_revealed(request: Request, value_id: str, *, reveal: bool) -> dict[str, Any]:
