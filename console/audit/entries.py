@@ -50,6 +50,13 @@ KINDS = {
         "export_hold": "Exported a legal hold",
         "export_audit": "Exported the audit log",
     },
+    "Rules and alerts": {
+        "create_rule": "Created a rule",
+        "change_rule": "Changed a rule",
+        "delete_rule": "Deleted a rule",
+        "see_alerts": "Marked alerts as seen",
+        "test_alert": "Sent a test alert",
+    },
     "Sign-ins": {"sign_in": "Signed in", "sign_out": "Signed out"},
     "Refusals": {"needs_role": "Lacked the role for"},
     "User changes": {

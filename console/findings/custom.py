@@ -46,7 +46,9 @@ def hits(rule: Rule, text: str) -> list[Hit]:
 
 def _word_spans(words: str, text: str) -> Iterator[tuple[int, int]]:
     form = search_form(text)
-    possible = [word for word in _matchers(words) if any(all(key in form for key in keys) for keys in word.keys)]
+    possible = [
+        word for word in _matchers(words) if any(all(key in form for key in keys) for keys in word.keys)
+    ]
     return iter(merge(span for word in possible for span in word.spans(text)))
 
 

@@ -23,7 +23,9 @@ _ACTIONS = [
 class FilterForm(PageForm):
     """Which part of the list is shown. A row's buttons carry it along, so that they can come back to it."""
 
-    state = forms.ChoiceField(required=False, choices=[*Verdict.State.choices, (queries.EXPECTED, "Expected")])
+    state = forms.ChoiceField(
+        required=False, choices=[*Verdict.State.choices, (queries.EXPECTED, "Expected")]
+    )
     kind = forms.ChoiceField(required=False, choices=list(KINDS.items()))
     store = KeyField()
     where = forms.ChoiceField(required=False, choices=[("current", "Only what agents can read now")])
@@ -35,7 +37,9 @@ class FilterForm(PageForm):
     def findings(self) -> QuerySet[Finding]:
         """Of every kind, as the list counts each."""
         options = self.options
-        return queries.selected(state=options["state"], store_id=options["store"], current=bool(options["where"]))
+        return queries.selected(
+            state=options["state"], store_id=options["store"], current=bool(options["where"])
+        )
 
 
 class ActionForm(OptionsForm):
@@ -73,7 +77,9 @@ class RuleForm(forms.Form):
         required=False,
         max_length=1000,
     )
-    store_name = forms.CharField(label="Store name", help_text="Such as CRM *", required=False, max_length=255)
+    store_name = forms.CharField(
+        label="Store name", help_text="Such as CRM *", required=False, max_length=255
+    )
     store_metadata = forms.CharField(
         label="Store metadata",
         help_text="A key and its value, such as team=sales, or a key alone.",

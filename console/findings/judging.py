@@ -94,7 +94,7 @@ def judge(findings: QuerySet[Finding]) -> None:
 
 
 def note_arrivals(arrivals: list[tuple[str, str]]) -> None:
-    """A new version can bring a known text to a new place, and a store's new details move all of its texts."""
+    """A new version can bring a known text into another scope, and so can a store's new details."""
     for batch in batches(version_id for _, version_id in arrivals if version_id):
         _held_by(Version.objects.filter(id__in=batch)).update(stale=True)
     store_ids = [store_id for store_id, version_id in arrivals if not version_id]

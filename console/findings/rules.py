@@ -25,11 +25,13 @@ def check(rule: Rule) -> None:
     """Raises `Invalid` if the rule could not work."""
     if rule.action == Action.REMOVE and rule.kind not in REMOVABLE:
         raise Invalid(
-            "Remove is only for what a checksum or a vendor's prefix proves: secrets, payment cards and IBANs."
+            "Remove is only for what a checksum or a vendor's prefix proves: secrets, cards and IBANs."
         )
     if rule.kind != CUSTOM:
         if rule.words or rule.pattern:
-            raise Invalid("Words and patterns belong to the kind “Own word or pattern”. Choose it, or clear them.")
+            raise Invalid(
+                "Words and patterns belong to the kind “Own word or pattern”. Choose it, or clear them."
+            )
     elif bool(rule.words) == bool(rule.pattern):
         raise Invalid("Give either a list of words or a pattern.")
     elif rule.words:
@@ -49,7 +51,9 @@ def _check_pattern(pattern: str) -> None:
     try:
         compiled = custom.compile_pattern(pattern)
     except custom.BadPattern as error:
-        raise Invalid(f"RE2 cannot read this pattern: {error}. It has no lookaround or backreferences.") from None
+        raise Invalid(
+            f"RE2 cannot read this pattern: {error}. It has no lookaround or backreferences."
+        ) from None
     if compiled.search(""):
         raise Invalid("This pattern also matches nothing at all. Make it require at least one character.")
 
@@ -80,7 +84,7 @@ def pause_of(rule: Rule) -> str:
 
 
 def forget_erased(matches: purge.Matches) -> None:
-    """Takes the words that match out of every list. A rule that makes no sense without its match is deleted."""
+    """Takes the words that match out of every list. A rule whose pattern or scope matches is deleted."""
     for rule_id in Rule.objects.values_list("id", flat=True):
         with write_transaction():
             rule = Rule.objects.filter(id=rule_id).first()

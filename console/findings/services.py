@@ -60,7 +60,9 @@ def existing_ids(ids: Iterable[str]) -> list[str]:
 
 def decisions_stamp() -> str:
     """Changes whenever `open_in` may answer differently for the same versions."""
-    dismissed = Verdict.objects.filter(state=Verdict.State.DISMISSED).aggregate(count=Count("*"), last=Max("at"))
+    dismissed = Verdict.objects.filter(state=Verdict.State.DISMISSED).aggregate(
+        count=Count("*"), last=Max("at")
+    )
     return f"{RULES_VERSION} {policy.revision()} {dismissed['count']} {dismissed['last']}"
 
 

@@ -56,7 +56,9 @@ def run(rule: Rule, sample: str, *, by: str) -> Trial:
 
 
 def _in_scope(rule: Rule, store_ids: set[str]) -> Iterator[Memory]:
-    rows = Memory.objects.filter(deleted_at=None).order_by("-updated_at").values_list("id", "store_id", "path")
+    rows = (
+        Memory.objects.filter(deleted_at=None).order_by("-updated_at").values_list("id", "store_id", "path")
+    )
     ids = (key for key, store_id, path in rows if store_id in store_ids and scopes.covers_path(rule, path))
     for batch in batches(ids, 50):
         yield from Memory.objects.filter(id__in=batch).select_related("head__text").order_by("-updated_at")

@@ -1,7 +1,7 @@
-from console.models.alerts import Alert, AlertKey, Delivery
+from console.models.alerts import Alert, AlertKey, Delivery, Trouble
 from console.models.audit import AuditEvent
 from console.models.erasure import Erasure, Match
-from console.models.findings import Finding, FoundValue, Scan, Verdict
+from console.models.findings import Finding, FoundValue, Printed, Rule, Scan, Verdict
 from console.models.holds import HeldPlace, Hold
 from console.models.locks import Bucket, Lease, Outage, StoreVisit
 from console.models.mirror import (
@@ -26,12 +26,13 @@ from console.models.watch import Unchecked, Watch
 __all__ = [
     "Alert",
     "AlertKey",
-    "Delivery",
     "Attachment",
-    "StoreVisit",
     "AuditEvent",
     "Bucket",
+    "Change",
     "ContentIndex",
+    "Delivery",
+    "DreamOutput",
     "Erasure",
     "Finding",
     "FoundValue",
@@ -46,18 +47,20 @@ __all__ = [
     "Outage",
     "PathIndex",
     "Plan",
+    "Printed",
     "Review",
-    "Change",
-    "DreamOutput",
-    "Sorting",
     "Role",
+    "Rule",
     "SavedSearch",
     "Scan",
     "Session",
+    "Sorting",
     "Step",
     "Store",
+    "StoreVisit",
     "Text",
     "Tombstone",
+    "Trouble",
     "Unchecked",
     "User",
     "Verdict",

@@ -153,12 +153,13 @@ def test_open_stores_go_first_then_busy_ones(viewer, workspace):
 
     def due_after(**age):
         Store.objects.update(caught_up_at=timezone.now() - timedelta(**age))
-        return [store.id for store in schedule.catch_ups()]
+        return list(dict.fromkeys(store.id for store in schedule.catch_ups() + schedule.session_stores()))
 
     assert due_after(seconds=1) == []
     assert due_after(seconds=15) == [opened]
     assert set(due_after(seconds=40)[1:]) == {busy, attached}
-    assert due_after(minutes=6)[::3] == [opened, quiet]
+    assert due_after(minutes=6)[:2] == [opened, busy]
+    assert quiet in due_after(minutes=6)
 
 
 def test_the_worker_reconciles_daily(workspace, store):

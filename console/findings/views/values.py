@@ -10,7 +10,6 @@ from django.urls import reverse
 
 from console import actors
 from console.api.errors import ApiError
-from console.erasure import services as erasure
 from console.findings import places, queries, services
 from console.findings.forms import ActionForm, FilterForm
 from console.findings.views import many
