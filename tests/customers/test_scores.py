@@ -1,5 +1,7 @@
 import pytest
 
+from console.text.people import passages
+
 from .generator import WORDINGS, generate
 from .scoring import broken, bystanders, score, traces
 
@@ -33,3 +35,17 @@ def test_the_scorer_notices_what_is_left_lost_and_broken():
 
 def test_a_seed_gives_the_same_workspace():
     assert generate(3, "de").workspace == generate(3, "de").workspace
+
+
+@pytest.mark.parametrize(("wording", "language"), BATCHES)
+def test_an_access_document_has_no_other_customers_identifier(wording, language):
+    world = generate(7, language, customers=8, wording=wording)
+    for customer in world.customers:
+        document = "\n".join(passage.text for passage in passages(world.workspace.look(customer.person())))
+
+        assert customer.values["email"] in document
+        kinds = ("name", "email", "email2", "phone", "id", "address")
+        others = {other.values[kind] for other in world.customers for kind in kinds} - {
+            *customer.values.values()
+        }
+        assert [value for value in others if value in document] == []

@@ -340,3 +340,13 @@ def test_a_second_account_under_her_address_is_asked_about_and_a_households_is_n
 
     asked = {each.label: each.places[0].finding.verdict for each in report.questions if each.kind == "store"}
     assert asked == {"user_91be07": Verdict.SURE, "second": Verdict.POSSIBLE}
+
+
+def test_a_customer_number_from_her_profile_leads_to_the_record_that_it_keys(shop):
+    shop.add("/account.md", "Customer number: CUST55012\n", shop.own)
+    shop.add("/state.json", '{"CUST55012": {"ill": true}, "CUST55999": {"ill": false}}')
+    assert "CUST55012" in labels(shop.workspace.look(greta()))
+
+    shop.workspace.erase(greta(), say(True))
+
+    assert shop.text("/state.json") == '{"CUST55999": {"ill": false}}'

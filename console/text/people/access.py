@@ -73,6 +73,8 @@ def _of_version(judge: Judge, memory: MemoryResult, version: Version) -> Iterato
     if version.id in memory.theirs or _is_their_store(judge, version.store_id):
         if version.content:
             yield "memory", masked(page, (0, len(page.text)), is_theirs=True)
+        if version.path != memory.versions[-1].path and judge.path_page(version).hits:
+            yield "mention", masked(judge.path_page(version), (0, len(version.path)), is_theirs=True)
         return
     for finding in memory.findings.get(version.id, []):
         if finding.erase:

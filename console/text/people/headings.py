@@ -17,7 +17,7 @@ _AFTER_ANOTHER = re.compile(rf"[A-ZÄÖÜ]\w+[*_)\]]* {_AND} [*_\[]*\Z")
 _ROLE_AFTER = re.compile(r"(?:['’]s| ?\()\s*([^\W\d_]+)")
 _SPOKE_WITH = re.compile(
     r"\b(?:call(?:ed|back)?|chat|spoke|talked|e-?mail|message|complaint|request|anruf|rückruf|gespräch|telefonat"
-    r"|mail|beschwerde|anfrage|reklamation) (?:with|from|to|by|von|mit|an|bei)\W*\Z",
+    r"|mail|nachricht|beschwerde|anfrage|reklamation) (?:with|from|to|by|von|mit|an|bei)\W*\Z",
     re.IGNORECASE,
 )
 _HEADING_ROLES = words.ROLES - {"contact", "kontakt", "escalation"}

@@ -170,7 +170,7 @@ def vetted(judge: Judge, lead: Clue, memories: Iterable[MemoryResult]) -> Clue |
             source = judge.profile.tools.source(version.content, version.path, None)
             for sighting in finder.sightings(source):
                 if sighting.doubt not in (OTHER_ADDRESS, ONLY_DIGITS):
-                    others.add(_other_holder(judge, memory, version, sighting.start))
+                    others.add(_other_holder(judge, memory, version, sighting.start, lead))
         if len(others - {""}) > _HOUSEHOLD:
             return None
     if not others - {""}:
@@ -180,8 +180,8 @@ def vetted(judge: Judge, lead: Clue, memories: Iterable[MemoryResult]) -> Clue |
     return None
 
 
-def _other_holder(judge: Judge, memory: MemoryResult, version: Version, position: int) -> str:
-    """Which other person's place holds this position, if any."""
+def _other_holder(judge: Judge, memory: MemoryResult, version: Version, position: int, lead: Clue) -> str:
+    """Which other person's place holds this position. A place that the lead itself names is none."""
     page = judge.content_page(version)
     setting = judge.store_setting(version.store_id, "")
     if version.id in memory.theirs or (setting.claim and setting.claim.verdict == Verdict.SURE):
@@ -194,11 +194,14 @@ def _other_holder(judge: Judge, memory: MemoryResult, version: Version, position
     is_namesakes = setting.claim or (memory.whole and memory.whole.verdict == Verdict.OTHER)
     if speaks_of_them and not is_namesakes:
         return ""
-    if setting.foreign is not None or (setting.claim and setting.claim.verdict == Verdict.OTHER):
+    is_foreign = setting.foreign or (setting.foreign is not None and lead.kind != "id")
+    if is_foreign or (setting.claim and setting.claim.verdict == Verdict.OTHER):
         return version.store_id
     if memory.whole:
         return memory.memory_id if memory.whole.verdict == Verdict.OTHER else ""
     place = anothers_place(page, position)
     if place:
-        return place[1]
+        return "" if place[1] == letters(lead.value) else place[1]
+    if letters(lead.value) in letters(version.path):
+        return ""
     return memory.memory_id if is_about_another(judge.path_page(version), version.path) else ""

@@ -29,8 +29,9 @@ def links(page: Page, targets: Mapping[str, Claim]) -> Iterator[tuple[Hit, Part 
 
 def _claim(target: str, here: str, targets: Mapping[str, Claim], *, is_wiki: bool) -> Claim | None:
     if is_wiki:
+        name = target.removesuffix(".md")
         return next(
-            (claim for path, claim in targets.items() if _without_ending(path).endswith("/" + target)), None
+            (claim for path, claim in targets.items() if _without_ending(path).endswith("/" + name)), None
         )
     options = [posixpath.join(posixpath.dirname(here), target), "/" + target.lstrip("/")]
     # Agents see a store under its mount point.

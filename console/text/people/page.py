@@ -216,6 +216,15 @@ class Page(Remembering):
     def _anchors(self, span: Span) -> bool:
         return any(hit.is_anchored and hit.kind in UNIQUE for hit in self.within((span[0] - 3, span[1])))
 
+    def is_same_name(self, hit: Hit) -> bool:
+        """Whether a match is their whole name and no more, in either order."""
+        if hit.kind != Form.FULL:
+            return False
+        written = letters(self.text[hit.start : hit.end])
+        return not hit.is_doubtful or any(
+            written == name.family + name.given for _, name in self.profile.names
+        )
+
     def has_a_role(self, hit: Hit) -> bool:
         """As in `referred by`, which sets the name apart from the place's own subject."""
         field = self.source.field_at(hit.start)

@@ -110,7 +110,7 @@ class Survey:
 
     def _has_full_name(self, reader: StoreReader) -> bool:
         pages = [reader.name, *reader.values.values(), *map(self.judge.content_page, reader.known)]
-        return any(hit.kind == Form.FULL and not hit.is_doubtful for page in pages for hit in page.hits)
+        return any(page.is_same_name(hit) for page in pages for hit in page.hits)
 
     def _note_foreign(self, reader: StoreReader) -> None:
         store = reader.store
@@ -167,11 +167,8 @@ class Survey:
             claims.append(memory.whole.claim)
         if any(claim.reason == STRANGER for claim in claims):
             return True
-        plain = [
-            hit
-            for hit in [*names, *self.judge.path_page(version).hits]
-            if hit.kind == Form.FULL and not hit.is_doubtful
-        ]
+        path = self.judge.path_page(version)
+        plain = [hit for each in (page, path) for hit in each.hits if each.is_same_name(hit)]
         if memory.whole and memory.whole.verdict == Verdict.OTHER and plain:
             return True
         return any(
