@@ -80,3 +80,14 @@ def sentence(kind: str, count: int) -> str:
     if count == 1:
         return wording.one
     return wording.many.format(count=f"{count:,}")
+
+
+def total(kind: str, counts: list[int]) -> int:
+    """The count of several alerts told as one. Those about the sync count the same stores again."""
+    if kind == Kind.SYNC_FAILING:
+        return counts[-1]
+    return sum(counts)
+
+
+def shown_to(role: int) -> list[Kind]:
+    return [kind for kind, wording in WORDINGS.items() if role >= wording.role]

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from console.alerts import views
+
+urlpatterns = [
+    path("alerts/", views.listing, name="alerts"),
+    path("alerts/seen/", views.mark_seen, name="see_alerts"),
+    path("alerts/settings/", views.alert_settings, name="alert_settings"),
+]

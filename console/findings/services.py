@@ -12,6 +12,7 @@ from console.findings.highlights import Highlights
 from console.findings.places import Sighting
 from console.findings.queries import counted, open_in
 from console.findings.roles import NeedsRole, require
+from console.findings.scanning import last_scanned_id
 from console.findings.terms import MOST_ERASED, erasure_terms
 from console.models import Finding, FoundValue, Role, User, Verdict, Version
 from console.models.findings import KIND_ORDER
@@ -29,6 +30,7 @@ __all__ = [
     "decisions_stamp",
     "existing_ids",
     "highlights_of",
+    "last_scanned_id",
     "open_in",
     "reveal",
     "sight",
