@@ -1,0 +1,54 @@
+import pytest
+
+from console.models import Alert, AuditEvent, Unchecked
+from console.watch import services as watch
+from tests.erasure.people import EMAIL, NAME
+from tests.support import synced
+from tests.watch.helpers import caught_up, erased
+
+
+@pytest.fixture
+def case(other):
+    return erased(other)
+
+
+WRITES = {
+    "content": lambda workspace, writer: writer.put("/a.md", "ann%40example.com"),
+    "path": lambda workspace, writer: writer.rename("/notes.md", "/people/AnnLeroux.md"),
+    "history only": lambda workspace, writer: [writer.put("/a.md", text) for text in (NAME, "clean")],
+    "a new store": lambda workspace, writer: workspace.create_store(NAME),
+    "metadata": lambda workspace, writer: workspace.update_store(writer.store, metadata={"vip": EMAIL}),
+}
+
+
+@pytest.mark.parametrize("where", WRITES)
+def test_it_is_noticed_wherever_it_comes_back(workspace, other, case, where):
+    other.put("/b.md", "Joann Lerouxel")
+    caught_up()
+    assert not watch.is_reappeared(case)
+    WRITES[where](workspace, other)
+    caught_up()
+    assert watch.is_reappeared(case)
+    assert not Unchecked.objects.exists()
+
+
+def test_many_writes_make_one_alert(other, case):
+    for number in range(3):
+        other.put(f"/{number}.md", NAME)
+        caught_up()
+    assert Alert.objects.get(kind="reappeared").count == 1
+    assert AuditEvent.objects.filter(outcome="reappeared", target=case.id).count() == 1
+
+
+def test_only_the_erasures_scope_is_watched(workspace, store, other):
+    elsewhere = workspace.create_store("Sales")["id"]
+    case = erased(other, "--store", store)
+    workspace.create_memory(elsewhere, "/a.md", NAME)
+    caught_up()
+    assert not watch.is_reappeared(case)
+
+
+def test_without_a_watch_nothing_is_queued(other):
+    other.put("/a.md", "a")
+    synced()
+    assert not Unchecked.objects.exists()
