@@ -82,8 +82,13 @@ class Import:
         )
 
     def preview(self) -> Draft:
-        """For showing only."""
-        writes = [step for step, _ in [*self._changed, *self._new]]
+        """For showing only. Each text is read, to learn whether it is held back, and then let go."""
+        writes = []
+        for planned, file in [*self._changed, *self._new]:
+            step = _with_text(planned, file)
+            executor.hold_back(Draft(KIND, [step], self._store.id))
+            step.content = None
+            writes.append(step)
         return Draft(KIND, [*self._refused, *writes, *self._skipped], self._store.id)
 
     def propose(self, *, by: str) -> Plan:

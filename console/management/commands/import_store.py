@@ -5,7 +5,7 @@ from typing import Any
 
 from console.management.base import usage_error
 from console.management.planning import PlanCommand
-from console.models import Memory
+from console.models import Memory, Plan
 from console.thread_pool import batches
 from console.transfer import entries
 from console.transfer.planner import Facts, Import
@@ -30,15 +30,15 @@ class Command(PlanCommand):
         with ExitStack() as stack:
             _add(upload, options["source"], stack)
             planned = Import(self.one_store(options["store_id"]), upload, overwrite=options["overwrite"])
-            plan = planned.propose(by=self.actor) if options["apply"] else None
+            plan = planned.propose(by=self.actor) if options["apply"] else planned.preview()
         for batch in batches(planned.facts["unchanged"]):
             for memory_id, path in Memory.objects.filter(id__in=batch).values_list("id", "path"):
                 self.show(f"unchanged  {memory_id}  {path}")
         self._summarise(planned.facts)
-        if plan:
+        if isinstance(plan, Plan):
             self.apply(plan)
         else:
-            self.carry_out(planned.preview(), apply=False)
+            self.carry_out(plan, apply=False)
 
     def _summarise(self, facts: Facts) -> None:
         self.say(
