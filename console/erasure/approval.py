@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from console import actors
 from console.db.transactions import write_transaction
 from console.erasure import states
+from console.erasure.retention import Retention
 from console.models import Erasure, Match, Role, Step
 from console.plans import executor
 from console.plans.draft import Draft, Invalid
@@ -26,7 +27,7 @@ def approve(case: Erasure, *, by: str) -> None:
     """Approves the case's waiting matches. Call it in the transaction that checked them."""
     if reason := refusal(by, Role.COMPLIANCE):
         raise Invalid(reason)
-    waiting = case.matches.filter(approved=False)
+    waiting = Retention().unheld(case.matches.filter(approved=False))
     if actors.role_of(by) < Role.ADMIN and any(match.needs_admin for match in waiting):
         case.actor = by
         case.facts["admin_requests"] = case.facts.get("admin_requests", 0) + 1
@@ -72,8 +73,10 @@ def _begin(case: Erasure, *, by: str) -> None:
 
 def start_round(case: Erasure, todo: Iterable[Match]) -> None:
     """Makes a plan with one marker for each place. Its steps are worked out when its turn comes."""
-    doomed = {match.store_id for match in case.matches.filter(memory_id="") if match.deletes_store}
-    steps = [_marker(match) for match in todo if _has_work(match, doomed)]
+    retention = Retention()
+    stores = retention.unheld(case.matches.filter(memory_id=""))
+    doomed = {match.store_id for match in stores if match.deletes_store}
+    steps = [_marker(match) for match in retention.unheld(todo) if _has_work(match, doomed)]
     with write_transaction():
         plan = executor.propose(Draft("erase", steps, reference=case.reference), by=case.actor)
         case.plans.add(plan)

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from console.db.transactions import write_transaction
-from console.erasure import leftovers, states, subjects
+from console.erasure import leftovers, states, subjects, watching
 from console.models import Erasure, Plan, Role
 from console.models.erasure import Flags
 from console.plans import executor
@@ -94,8 +94,13 @@ def stop(case: Erasure, *, by: str) -> None:
 
 
 def check_again(case: Erasure, *, terms: str, by: str) -> None:
-    subjects.of(case).take(terms)
-    check_reference(case)
+    """With nothing typed, an active watch gives the check its identifiers."""
+    case.facts.pop("recalled", None)
+    if not terms.strip() and watching.is_active(case):
+        case.facts["to_recall"] = True
+    else:
+        subjects.of(case).take(terms)
+        check_reference(case)
     case.facts["checker"] = by
     case.facts.pop("pass_at", None)
     case.facts.pop("reconciled", None)

@@ -7,11 +7,13 @@ from django.urls import reverse
 
 from console import worker
 from console.api.client import Reader
-from console.erasure import approval, cases, leftovers, replanning, runner
+from console.erasure import approval, cases, follow_ups, leftovers, replanning, runner
+from console.holds import services as holds
 from console.mirror import purge
 from console.models import Erasure, Match, Role, Step
 from console.plans import kinds, sources
 from console.plans.kinds import PlanKind
+from console.watch import services as watch
 from console.web import navigation
 from console.worker import Phase
 
@@ -50,6 +52,8 @@ class EraseResult(PlanKind[NoFacts]):
         return reverse("erasure", args=[self.plan.subject])
 
 
+watch.on_reappearance(follow_ups.open_follow_up)
+holds.on_release(follow_ups.take_up_retained)
 sources.transform(replanning.CLEAN)(replanning.clean_version)
 sources.transform(replanning.CLEAN_AND_RENAME)(replanning.clean_version)
 

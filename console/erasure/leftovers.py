@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from console.db.transactions import write_transaction
-from console.erasure.results import Result
+from console.erasure.results import Remaining, Result
 from console.models import Erasure, Leftover, Plan
 from console.plans import executor, unfinished
 
@@ -47,6 +47,20 @@ def record(case: Erasure, result: Result) -> None:
         Leftover.objects.bulk_create(new, batch_size=500)
 
 
+def reopen(case: Erasure, places: list[Remaining], reason: str) -> None:
+    """Gives these places a new reason, and brings them back if the case was dismissed."""
+    with write_transaction():
+        plan = _open_plans().filter(subject=case.id).first() or _new_plan(case)
+        for item in places:
+            place = {"plan": plan, "store_id": item["store_id"], "memory_id": item["memory_id"]}
+            Leftover.objects.filter(**place).delete()
+            Leftover.objects.create(**place, reason=reason)
+
+
+def settle(case: Erasure) -> None:
+    executor.settle(_open_plans().filter(subject=case.id))
+
+
 def _new_plan(case: Erasure) -> Plan:
     return Plan.objects.create(
         kind=KIND,
@@ -65,7 +79,7 @@ def hand_over(case: Erasure) -> None:
     if earlier is None:
         return
     if not case.scope or (earlier.scope and set(earlier.scope) <= set(case.scope)):
-        executor.settle(_open_plans().filter(subject=earlier.id))
+        settle(earlier)
 
 
 def dismiss(case: Erasure, *, by: str) -> None:

@@ -7,13 +7,14 @@ from django.conf import settings
 from django.utils import timezone
 
 from console import actors, budget
-from console.erasure import reach
+from console.erasure import reach, watching
 from console.erasure.reading import Reading
 from console.erasure.replanning import CLEAN_AND_RENAME
 from console.erasure.results import Remaining, Result, Transcripts, UnreadStore, stamp
 from console.erasure.subject import Scan
 from console.erasure.verdict import UNANSWERED
 from console.models import Erasure, Match, Step, Workspace
+from console.watch import services as watch
 
 FORMAT = 2
 PURGE_UNFINISHED = "The console's own files could not be rewritten yet, so they may still hold traces."
@@ -25,6 +26,8 @@ Json = dict[str, Any]
 class Check(Result):
     by: str
     terms: int
+    # Whether they came from the watch, and were not typed anew.
+    by_watch: bool
 
 
 def build(
@@ -91,14 +94,23 @@ def conclude(receipt: Json, *, purged: bool) -> None:
 
 
 def check(scan: Scan, read: Reading, remaining: list[Remaining]) -> Check:
-    """A later look, with terms typed anew."""
+    """A later look, with terms that were typed anew or that the watch recalled."""
     hits = list(scan.hits().values())
     for item in remaining:
-        if item["reason"] != UNANSWERED:
+        if item["reason"] != UNANSWERED and "holds" not in item:
             item["reason"] = FOUND_AGAIN
     result = _result(scan, read, remaining, "")
     result["terms_without_hit"] = _without_hit(hits)
-    return Check(**result, by=actors.name(scan.case.facts["checker"]), terms=len(hits))
+    facts = scan.case.facts
+    return Check(**result, by=actors.name(facts["checker"]), terms=len(hits), by_watch="recalled" in facts)
+
+
+def as_json(case: Erasure) -> Json:
+    """The receipt with its watch as that stands now. One in an older format stays as it was issued."""
+    assert case.receipt
+    if case.receipt["format"] < FORMAT:
+        return dict(case.receipt)
+    return {**case.receipt, "watch": watch.describe(watching.first_case(case))}
 
 
 def no_hit_sentence(case: Erasure, numbers: list[int], total: int) -> str:

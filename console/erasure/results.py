@@ -11,6 +11,8 @@ class Remaining(TypedDict):
     session_id: NotRequired[str]
     version_ids: list[str]
     reason: str
+    # The references of the legal holds under which it was retained.
+    holds: NotRequired[list[str]]
 
 
 class UnreadStore(TypedDict):

@@ -106,7 +106,7 @@ def _stage_of(case: Erasure) -> Stage:
         return stages.erase
     if case.state == State.VERIFYING and not case.receipt:
         return stages.verify
-    if case.state == State.CHECKING and (case.terms or case.person):
+    if case.state == State.CHECKING and (case.terms or case.person or case.facts.get("to_recall")):
         return stages.check
     return stages.conclude
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.conf import settings
+from django.utils import timezone
 
 from console.api.errors import Passing
 from console.db.transactions import write_transaction
@@ -10,6 +11,7 @@ from console.erasure import (
     approval,
     cases,
     dreams,
+    follow_ups,
     leftovers,
     local,
     reach,
@@ -19,6 +21,7 @@ from console.erasure import (
     subjects,
     verdict,
     waiting,
+    watching,
 )
 from console.erasure.progress import Progress, Report
 from console.erasure.reading import Reading
@@ -38,7 +41,9 @@ def search(group: list[Erasure], report: Report | None) -> None:
     read = reading.for_preview(group, Progress(group, report))
     to_scan = []
     for case in _going_on(group, read):
-        if (
+        if not watching.recall(case, read):
+            cases.stop(case, by=case.actor)
+        elif (
             case.is_about_person
             and read.sessions is None
             and not case.follows_id
@@ -83,6 +88,7 @@ def verify(group: list[Erasure], report: Report | None) -> None:
         return
     read = reading.for_receipt(cleared.cases, Progress(cleared.cases, report), also=cleared.outputs)
     ending = []
+    searched_at = timezone.now()
     for scan in subjects.scan(_going_on(cleared.cases, read), read.sessions):
         scan.note_hits()
         found = verdict.judge(scan)
@@ -106,12 +112,20 @@ def verify(group: list[Erasure], report: Report | None) -> None:
             open_cases=local.purge(scan, ending_too=together),
         )
         scan.prepare_end()
-        states.wipe(case, to=State.VERIFYING)
+        with write_transaction():
+            watching.begin(scan, read, searched_at=searched_at)
+            states.wipe(case, to=State.VERIFYING)
 
 
 def check(group: list[Erasure], report: Report | None) -> None:
     read = reading.for_receipt(group, Progress(group, report), also=set())
-    for scan in subjects.scan(_going_on(group, read), read.sessions):
+    to_scan = []
+    for case in _going_on(group, read):
+        if watching.recall(case, read):
+            to_scan.append(case)
+        else:
+            cases.stop(case, by=case.facts["checker"])
+    for scan in subjects.scan(to_scan, read.sessions):
         case = scan.case
         result = receipts.check(scan, read, verdict.judge(scan).remaining)
         assert case.receipt
@@ -120,6 +134,7 @@ def check(group: list[Erasure], report: Report | None) -> None:
             states.wipe(case, to=State.CHECKING)
             if case.state == State.CHECKING:
                 leftovers.record(case, result)
+                watching.clear_warnings(case, result)
 
 
 def conclude(group: list[Erasure], report: Report | None) -> None:
@@ -135,6 +150,8 @@ def conclude(group: list[Erasure], report: Report | None) -> None:
             leftovers.record(case, case.receipt)
             leftovers.hand_over(case)
             states.move(case, to=State.FINISHED)
+            watching.clear_warnings(case, case.receipt)
+            follow_ups.take_up_if_released(case)
         states.log(case, case.actor, case.receipt["status"])
 
 

@@ -38,6 +38,7 @@ def wipe(case: Erasure, *, to: Erasure.State) -> None:
         case.dossier = {}
         case.sessions = []
         case.facts.pop("asked", None)
+        case.facts.pop("to_recall", None)
         case.matches.update(content=None)
         move(case, to=to)
         purge.owe_scrub()

@@ -8,6 +8,7 @@ from console.api import records
 from console.models import Erasure, Match, Memory, Store, Version
 from console.stores import services as stores
 from console.text.matching import Matcher
+from console.text.people import Dossier
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ class Scan(ABC):
 
     def kept_stores(self) -> set[str]:
         return set()
+
+    def dossier(self) -> Dossier | None:
+        """All that is known of a person, for the watch."""
+        return None
 
     def has_new_questions(self) -> bool:
         return False

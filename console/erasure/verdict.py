@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from console.erasure import leftovers, reach
+from console.erasure import leftovers, reach, retention
 from console.erasure.results import Remaining
 from console.erasure.subject import Place, Scan
 from console.mirror import live
@@ -49,6 +49,7 @@ class _Judging:
         self._decided = {match.place: match for match in scan.case.matches.filter(approved=True)}
         self._failures = _failures(self._steps)
         self._kept = scan.kept_versions()
+        self._retention = retention.Retention()
         self._verdict = Verdict()
 
     def verdict(self) -> Verdict:
@@ -86,7 +87,14 @@ class _Judging:
             self._verdict.again.append(match)
         self._note(place, reason)
 
+    def _holds(self, place: Place) -> list[str]:
+        match = self._decided.get(place.key)
+        deletes = place.is_whole or (match is not None and match.choice == Choice.DELETE)
+        return self._retention.on(*place.key, deletes=deletes)
+
     def _reason(self, place: Place, match: Match | None) -> str:
+        if references := self._holds(place):
+            return retention.reason(references)
         whole_store = self._decided.get((place.store_id, "", ""))
         if whole_store and whole_store.deletes_store and whole_store.place in self._failures:
             return self._failures[whole_store.place]
@@ -106,8 +114,10 @@ class _Judging:
             versions = Version.objects.filter(memory_id=match.memory_id, redacted_at=None)
             place = Place(*match.place, version_ids=sorted(versions.values_list("id", flat=True)))
             self._note_unreported(place, self._failures.get(match.place, NOT_REDACTED))
-        elif match.session_id and match.choice == Choice.DELETE and match.place in self._failures:
-            self._note(Place(*match.place), f"{NOT_DELETED} {self._failures[match.place]}")
+        elif match.session_id and match.choice == Choice.DELETE:
+            place = Place(*match.place)
+            if self._holds(place) or match.place in self._failures:
+                self._note(place, f"{NOT_DELETED} {self._failures.get(match.place, '')}")
 
     def _note_unreported(self, place: Place, reason: str) -> None:
         known = {key for item in self._verdict.remaining for key in item["version_ids"]}
@@ -121,6 +131,9 @@ class _Judging:
         item = Remaining(
             store_id=place.store_id, memory_id=place.memory_id, version_ids=place.version_ids, reason=reason
         )
+        if references := self._holds(place):
+            item["holds"] = references
+            item["reason"] = retention.reason(references)
         if place.session_id:
             item["session_id"] = place.session_id
         self._verdict.remaining.append(item)

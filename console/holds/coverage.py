@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 
-from console.models import HeldPlace
+from console.models import Attachment, HeldPlace, Hold, Version
 
 
 def places() -> QuerySet[HeldPlace]:
@@ -45,3 +45,21 @@ def current() -> Held:
 def in_store(store_id: str) -> Held:
     """The same for one store, at a cost that does not grow with the others."""
     return Held(places().filter(store_id=store_id).values_list("store_id", "memory_id", "hold__reference"))
+
+
+def on_session(session_id: str) -> list[str]:
+    """The holds that bar deleting a session, as its transcript says how held text came about."""
+    attached = Attachment.objects.filter(session_id=session_id).values("store_id")
+    written = Version.objects.filter(actor_id=session_id)
+    whole_stores = Q(memory_id="") & (Q(store_id__in=attached) | Q(store_id__in=written.values("store_id")))
+    held = places().filter(whole_stores | Q(memory_id__in=written.values("memory_id")))
+    return sorted(set(held.values_list("hold__reference", flat=True)))
+
+
+def references() -> set[str]:
+    return set(Hold.objects.filter(released_at=None).values_list("reference", flat=True))
+
+
+def named(references: list[str]) -> str:
+    noun = "legal hold" if len(references) == 1 else "legal holds"
+    return f"{noun} {', '.join(references)}"

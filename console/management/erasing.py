@@ -3,14 +3,16 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.urls import reverse
 
-from console.erasure import cases, runner
+from console.erasure import cases, receipts, runner, watching
 from console.erasure.receipts import Json
 from console.management.base import ApiCommand
 from console.mirror import sync
 from console.models import Erasure
+from console.watch import services as watch
 
 
 class ErasureCommand(ApiCommand):
@@ -18,11 +20,21 @@ class ErasureCommand(ApiCommand):
         super().add_arguments(parser)
         parser.add_argument("--apply", action="store_true", help="erase; without it, only preview")
         parser.add_argument("--json", action="store_true")
+        parser.add_argument(
+            "--watch-days", type=int, metavar="N", help="how long to watch for it; 0 declines (default: 90)"
+        )
+
+    def start(self, options: dict[str, Any]) -> None:
+        self._watch_days = options["watch_days"] if options["apply"] else None
+        super().start(options)
 
     @contextmanager
     def carried_out(self, opened: list[Erasure]) -> Iterator[None]:
         """Runs the cases. Afterwards, one that was never approved is cancelled, so that no term stays."""
         try:
+            for first in map(watching.first_case, opened):
+                if self._watch_days is not None and watch.can_change(first):
+                    watch.set_days(first, self._watch_days, by=self.actor)
             runner.finish(opened, report=self.progress, on_wait=self._say_waiting)
             yield
         finally:
@@ -42,7 +54,7 @@ class ErasureCommand(ApiCommand):
     def result_of(self, case: Erasure) -> Json:
         """The receipt, or what there is to say of a case that has none yet."""
         if case.state == Erasure.State.FINISHED and case.receipt:
-            return dict(case.receipt)
+            return receipts.as_json(case)
         problem = "The case was cancelled."
         if case.plans.exists():
             problem = f"{case.waiting_reason} The case stays open, and `serve` or `worker` will finish it."
@@ -63,5 +75,7 @@ class ErasureCommand(ApiCommand):
             self.show(f"  {' '.join(ids)}: {item['reason']}")
         for problem in result["problems"]:
             self.show(f"  {problem}")
+        if "watch" in result:
+            self.show(f"  watch: {result['watch']['state']} {result['watch']['until'] or ''}".rstrip())
         if "id" in result:
             self.show(f"The case is at {reverse('erasure', args=[result['id']])} in the console.")

@@ -50,6 +50,11 @@ class CaseFacts(TypedDict, total=False):
     erased_at: str
     dreams: list[str]
     checker: str
+    # Its identifiers are to come from the watch, or have.
+    to_recall: bool
+    recalled: bool
+    # A legal hold under which it retained something has been released.
+    hold_released: bool
 
 
 class Erasure(models.Model):

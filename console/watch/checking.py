@@ -18,7 +18,7 @@ from console.watch.lookout import Lookout
 ACTOR = "system:watch"
 _BATCH = 100
 
-Hook = Callable[[Erasure], None]
+Hook = Callable[[Erasure], object]
 _hooks: list[Hook] = []
 
 

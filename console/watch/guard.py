@@ -1,7 +1,8 @@
 """Stops each step that would write back what a watched erasure removed."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from django.utils import timezone
 
@@ -9,18 +10,19 @@ from console.models import Step, Store
 from console.plans.guards import Change, Check, Objection
 from console.text import people
 from console.text.fingerprints import Details
-from console.watch import lookout
+from console.watch import lifetime, lookout
 from console.watch.lookout import Lookout
 
 WATCHED = "watched"
 
 
 def check_watches() -> Check | None:
-    current = lookout.current()
-    return partial(_objection, current) if current else None
+    if not lifetime.running().exists():
+        return None
+    return partial(_objection, cache(lookout.current))
 
 
-def _objection(current: Lookout, change: Change) -> Objection | None:
+def _objection(get_lookout: Callable[[], Lookout | None], change: Change) -> Objection | None:
     step = change.step
     # Putting back restores what this very plan took away a moment ago.
     if step.puts_back or change.kind.erases or _is_insisted_on(change):
@@ -31,7 +33,8 @@ def _objection(current: Lookout, change: Change) -> Objection | None:
         new, old = _stores(step)
     else:
         return None
-    watches = current.brought_back(step.store_id, new, old, timezone.now())
+    current = get_lookout()
+    watches = current.brought_back(step.store_id, new, old, timezone.now()) if current else []
     if not watches:
         return None
     references = ", ".join(sorted({watch.erasure.reference for watch in watches}))

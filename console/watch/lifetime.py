@@ -46,14 +46,16 @@ def subject_of(watch: Watch, key: Key | None) -> Subject | None:
 def begin(
     case: Erasure,
     *,
-    since: datetime,
+    as_of: datetime,
+    searched_at: datetime,
     terms: Sequence[str] = (),
     dossier: Dossier | None = None,
     answers: Answers | None = None,
 ) -> None:
     """Keeps fingerprints, unless the officer declined. A follow-up adds to them and renews the watch.
 
-    `since` is when the erasure last looked, so that what was written meanwhile is checked too.
+    The erasure read what was written up to `as_of`, and searched that at `searched_at`. Anything that has
+    reached the mirror since is checked too.
     """
     with write_transaction():
         watch, _ = Watch.objects.get_or_create(erasure=case)
@@ -68,10 +70,10 @@ def begin(
             watch.sealed = subject.seal(key)
             watch.key_id = key.id
             watch.edition = new_id()
-        watch.since = watch.since or since
+        watch.since = watch.since or timezone.now()
         watch.until = timezone.now() + timedelta(days=watch.days)
         watch.save()
-        queue_missed(watch, written_since=since, seen_since=since)
+        queue_missed(watch, written_since=as_of, seen_since=searched_at)
 
 
 def queue_missed(watch: Watch, *, written_since: datetime, seen_since: datetime) -> None:
@@ -143,6 +145,10 @@ def is_active(case: Erasure) -> bool:
 
 def is_reappeared(case: Erasure) -> bool:
     return _of(case).reappeared_at is not None
+
+
+def reappeared_ids() -> QuerySet[Watch, str]:
+    return Watch.objects.exclude(reappeared_at=None).values_list("pk", flat=True)
 
 
 def _of(case: Erasure) -> Watch:

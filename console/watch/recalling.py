@@ -1,6 +1,6 @@
 """Gets an erasure's identifiers back from the places that hold them, so that nobody has to type them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db.models import Q
 
@@ -13,8 +13,8 @@ from console.watch import keys, lifetime
 _BATCH = 200
 
 
-def recall(case: Erasure) -> Recalled | None:
-    """Reads the whole local copy, so it is for the worker. None if the case has no active watch."""
+def recall(case: Erasure, *, also: Sequence[str] = ()) -> Recalled | None:
+    """Reads the whole local copy, and the texts in `also`. None if the case has no active watch."""
     key = keys.current()
     watch = lifetime.running().filter(erasure=case).first()
     subject = lifetime.subject_of(watch, key) if watch else None
@@ -23,7 +23,7 @@ def recall(case: Erasure) -> Recalled | None:
     with write_transaction():
         Watch.objects.filter(erasure=case).update(unrecalled=[])
     index = Index(key, {case.id: subject}, thorough=True)
-    found = set()
+    found = index.open(also)[case.id]
     for texts in _texts(case.scope):
         found |= index.open(texts)[case.id]
         raise_if_stopped()

@@ -2,7 +2,16 @@
 
 from console.text.fingerprints import Recalled
 from console.watch.checking import ACTOR, check_new, clear, on_reappearance
-from console.watch.lifetime import Description, begin, describe, is_active, is_reappeared, set_days
+from console.watch.lifetime import (
+    Description,
+    begin,
+    can_change,
+    describe,
+    is_active,
+    is_reappeared,
+    reappeared_ids,
+    set_days,
+)
 from console.watch.recalling import recall
 
 __all__ = [
@@ -10,12 +19,14 @@ __all__ = [
     "Description",
     "Recalled",
     "begin",
+    "can_change",
     "check_new",
     "clear",
     "describe",
     "is_active",
     "is_reappeared",
     "on_reappearance",
+    "reappeared_ids",
     "recall",
     "set_days",
 ]

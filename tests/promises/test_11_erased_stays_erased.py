@@ -23,9 +23,10 @@ def case(other):
 
 
 def test_the_sdks_worker_brings_a_deleted_memory_back_and_a_follow_up_erases_it_again(
-    compliance, sandbox, workspace, store, other, session, tmp_path
+    compliance, sandbox, workspace, store, other, tmp_path
 ):
     sandbox.quirks.mount_root = str(tmp_path / "mounts")
+    session = workspace.create_session("Ticket 2", [store])["id"]
     other.put("/ann-leroux.md", f"{NAME} likes tea.\n")
 
     async def work():

@@ -104,7 +104,8 @@ def tick(case: Erasure, *, listed: Collection[str], ticked: Collection[str]) -> 
     with _editing(case):
         unticked = {*case.person["unticked"], *filter(_HASHED_KEY.fullmatch, listed)} - set(ticked)
         person = Person(**case.person)
-        if all(person.clue_key(kind, value) in unticked for kind, value in person.identifiers()):
+        given = {person.clue_key(kind, value) for kind, value in person.identifiers()}
+        if given and given <= unticked:
             raise Invalid("Keep at least one identifier from the request ticked.")
         case.person["unticked"] = sorted(unticked)
 

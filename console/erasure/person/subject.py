@@ -45,7 +45,7 @@ def _memo(case: Erasure) -> memo.Memo:
 def _request(case: Erasure) -> people.Request:
     person = Person(**case.person)
     earlier = None
-    if case.dossier and case.plans.exists():
+    if case.dossier and (case.facts.get("recalled") or case.plans.exists()):
         earlier = Dossier.from_data(case.dossier)
     elif remembered := _memo(case):
         earlier = memo.dossier(remembered, person)
@@ -181,6 +181,9 @@ class PersonScan(Scan):
             each.store.id for each in self.report.stores if each.whole and each.whole.verdict == Verdict.OTHER
         }
 
+    def dossier(self) -> Dossier:
+        return self.report.dossier
+
     def has_new_questions(self) -> bool:
         if "flags" in self.case.facts:
             return False
@@ -188,9 +191,10 @@ class PersonScan(Scan):
         return any(question.key not in asked for question in self.report.open_questions)
 
     def hits(self) -> dict[str, int]:
-        return {
-            clue.key: self.report.hits[clue.key] for clue in self.report.clues if clue.given and clue.ticked
-        }
+        ticked = [clue for clue in self.report.clues if clue.ticked]
+        # Only a lead may have come back.
+        given = [clue for clue in ticked if clue.given] or ticked
+        return {clue.key: self.report.hits[clue.key] for clue in given}
 
     def problems(self) -> list[str]:
         return [CUT_SHORT] if self.report.is_cut_short else []

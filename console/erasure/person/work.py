@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from console.db.transactions import write_transaction
 from console.erasure import reach
+from console.erasure.retention import Retention
 from console.erasure.subject import Place
 from console.models import Attachment, Erasure, Match, Session, Store
 from console.text.people import MemoryResult, Report, StoreResult, Verdict
@@ -32,6 +33,7 @@ class Totals:
     sessions_cleaned: int
     sessions_deleted: int
     left_in_archive: int
+    retained: int
 
 
 def redactions(match: Match) -> int:
@@ -41,7 +43,8 @@ def redactions(match: Match) -> int:
     return len(match.version_ids) + (match.choice == Choice.DELETE and not match.archived)
 
 
-def totals(matches: list[Match]) -> Totals:
+def totals(found: list[Match]) -> Totals:
+    matches = Retention().unheld(found)
     stores = [match.choice for match in matches if match.is_store]
     memories = [match for match in matches if match.memory_id]
     heads = [match.choice for match in memories if match.in_head]
@@ -55,6 +58,7 @@ def totals(matches: list[Match]) -> Totals:
         sessions_cleaned=sessions.count(Choice.REPLACE),
         sessions_deleted=sessions.count(Choice.DELETE),
         left_in_archive=[*stores, *heads].count(Choice.LEAVE),
+        retained=len(found) - len(matches),
     )
 
 
@@ -70,7 +74,13 @@ class Work:
     def __init__(self, case: Erasure, report: Report) -> None:
         self._case = case
         self._report = report
-        self.doomed_stores = {result.store.id for result in report.stores if result.delete}
+        retention = Retention()
+        # In a store that a hold keeps from being deleted, the memories go one by one.
+        self.doomed_stores = {
+            result.store.id
+            for result in report.stores
+            if result.delete and not retention.on(result.store.id, deletes=True)
+        }
         self.stores = [result for result in report.stores if _is_to_change(result)]
         self.memories = [
             result

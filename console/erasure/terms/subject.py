@@ -15,7 +15,8 @@ from console.text.matching import Matcher, TermError, TermList, erase, read_term
 
 @lru_cache(maxsize=2)
 def _read(lines: tuple[str, ...]) -> TermList:
-    return read_terms(lines)
+    # The watch may have found none of the terms again.
+    return read_terms(lines) if lines else TermList([], [], Matcher([]))
 
 
 class Terms(Subject):
@@ -27,7 +28,7 @@ class Terms(Subject):
         return _read(tuple(self.case.terms))
 
     def take(self, typed: str) -> None:
-        self.case.terms = typed.splitlines()
+        self.case.terms = typed.splitlines() or [""]
         try:
             self.read()
         except TermError as error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Sum
 
+from console.erasure.retention import Retention
 from console.erasure.terms.subject import Terms
 from console.models import Erasure, Match, Store, Version
 
@@ -26,6 +27,7 @@ class Summary:
     stores_deleted: int
     left: int
     undecided: int
+    retained: int
 
 
 def redactions(matches: Sequence[Match]) -> dict[int, int]:
@@ -43,12 +45,13 @@ def redactions(matches: Sequence[Match]) -> dict[int, int]:
 
 
 def summary(case: Erasure) -> Summary:
-    waiting = list(case.matches.filter(approved=False).defer("content", "writers"))
+    found = list(case.matches.filter(approved=False).defer("content", "writers"))
+    waiting = Retention().unheld(found)
     stores = [match for match in waiting if match.is_store]
     doomed = {match.store_id for match in stores if match.deletes_store}
     memories = [match for match in waiting if match.memory_id and match.store_id not in doomed]
     return Summary(
-        matches=len(waiting),
+        matches=len(found),
         cleaned=sum(match.in_head and match.choice in _REWRITES for match in memories),
         deleted=sum(match.choice == Choice.DELETE and not match.deleted for match in memories),
         versions=sum(redactions(memories).values()),
@@ -56,6 +59,7 @@ def summary(case: Erasure) -> Summary:
         stores_deleted=len(doomed),
         left=sum(match.choice in (Choice.LEAVE, Choice.OTHER) for match in waiting),
         undecided=sum(not match.choice for match in [*memories, *stores]),
+        retained=len(found) - len(waiting),
     )
 
 

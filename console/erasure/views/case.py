@@ -7,12 +7,13 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from console.erasure import approval, cases, leftovers, receipts
+from console.erasure import approval, cases, follow_ups, leftovers, receipts, watching
 from console.erasure.forms import CaseForm
 from console.erasure.person import requests
 from console.erasure.views import person, terms
 from console.models import Erasure, Role
 from console.plans.draft import Invalid
+from console.watch import services as watch
 from console.web import navigation
 from console.web.access import Request, requires, viewed
 from console.web.errors import Problem
@@ -68,6 +69,8 @@ def _act(request: Request, case: Erasure, form: CaseForm) -> HttpResponse:
             cases.stop(case, by=by)
         case "check":
             cases.check_again(case, terms=form.options["terms"], by=by)
+        case "follow-up" if case.receipt:
+            response = redirect(follow_ups.open_follow_up(case, by=by))
         case "dismiss":
             leftovers.dismiss(case, by=by)
         case "approve":
@@ -96,8 +99,18 @@ def _receipt_context(case: Erasure, receipt: receipts.Json) -> dict[str, Any]:
         "exports": [export for export in exports if export.get("certain", True)],
         "uncertain_exports": [export for export in exports if not export.get("certain", True)],
         "is_unfinished": leftovers.is_unfinished(case),
-        "follow_up": case.follow_ups.exclude(state=State.CANCELLED).order_by("created_at").last(),
+        "follow_up": _latest_follow_up(case),
+        "is_watched": watching.is_active(case),
+        "is_reappeared": watch.is_reappeared(watching.first_case(case)),
     }
+
+
+def _latest_follow_up(case: Erasure) -> Erasure | None:
+    later = [
+        each for each in {*watching.family(case), *case.follow_ups.all()} if each.created_at > case.created_at
+    ]
+    going = [each for each in later if each.state != State.CANCELLED]
+    return max(going, key=lambda each: each.created_at, default=None)
 
 
 def _summed_up(result: receipts.Json) -> receipts.Json:
@@ -112,4 +125,4 @@ def _summed_up(result: receipts.Json) -> receipts.Json:
 def receipt(request: Request, erasure_id: str) -> HttpResponse:
     case = get_object_or_404(Erasure, id=erasure_id, state__in=[State.FINISHED, State.CHECKING])
     headers = {"Content-Disposition": f'attachment; filename="receipt-{case.id}.json"'}
-    return JsonResponse(case.receipt, json_dumps_params={"indent": 2}, headers=headers)
+    return JsonResponse(receipts.as_json(case), json_dumps_params={"indent": 2}, headers=headers)

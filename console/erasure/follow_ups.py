@@ -1,0 +1,56 @@
+"""Takes a finished case up again with nothing to type: when its subject is back, or a hold is released."""
+
+from console.db.transactions import write_transaction
+from console.erasure import cases, leftovers, states, watching
+from console.erasure.results import Remaining
+from console.holds import services as holds
+from console.models import Erasure
+from console.plans.draft import Invalid
+from console.watch import services as watch
+
+RELEASED = "The legal hold has been released, so this can now be erased."
+
+
+def open_follow_up(case: Erasure, *, by: str = watch.ACTOR) -> Erasure:
+    """If one is open already, it returns that. A new one's search gets its identifiers from the watch."""
+    with write_transaction():
+        family = watching.family(case)
+        for member in family:
+            if member.follows_id and member.receipt is None and member.state not in Erasure.ENDED:
+                return member
+        if not watching.is_active(case):
+            raise Invalid("The watch has ended or lapsed, so the identifiers have to be given again.")
+        latest = [member for member in family if member.receipt][-1]
+        follow_up = cases.new_case(Erasure.Type(case.type), reference=case.reference, by=by, follows=latest)
+        follow_up.scope = latest.scope
+        follow_up.received_on = latest.received_on
+        follow_up.due_on = latest.due_on
+        follow_up.facts["to_recall"] = True
+        cases.save_new([follow_up])
+    return follow_up
+
+
+def take_up_retained(reference: str) -> None:
+    """Brings up every case that retained something under this hold, which is being released."""
+    for case in Erasure.objects.filter(state__in=[Erasure.State.FINISHED, Erasure.State.CHECKING]).iterator():
+        if case.receipt and any(reference in item.get("holds", ()) for item in case.receipt["remaining"]):
+            take_up_if_released(case)
+
+
+def take_up_if_released(case: Erasure) -> None:
+    """Puts the case back under unfinished work, even if it was dismissed, and opens a follow-up if it can."""
+    assert case.receipt
+    retained: list[Remaining] = [item for item in case.receipt["remaining"] if item.get("holds")]
+    if not retained:
+        return
+    in_force = holds.references()
+    freed = [item for item in retained if in_force.isdisjoint(item["holds"])]
+    # A later case that covered as much has taken on what this one retained.
+    is_taken_on = any(later.receipt and later.scope in ([], case.scope) for later in case.follow_ups.all())
+    if not freed or is_taken_on:
+        return
+    leftovers.reopen(case, freed, RELEASED)
+    case.facts["hold_released"] = True
+    states.save_facts([case])
+    if watching.is_active(case):
+        open_follow_up(case, by="system:holds")

@@ -1,0 +1,81 @@
+"""A case's side of the watch. One watch serves a case and its follow-ups."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import datetime
+
+from console.erasure import leftovers
+from console.erasure.reading import Reading
+from console.erasure.results import Result
+from console.erasure.subject import Scan
+from console.models import Erasure
+from console.watch import services as watch
+
+
+def first_case(case: Erasure) -> Erasure:
+    """The case that has the watch. A follow-up with another scope has one of its own."""
+    while case.follows and (case.follows.scope, case.follows.type) == (case.scope, case.type):
+        case = case.follows
+    return case
+
+
+def family(case: Erasure) -> list[Erasure]:
+    """The cases that share this one's watch, oldest first."""
+    found = [first_case(case)]
+    for member in found:
+        found += member.follow_ups.filter(scope=case.scope, type=case.type)
+    return sorted(found, key=lambda member: member.created_at)
+
+
+def is_active(case: Erasure) -> bool:
+    return watch.is_active(first_case(case))
+
+
+def begin(scan: Scan, read: Reading, *, searched_at: datetime) -> None:
+    """Call it as the case ends, before its identifiers are wiped."""
+    case = scan.case
+    watch.begin(
+        first_case(case),
+        as_of=read.as_of,
+        searched_at=searched_at,
+        terms=case.terms,
+        dossier=scan.dossier(),
+        answers=case.answers,
+    )
+
+
+def recall(case: Erasure, read: Reading) -> bool:
+    """Puts on a case that nobody typed for what the watch finds again. False if there is no watch."""
+    if not case.facts.pop("to_recall", False):
+        return True
+    recalled = watch.recall(first_case(case), also=list(_session_texts(read)))
+    if recalled is None:
+        return False
+    case.facts["recalled"] = True
+    case.terms = recalled.terms
+    if recalled.dossier:
+        case.person = asdict(recalled.dossier.person)
+        case.dossier = recalled.dossier.to_data()
+        case.answers = recalled.answers
+    return True
+
+
+def _session_texts(read: Reading) -> Iterator[str]:
+    for session in read.sessions or ():
+        yield from (session.title, *session.metadata, *session.metadata.values())
+
+
+def clear_warnings(case: Erasure, result: Result) -> None:
+    """Only what the watch recalled is known to be what was erased, so only that can show it to be gone."""
+    if result["problems"] or result["unread_stores"]:
+        return
+    if not all(item.get("holds") for item in result["remaining"]):
+        return
+    if case.facts.get("recalled"):
+        watch.clear(first_case(case))
+        for member in family(case):
+            if member.created_at <= case.created_at and not result["remaining"]:
+                leftovers.settle(member)
+    elif case.follows and case.state == Erasure.State.FINISHED and not is_active(case):
+        # Once the watch is over, a follow-up that was typed is the only way left.
+        watch.clear(first_case(case))
