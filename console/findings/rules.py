@@ -66,7 +66,7 @@ def save(rule: Rule, *, by: User) -> None:
         _check_room(rule)
         rule.actor = by.actor
         rule.saved_at = timezone.now()
-        rule.save()
+        rule.save(force_update=old is not None)
         _apply(old, rule)
     _log(by.actor, "change_rule" if old else "create_rule", rule)
 
@@ -140,10 +140,11 @@ def _apply(old: Rule | None, new: Rule | None) -> None:
     """Has the findings looked for, or judged, again."""
     kinds = {rule.kind for rule in (old, new) if rule}
     if _sought(old) != _sought(new):
-        if old:
-            Finding.objects.filter(kind=CUSTOM, rule=old.id).delete()
         if new and new.kind == CUSTOM:
+            # The old findings stay until the rescan replaces them, so that those it finds again are no news.
             Scan.objects.update(last_text_id=0)
+        elif old:
+            Finding.objects.filter(kind=CUSTOM, rule=old.id).delete()
     Finding.objects.filter(kind__in=kinds).update(stale=True, to_remove=False)
     # A change to one rule can put old text under another, and Remove is only for what appears afterwards.
     Rule.objects.filter(kind__in=kinds).update(since=timezone.now())

@@ -33,6 +33,9 @@ ArrivalHook = Callable[[list[tuple[str, str]]], None]
 _arrival_hooks: list[ArrivalHook] = []
 ChangeHook = Callable[[set[str]], None]
 _change_hooks: list[ChangeHook] = []
+# Is given stores from the API, and returns the ids of those that must stay out of the mirror.
+IgnoreHook = Callable[[Sequence[records.Store]], set[str]]
+_ignore_hooks: list[IgnoreHook] = []
 
 
 def on_arrival(hook: ArrivalHook) -> ArrivalHook:
@@ -44,6 +47,12 @@ def on_arrival(hook: ArrivalHook) -> ArrivalHook:
 def on_change(hook: ChangeHook) -> ChangeHook:
     """Registers a function that is given the ids of memories whose rows changed, in that transaction."""
     _change_hooks.append(hook)
+    return hook
+
+
+def ignores(hook: IgnoreHook) -> IgnoreHook:
+    """Registers a function that picks stores which are never copied."""
+    _ignore_hooks.append(hook)
     return hook
 
 
@@ -60,6 +69,8 @@ def _announce(arrivals: list[tuple[str, str]]) -> None:
 
 def stores(found: Sequence[records.Store], *, asked_at: datetime) -> None:
     """`asked_at` is when the request left. A row written since then knows better."""
+    ignored = {store_id for hook in _ignore_hooks for store_id in hook(found)}
+    found = [store for store in found if store.id not in ignored]
     ids = [store.id for store in found]
     with write_transaction():
         known = Store.objects.in_bulk(ids)

@@ -105,3 +105,19 @@ def test_a_job_says_so_rather_than_wait_out_an_hours_pause(clock):
     Limiter(Priority.TASK).pause(3600, write=False)
     with pytest.raises(RateLimited):
         Limiter(Priority.TASK).acquire(write=False)
+
+
+def test_following_sessions_shares_the_idle_fifth(clock):
+    limiters = [Limiter(priority) for priority in (Priority.SESSIONS, Priority.SESSION_STORES, Priority.IDLE)]
+    assert 35 <= busiest_minute(clock, limiters, write=False, turns=90) <= 40
+
+
+@pytest.mark.parametrize("busy", [Priority.IDLE, Priority.TASK])
+def test_following_sessions_waits_neither_for_the_sweep_nor_for_a_long_job(clock, settings, busy):
+    settings.CONSOLE_READS_PER_MINUTE = 600
+    for _ in range(100):
+        Limiter(busy).acquire(write=False)
+    before = clock.now
+    Limiter(Priority.SESSION_STORES).acquire(write=False)
+    Limiter(Priority.SESSIONS).acquire(write=False)
+    assert clock.now - before < 0.01
