@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console.erasure.views import case, listing, person, starting, terms
+from console.erasure.views import access, case, listing, person, starting, terms
 
 urlpatterns = [
     path("erasures/", listing.erasures, name="erasures"),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("erasures/approvals/", listing.next_approval, name="erasure_approvals"),
     path("erasures/<id:erasure_id>/", case.erasure, name="erasure"),
     path("erasures/<id:erasure_id>/receipt.json", case.receipt, name="receipt"),
+    path("erasures/<id:erasure_id>/document/", access.document, name="erasure_document"),
     path("erasures/<id:erasure_id>/answers/", person.answer, name="erasure_answer"),
     path("erasures/<id:erasure_id>/passages/<id:version_id>/", person.passage, name="erasure_passage"),
     path("erasures/<id:erasure_id>/matches/<int:match_id>/", terms.choose, name="erasure_choose"),

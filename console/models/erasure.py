@@ -21,6 +21,16 @@ class Flags(TypedDict, total=False):
     possible: str
 
 
+class Download(TypedDict):
+    """The last time that a person's document was downloaded."""
+
+    at: str
+    as_of: str
+    complete: bool
+    passages: int
+    struck: int
+
+
 class CaseFacts(TypedDict, total=False):
     """Ids, times and counts gathered on the way to the receipt. Never text."""
 
@@ -55,6 +65,7 @@ class CaseFacts(TypedDict, total=False):
     recalled: bool
     # A legal hold under which it retained something has been released.
     hold_released: bool
+    download: Download
 
 
 class Erasure(models.Model):

@@ -57,3 +57,31 @@ def test_erase_a_person_and_print_a_receipt_of_one_page(workspace, page):
     assert [session["title"] for session in workspace.sessions()] == ["Ticket 0 for [erased]"]
     check_looks(page, "person-receipt")
     assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="Letter"))) == 1
+
+
+def test_answer_an_access_request(workspace, page):
+    plant(workspace)
+    page.open("/erasures/new/")
+    page.get_by_role("link", name="An access request").click()
+    page.get_by_label("Reference").fill(REQUEST["reference"])
+    page.get_by_label("Names").fill(REQUEST["names"])
+    page.get_by_label("Customer numbers").fill(REQUEST["ids"])
+    page.get_by_role("button", name="Find this person").click()
+    page.locator(".undecided", has_text="Mr Röder").get_by_role("button", name="Someone else").click()
+    expect(page.get_by_role("heading", name="1 question")).to_be_visible()
+    check_looks(page, "access-preview")
+    page.locator(".undecided").get_by_role("button", name="It is them").click()
+    expect(page.get_by_role("heading", name="Every question is answered")).to_be_visible()
+    page.get_by_role("link", name="Read the document").click()
+    page.locator(".entry", has_text="courier").get_by_label("Strike out").check()
+    check_looks(page, "access-review")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the document").click()
+    page.get_by_role("button", name="Close as answered").click()
+    expect(page.get_by_text("Answered.")).to_be_visible()
+
+    page.goto("about:blank")
+    page.set_content(download.value.path().read_text())
+    expect(page.locator("main")).to_contain_text("Has diabetes")
+    expect(page.locator("main")).not_to_contain_text("courier")
+    check_looks(page, "access-document")

@@ -19,7 +19,7 @@ from console.mirror import sessions
 from console.models import Erasure
 from console.models.erasure import Flags
 from console.plans.draft import Invalid
-from console.text.people import Judge, MemoryResult, Person, Verdict
+from console.text.people import Judge, MemoryResult, Person, Question, Report, Verdict
 
 State = Erasure.State
 
@@ -28,7 +28,6 @@ ERASE = "erase"
 MENTIONS = "mentions"
 KEEP = "keep"
 
-_HASHED_KEY = re.compile(r"[0-9a-f]{16}")
 _SESSIONS_READ_AT_ONCE = 300
 
 
@@ -80,7 +79,8 @@ def change_due_date(case: Erasure, due_on: date, *, by: str) -> None:
 
 
 @contextmanager
-def _editing(case: Erasure) -> Iterator[None]:
+def editing(case: Erasure) -> Iterator[None]:
+    """Reloads a case at its preview, and saves it afterwards."""
     with write_transaction():
         case.refresh_from_db()
         if case.state != State.PREVIEW:
@@ -89,11 +89,27 @@ def _editing(case: Erasure) -> Iterator[None]:
         states.move(case, to=State.PREVIEW)
 
 
+def questions(case: Erasure, report: Report) -> list[Question]:
+    """A store that is surely theirs is asked about only where it would be deleted."""
+    if case.type == Erasure.Type.ACCESS:
+        return about_identity(report)
+    return report.questions
+
+
+def about_identity(report: Report) -> list[Question]:
+    return [each for each in report.questions if each.places[0].finding.verdict != Verdict.SURE]
+
+
+def is_key(sent: str) -> bool:
+    """Whether it has the form of a question's key, and so holds no text."""
+    return bool(re.fullmatch(r"[0-9a-f]{16}", sent))
+
+
 def answer(case: Erasure, answers: Mapping[str, bool], *, withdraw: Collection[str] = ()) -> None:
     """Answers questions, or single places, by their keys."""
-    if not all(map(_HASHED_KEY.fullmatch, answers)):
+    if not all(map(is_key, answers)):
         raise Invalid("That is not one of this case's questions.")
-    with _editing(case):
+    with editing(case):
         case.answers = {key: value for key, value in case.answers.items() if key not in withdraw} | dict(
             answers
         )
@@ -101,8 +117,8 @@ def answer(case: Erasure, answers: Mapping[str, bool], *, withdraw: Collection[s
 
 def tick(case: Erasure, *, listed: Collection[str], ticked: Collection[str]) -> None:
     """Of the `listed` identifiers and leads, only the `ticked` ones are looked for."""
-    with _editing(case):
-        unticked = {*case.person["unticked"], *filter(_HASHED_KEY.fullmatch, listed)} - set(ticked)
+    with editing(case):
+        unticked = {*case.person["unticked"], *filter(is_key, listed)} - set(ticked)
         person = Person(**case.person)
         given = {person.clue_key(kind, value) for kind, value in person.identifiers()}
         if given and given <= unticked:
@@ -111,7 +127,7 @@ def tick(case: Erasure, *, listed: Collection[str], ticked: Collection[str]) -> 
 
 
 def add_identifier(case: Erasure, typed: str) -> None:
-    with _editing(case):
+    with editing(case):
         person = Person(**case.person)
         identifiers.add_pasted(person, typed)
         identifiers.check(person)
@@ -121,7 +137,7 @@ def add_identifier(case: Erasure, typed: str) -> None:
 
 def choose_deletions(case: Erasure, *, listed: Collection[str], ticked: Collection[str]) -> None:
     """Of the `listed` sessions or archived memories, the `ticked` ones are to be deleted."""
-    with _editing(case):
+    with editing(case):
         for place_id in listed:
             case.answers.pop(deletion_key(place_id), None)
             if place_id in ticked:
@@ -171,7 +187,7 @@ def scan_for_page(case: Erasure) -> PersonScan:
     with suppress(ApiError, Invalid):
         for store_id in unread:
             sessions.refresh(store_id, most=_SESSIONS_READ_AT_ONCE)
-        with _editing(case):
+        with editing(case):
             case.facts["sessions_read"] = sorted({*case.facts.get("sessions_read", ()), *unread})
     return PersonScan(case, report_for(case))
 

@@ -1,20 +1,16 @@
 """Everything that holds a case's terms, as a ZIP."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from console import audit_log, budget
-from console.api.errors import Unavailable
-from console.api.limits import PAGE_SIZE
-from console.budget import Priority
+from console import audit_log
+from console.erasure import fresh
 from console.erasure.terms.subject import Terms
-from console.mirror import live, sync, timelines, tree
+from console.mirror import timelines, tree
 from console.models import Erasure, Match, Memory, Store, Version
 from console.models.fields import to_bytes
 from console.text import archive, spreadsheet
 from console.text.matching import Matcher
 from console.text.tokens import split_lines
-from console.thread_pool import parallel
 
 Row = tuple[object, ...]
 
@@ -41,7 +37,7 @@ def download(case: Erasure, *, by: str) -> bytes:
                 whole.update(tree.live(match.store_id).values_list("id", flat=True))
     others = set(case.matches.filter(choice=Match.Choice.OTHER).values_list("memory_id", flat=True))
     wanted = Memory.objects.filter(id__in=(whole | {match.memory_id for match in matches}) - others)
-    _check_live(list(wanted.values_list("store_id", "id")))
+    fresh.read_histories(list(wanted.values_list("store_id", "id")))
     files: list[archive.Entry] = []
     for memory in wanted.select_related("store").order_by("store_id", "path"):
         rows += _memory_rows(memory, matcher, files if memory.id in whole else None)
@@ -57,18 +53,6 @@ def _readme(case: Erasure) -> bytes:
         unread = ", ".join(case.facts["unread"]) or "the store list"
         coverage += f" INCOMPLETE: these could not be read: {unread}."
     return _README.format(reference=case.reference, coverage=coverage).encode()
-
-
-def _check_live(memories: list[tuple[str, str]]) -> None:
-    """Lists each memory's versions, or a whole store's where that takes fewer calls."""
-    per_store = Counter(store_id for store_id, _ in memories)
-    sizes = {store_id: Version.objects.filter(store_id=store_id).count() for store_id in per_store}
-    whole = [key for key, count in per_store.items() if count > 2 * sizes[key] / PAGE_SIZE + 3]
-    if whole and not sync.run(whole, full=True).complete:
-        raise Unavailable
-    api = budget.get_client(Priority.TASK)
-    singly = [ids for ids in memories if ids[0] not in whole]
-    parallel(lambda ids: live.history(*ids, api, whole=True), singly)
 
 
 def _store_rows(store: Store, match: Match, matcher: Matcher) -> Iterator[Row]:

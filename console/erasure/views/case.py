@@ -7,6 +7,7 @@ from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
+from console import actors
 from console.erasure import approval, cases, follow_ups, leftovers, receipts, watching
 from console.erasure.forms import CaseForm
 from console.erasure.person import requests
@@ -58,6 +59,9 @@ def erasure(request: Request, erasure_id: str) -> HttpResponse:
     if case.state == State.FINISHED and case.receipt:
         context["terms"] = form.options["terms"]
         return render(request, "erasure/receipt.html", context | _receipt_context(case, case.receipt))
+    if case.state == State.ANSWERED:
+        context["by"] = actors.name(case.actor)
+        return render(request, "erasure/access/answered.html", context)
     return render(request, "erasure/working.html", context)
 
 

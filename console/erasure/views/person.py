@@ -34,8 +34,10 @@ def _context(request: Request, case: Erasure) -> dict[str, Any]:
     scan = requests.scan_for_page(case)
     report = scan.report
     sorter = cards.Cards(scan)
-    page = paging.paged(request, sorter.changed_memories(), _MEMORIES_A_PAGE)
-    questions = report.questions
+    changed = sorter.changed_memories() if case.type == Erasure.Type.PERSON else []
+    page = paging.paged(request, changed, _MEMORIES_A_PAGE)
+    asked = requests.questions(case, report)
+    questions = asked
     if len(questions) > _QUESTIONS_SHOWN:
         questions = sorted(questions, key=lambda question: not question.is_open)[:_QUESTIONS_SHOWN]
     kept = sorter.kept()
@@ -46,8 +48,8 @@ def _context(request: Request, case: Erasure) -> dict[str, Any]:
         "clues": [(clue, report.hits[clue.key]) for clue in report.clues],
         "forms": report.forms.most_common(),
         "questions": [sorter.question(question) for question in questions],
-        "open_count": len(report.open_questions),
-        "more_questions": len(report.questions) - len(questions),
+        "open_count": sum(question.is_open for question in asked),
+        "more_questions": len(asked) - len(questions),
         "page": page,
         "memories": [sorter.memory(result) for result in page.items],
         "kept": [sorter.place(place) for place in kept[:_KEPT_SHOWN]],
@@ -86,6 +88,7 @@ def _changes(scan: PersonScan) -> dict[str, Any]:
             for session in todo.own_sessions[:_SESSIONS_SHOWN]
         ],
         "session_count": len(todo.sessions),
+        "own_store_count": len(todo.own_stores),
         "own_session_count": len(todo.own_sessions),
         "totals": work.totals(todo.matches),
         "place_count": len(todo.places()),
@@ -93,7 +96,7 @@ def _changes(scan: PersonScan) -> dict[str, Any]:
     }
 
 
-def _open_request(erasure_id: str) -> Erasure:
+def open_request(erasure_id: str) -> Erasure:
     case = get_object_or_404(Erasure.objects.exclude(type=Erasure.Type.TEXT), id=erasure_id)
     if case.state not in (State.PREVIEW, State.APPROVAL):
         raise Invalid("This preview has ended. Reload the page.")
@@ -102,7 +105,7 @@ def _open_request(erasure_id: str) -> Erasure:
 
 @requires(Role.COMPLIANCE, "POST")
 def answer(request: Request, erasure_id: str) -> HttpResponse:
-    case = _open_request(erasure_id)
+    case = open_request(erasure_id)
     form = AnswerForm(request.POST)
     context: dict[str, Any] = {}
     try:
@@ -141,7 +144,7 @@ def _apply(request: Request, case: Erasure, form: AnswerForm) -> None:
 @requires(Role.COMPLIANCE)
 def passage(request: Request, erasure_id: str, version_id: str) -> HttpResponse:
     """A passage of an old version, after the live check."""
-    _open_request(erasure_id)
+    open_request(erasure_id)
     window = PassageForm(request.GET).window()
     version = live.checked(Version.objects.filter(id=version_id)).get(version_id)
     context = {}

@@ -27,7 +27,7 @@ def new(request: Request) -> HttpResponse:
     case_type = earlier.type if earlier else start.options["type"]
     if request.method == "POST" and start.options["do"] == "person":
         return _request_page(request, _filled_from_terms(start), Erasure.Type.PERSON, None)
-    if case_type == Erasure.Type.PERSON:
+    if case_type in (Erasure.Type.PERSON, Erasure.Type.ACCESS):
         return _person(request, Erasure.Type(case_type), earlier)
     if case_type == Erasure.Type.TEXT or request.method == "POST":
         return _text(request, start, earlier)

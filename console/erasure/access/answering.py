@@ -1,0 +1,80 @@
+"""Reading a person's places fresh, downloading their document, and closing an access request."""
+
+from collections.abc import Collection
+
+from console import audit_log
+from console.db.transactions import write_transaction
+from console.erasure import fresh, reading, states
+from console.erasure.access.document import Document, strike_key
+from console.erasure.person import requests
+from console.erasure.person.subject import report_for
+from console.erasure.results import stamp
+from console.mirror import sync
+from console.models import Erasure, Store
+from console.models.erasure import Download
+from console.plans.draft import Invalid
+from console.text.people import Report
+
+CHANGED = "What is held has changed since you opened this page, so nothing was downloaded. Read it again."
+
+
+def read_document(case: Erasure) -> Document:
+    """Raises `ApiError` rather than let a redacted text through."""
+    if Store.objects.count() <= reading.FEW_STORES:
+        sync.run()
+    elif affected := _stores(report_for(case)):
+        sync.run(sorted(affected))
+    fresh.read_histories([(memory.store_id, memory.memory_id) for memory in report_for(case).memories])
+    return Document(case, report_for(case))
+
+
+def _stores(report: Report) -> set[str]:
+    return {each.store.id for each in report.stores} | {each.store_id for each in report.memories}
+
+
+def open_questions(document: Document) -> int:
+    """How many unanswered questions keep something out of the document."""
+    asked = requests.about_identity(document.report)
+    return sum(question.is_open for question in asked)
+
+
+def strike(case: Erasure, keys: Collection[str]) -> None:
+    """Leaves these entries out of the document, and no others."""
+    with requests.editing(case):
+        others = {key: value for key, value in case.answers.items() if not key.startswith(strike_key(""))}
+        case.answers = others | {strike_key(key): True for key in keys if requests.is_key(key)}
+
+
+def record_download(document: Document, *, seen: str, by: str) -> None:
+    """Call it before the file is handed over. `seen` is the digest of what the officer read."""
+    case = document.case
+    if seen != document.digest():
+        raise Invalid(CHANGED)
+    with requests.editing(case):
+        case.facts["download"] = Download(
+            at=stamp(document.made_at),
+            as_of=stamp(document.as_of),
+            complete=document.complete and not open_questions(document),
+            passages=len(document.included),
+            struck=len(document.entries) - len(document.included),
+        )
+    store_ids = {passage.store_id for entry in document.included for passage in entry.found}
+    for store_id in store_ids or {""}:
+        audit_log.record(by, "download", store_id=store_id, target=case.id, reference=case.reference)
+
+
+def close(case: Erasure, *, by: str) -> None:
+    with write_transaction():
+        case.refresh_from_db()
+        if case.type != Erasure.Type.ACCESS or case.state != Erasure.State.PREVIEW:
+            raise Invalid("Only an open access request can be closed as answered.")
+        if "download" not in case.facts:
+            raise Invalid("Download the document first, as it cannot be made once the request is closed.")
+        if not case.facts["download"]["complete"]:
+            raise Invalid(
+                "The document that was downloaded may lack something, as a question was open or a store "
+                "could not be read. Deal with that, and download it again."
+            )
+        case.actor = by
+        states.wipe(case, to=Erasure.State.ANSWERED)
+    states.log(case, by, "answered")
