@@ -7,18 +7,22 @@ from tests.erasure.roeder import AFTER, CALLS, REQUEST, plant, store_ids
 from tests.support import contents, write_versions
 
 
+def fill_in(page):
+    page.get_by_label("Reference").fill(REQUEST["reference"])
+    page.get_by_label("Names").fill(REQUEST["names"])
+    page.get_by_label("E-mail addresses").fill(REQUEST["emails"])
+    page.get_by_label("Phone numbers").fill(REQUEST["phones"])
+    page.get_by_label("Customer numbers").fill(REQUEST["ids"])
+
+
 def test_erase_a_person_and_print_a_receipt_of_one_page(workspace, page):
     stores = plant(workspace)
     write_versions(workspace, stores.team, "/old.md", "Quince for t.roeder@example.org today.\n", "Done.\n")
     for number in range(60):
         workspace.create_session(f"Ticket {number} for C-88231" if number < 2 else "Chat", [stores.own])
     page.open("/erasures/new/")
-    page.get_by_role("link", name="A person").click()
-    page.get_by_label("Reference").fill(REQUEST["reference"])
-    page.get_by_label("Names").fill(REQUEST["names"])
-    page.get_by_label("E-mail addresses").fill(REQUEST["emails"])
-    page.get_by_label("Phone numbers").fill(REQUEST["phones"])
-    page.get_by_label("Customer numbers").fill(REQUEST["ids"])
+    page.get_by_role("link", name="A person to erase").click()
+    fill_in(page)
     check_looks(page, "person-new")
     page.get_by_role("button", name="Find this person").click()
     expect(page.get_by_role("heading", name="3 questions")).to_be_visible(timeout=20_000)
@@ -63,9 +67,7 @@ def test_answer_an_access_request(workspace, page):
     plant(workspace)
     page.open("/erasures/new/")
     page.get_by_role("link", name="An access request").click()
-    page.get_by_label("Reference").fill(REQUEST["reference"])
-    page.get_by_label("Names").fill(REQUEST["names"])
-    page.get_by_label("Customer numbers").fill(REQUEST["ids"])
+    fill_in(page)
     page.get_by_role("button", name="Find this person").click()
     page.locator(".undecided", has_text="Mr Röder").get_by_role("button", name="Someone else").click()
     expect(page.get_by_role("heading", name="1 question")).to_be_visible()
