@@ -1,6 +1,7 @@
 """Filters and tags that every template has."""
 
-from datetime import datetime, timedelta
+from collections.abc import Mapping
+from datetime import datetime, timedelta, tzinfo
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,6 +13,8 @@ from django.utils.safestring import SafeString, mark_safe
 
 from console.text import visible
 from console.text.markup import inline_html
+from console.web import time_zones
+from console.web.forms import ZoneField
 
 register = template.Library()
 
@@ -59,10 +62,10 @@ def duration(span: timedelta) -> str:
 
 @register.filter
 def when(moment: datetime | str | None) -> str:
-    """A relative time. The page's script turns its title into local time."""
+    """A relative time, with the exact one on hover."""
     if not moment:
         return "never"
-    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    moment = _as_time(moment)
     age = timezone.now() - moment
     relative = f"{duration(age)} ago" if age > timedelta() else f"in {duration(age)}"
     return format_html(
@@ -74,9 +77,27 @@ def when(moment: datetime | str | None) -> str:
 
 
 @register.filter
-def exact(moment: datetime | str) -> str:
-    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
-    return f"{moment:%Y-%m-%d %H:%M:%S} UTC"
+def exact(moment: datetime | str, zone: tzinfo | None = None) -> str:
+    return time_zones.exact(_as_time(moment), zone)
+
+
+def _as_time(moment: datetime | str) -> datetime:
+    if isinstance(moment, str):
+        return datetime.fromisoformat(moment)
+    return moment
+
+
+@register.filter
+def zone_name(zone: tzinfo | str) -> str:
+    return str(zone).replace("_", " ")
+
+
+@register.simple_tag
+def filter_zone(options: Mapping[str, str] | None) -> str:
+    """The zone of a date filter: the one its dates were given in, or the browser's while it has none."""
+    if options and (options.get("since") or options.get("until")):
+        return str(ZoneField.zone(options.get("zone", "")))
+    return timezone.get_current_timezone_name()
 
 
 @register.filter

@@ -1,7 +1,7 @@
 """Restores a store to what it held at a time."""
 
 from bisect import bisect_right
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 
 from django.db.models import Q
 from django.utils import timezone
@@ -14,20 +14,33 @@ from console.plans.steps import check_writable
 from console.undo.changes import Change, held, last_text_id, removal, rewrite
 from console.undo.drafting import Drafter, past_retention
 from console.undo.facts import RESTORE_STORE, RestoreFacts
+from console.web import time_zones
 
 START_EXPIRED = "The start of this memory's history has expired, so what it held at that time is not known."
 DELETION_UNDATED = "It is not known whether this memory was deleted before or after that time."
 
 
-def valid_time(typed: str, *, in_utc: bool = False) -> datetime:
-    """`in_utc` is for a field whose label says so. Elsewhere a guessed zone could be hours off."""
+def valid_time(typed: str, zone: tzinfo | None = None) -> datetime:
+    """`zone` is for a field whose label names it. Elsewhere a guessed zone could be hours off."""
     try:
         time = datetime.fromisoformat(typed.strip())
-        if time.tzinfo is None and not in_utc:
-            raise Invalid("Give the time a zone, such as 2027-01-31T09:30Z or 2027-01-31T10:30+01:00.")
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+        if time.tzinfo is None:
+            time = _in_zone(time, zone)
+        return time.astimezone(UTC)
     except (ValueError, OverflowError):
         raise Invalid("Write the date and time in the form 2027-01-31T09:30Z.") from None
+
+
+def _in_zone(time: datetime, zone: tzinfo | None) -> datetime:
+    if zone is None:
+        raise Invalid("Give the time a zone, such as 2027-01-31T09:30Z or 2027-01-31T10:30+01:00.")
+    time = time.replace(tzinfo=zone)
+    if time.utcoffset() != time.replace(fold=1).utcoffset():
+        raise Invalid(
+            "The clocks changed then, so that time came twice or not at all. "
+            "Give an earlier time, or choose a change from the list."
+        )
+    return time
 
 
 def plan(store_id: str, to: datetime, drafter: Drafter) -> Draft:
@@ -57,7 +70,7 @@ def _check(store: Store, to: datetime) -> None:
     if to > max(timezone.now(), store.last_write_at or store.created_at):
         raise Invalid("That time is in the future.")
     if to < store.created_at and not store.versions.filter(created_at__lte=to).exists():
-        raise Invalid(f"The store did not exist until {store.created_at:%Y-%m-%d %H:%M:%S} UTC.")
+        raise Invalid(f"The store did not exist until {time_zones.exact(store.created_at)}.")
 
 
 def _change(history: History, to: datetime) -> Change | None:

@@ -34,7 +34,7 @@ def restore_store(request: Request, store_id: str) -> HttpResponse:
     form = RestoreForm(posted(request))
     if form.is_valid():
         try:
-            draft = restore.plan(store_id, form.cleaned_data["to"], Drafter(Priority.PAGE))
+            draft = restore.plan(store_id, form.cleaned_data["time"], Drafter(Priority.PAGE))
             return redirect(executor.propose(draft, by=request.user.actor))
         except Invalid as error:
             form.add_error("to", str(error))

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils import timezone
 
 from console.models import Role
 from console.web import navigation
@@ -14,6 +15,7 @@ def page(request: HttpRequest) -> dict[str, object]:
         "sandbox": settings.CONSOLE_SANDBOX,
         "read_only": not writable,
         "capacity": settings.CONSOLE_STORE_CAPACITY,
+        "time_zone": timezone.get_current_timezone_name(),
         "section": request.path.split("/")[1],
         "section_counts": navigation.counts,
         "has": {name: role >= Role[name.upper()] for name in ("viewer", "editor", "compliance", "admin")},

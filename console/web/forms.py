@@ -3,15 +3,17 @@
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.http import HttpRequest, QueryDict
-from django.utils import timezone
 
 from console.plans.draft import Invalid
 from console.text.endings import from_editor, to_editor
+from console.web import time_zones
 
 _KEY_CHARS = 100
+_UNKNOWN_ZONE = "The console does not know this time zone. Open the page anew, and try again."
 
 
 def submitted(request: HttpRequest) -> QueryDict:
@@ -65,6 +67,18 @@ class KeysField(KeyField):
         return [key for key in map(_as_key, value or ()) if key]
 
 
+class ZoneField(KeyField):
+    """The name of the time zone that a form's labels showed. A form that names none is in UTC."""
+
+    def validate(self, value: str) -> None:
+        if value and not time_zones.named(value):
+            raise forms.ValidationError(_UNKNOWN_ZONE)
+
+    @staticmethod
+    def zone(name: str) -> ZoneInfo:
+        return time_zones.named(name) or time_zones.UTC
+
+
 def _as_key(value: str | None) -> str:
     return (value or "").replace("\0", "")[:_KEY_CHARS]
 
@@ -85,15 +99,27 @@ class DaysForm(OptionsForm):
 
     since = forms.DateField(required=False, input_formats=["%Y-%m-%d"])
     until = forms.DateField(required=False, input_formats=["%Y-%m-%d"])
+    zone = ZoneField()
+
+    def clean(self) -> None:
+        if not self.cleaned_data.get("since") and not self.cleaned_data.get("until"):
+            # Without a date the zone filters nothing.
+            self.cleaned_data["zone"] = ""
 
     def period(self) -> tuple[datetime | None, datetime | None]:
         """The start of the day `since`, and the end of the day `until`."""
-        if self.has_error("since") or self.has_error("until") or self.options["until"] == date.max:
+        since = self.options["since"]
+        until = self.options["until"]
+        # The calendar's first and last days have no start or end in some zones.
+        if self.has_error("since") or self.has_error("until") or {since, until} & {date.min, date.max}:
             raise Invalid("Write dates as year-month-day, such as 2027-01-31.")
-        return _start_of(self.options["since"]), _start_of(self.options["until"], days_later=1)
+        if self.has_error("zone") and (since or until):
+            raise Invalid(_UNKNOWN_ZONE)
+        zone = ZoneField.zone(self.options["zone"])
+        return _start_of(since, zone), _start_of(until, zone, days_later=1)
 
 
-def _start_of(day: date | None, *, days_later: int = 0) -> datetime | None:
+def _start_of(day: date | None, zone: ZoneInfo, *, days_later: int = 0) -> datetime | None:
     if day is None:
         return None
-    return timezone.make_aware(datetime.combine(day + timedelta(days=days_later), time()))
+    return datetime.combine(day + timedelta(days=days_later), time(), zone).astimezone(time_zones.UTC)

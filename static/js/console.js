@@ -1,5 +1,9 @@
-// What every page does. Nothing here writes to browser storage.
+// What every page does. All that it keeps in the browser is one cookie, with the name of the time zone.
 "use strict";
+
+const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const secure = location.protocol === "https:" ? "; secure" : "";
+document.cookie = `time_zone=${timeZone}; path=/; max-age=${365 * 24 * 3600}; samesite=lax${secure}`;
 
 const on = (type, selector, handle) =>
   document.addEventListener(type, (event) => {
