@@ -78,6 +78,7 @@ if CONSOLE_PUBLIC_URL.startswith("https:"):
 FEATURES = [
     "accounts",
     "alerts",
+    "api_check",
     "audit",
     "cleanup",
     "erasure",

@@ -1,4 +1,5 @@
 from console.models.alerts import Alert, AlertKey, Delivery, Trouble
+from console.models.api_check import ApiCheck
 from console.models.audit import AuditEvent
 from console.models.erasure import Erasure, Match
 from console.models.findings import Finding, FoundValue, Printed, Rule, Scan, Verdict
@@ -26,6 +27,7 @@ from console.models.watch import Unchecked, Watch
 __all__ = [
     "Alert",
     "AlertKey",
+    "ApiCheck",
     "Attachment",
     "AuditEvent",
     "Bucket",

@@ -1,9 +1,11 @@
 """Each endpoint, as a function from a request to a call on the workspace."""
 
+from dataclasses import replace
+
 from console.sandbox import checks
 from console.sandbox.deployments import DEPLOYMENT_STATUSES
 from console.sandbox.dreams import DREAM_STATUSES
-from console.sandbox.paging import Page
+from console.sandbox.paging import EARLIEST, LATEST, Page
 from console.sandbox.request import Request
 from console.sandbox.routing import Router
 from console.sandbox.sessions import SESSION_STATUSES
@@ -23,7 +25,10 @@ _SESSION_FILTERS = ("statuses[]", "memory_store_id", "agent_id", "agent_version"
 
 
 def _page(workspace: Workspace, request: Request) -> Page:
-    return request.page(short=workspace.quirks.short_pages)
+    page = request.page(short=workspace.quirks.short_pages)
+    if workspace.quirks.ignores_time_filters:
+        return replace(page, since=EARLIEST, until=LATEST)
+    return page
 
 
 def _in_view(memory: Json, full: bool) -> Json:

@@ -1,4 +1,4 @@
-"""Switches for behaviour that the API leaves unconfirmed, or that is odd but allowed."""
+"""Switches for behaviour that the API leaves unconfirmed, that is odd but allowed, or that is wrong."""
 
 from dataclasses import dataclass
 
@@ -27,3 +27,8 @@ class Quirks:
     required_key: str | None = None
     required_workspace: str | None = None
     clock_offset: float = 0.0
+    # Each of these breaks a rule of the API.
+    ignores_preconditions: bool = False
+    heads_redactable: bool = False
+    redaction_keeps_text: bool = False
+    ignores_time_filters: bool = False

@@ -61,12 +61,12 @@ class Versions(Stores):
             self._check_redactable(row)
             if row["redacted_at"] is None:
                 self.db.run(
-                    "UPDATE versions SET text = NULL, redacted_at = ?, redacted_by = ? WHERE id = ?",
+                    "UPDATE versions SET redacted_at = ?, redacted_by = ? WHERE id = ?",
                     self._time(at),
                     pack_actor(by or _SOMEONE_ELSE),
                     version_id,
                 )
-                self.db.erase_texts("?", row["text"])
+                self._drop_text(row)
             return self.version(store_id, version_id)
 
     def expire(self, version_ids: Iterable[str]) -> None:
@@ -86,6 +86,11 @@ class Versions(Stores):
             self.expire(row["id"] for row in rows)
         return len(rows)
 
+    def _drop_text(self, row: Row) -> None:
+        if not self.quirks.redaction_keeps_text:
+            self.db.run("UPDATE versions SET text = NULL WHERE id = ?", row["id"])
+            self.db.erase_texts("?", row["text"])
+
     def _version_row(self, store_id: str, version_id: str, *, full: bool) -> Row:
         store = self._store_row(store_id)["number"]
         row = self.db.row(f"{_select('id', full)} WHERE v.id = ? AND v.store = ?", version_id, store)
@@ -99,7 +104,7 @@ class Versions(Stores):
         return row is not None and row["head"] == version_id
 
     def _check_redactable(self, row: Row) -> None:
-        if self._is_head(row["id"]):
+        if self._is_head(row["id"]) and not self.quirks.heads_redactable:
             raise self._refusal("The current version of a live memory cannot be redacted.")
         if row["redacted_at"] is not None and self.quirks.redact_twice_fails:
             raise self._refusal("The version is already redacted.")

@@ -66,7 +66,7 @@ class Writes(Memories):
             data = old["content"] if content is None else checks.content(content)
             path = old["path"].decode() if path is None else checks.path(path)
             if (path.encode(), data) != (old["path"], old["content"]):
-                _check_precondition(old, expected_sha256)
+                self._check_precondition(old, expected_sha256)
                 change = _Change("modified", path, data, pack_actor(by), self._after(old, at))
                 self._modify(store, old, change)
             return self.memory(store_id, memory_id)
@@ -82,7 +82,7 @@ class Writes(Memories):
         with self.db.write_transaction():
             store = self._store_row(store_id)
             old = self._memory_row(store, memory_id, full=False)
-            _check_precondition(old, expected_sha256)
+            self._check_precondition(old, expected_sha256)
             change = _Change("deleted", old["path"].decode(), None, pack_actor(by), self._after(old, at))
             self._add_version(store, memory_id, change)
             self.db.run("DELETE FROM memories WHERE store = ? AND id = ?", store["number"], memory_id)
@@ -175,7 +175,6 @@ class Writes(Memories):
         sql = "SELECT id FROM versions WHERE store = ? AND memory_id = ? AND created_at < ?"
         self.expire(row["id"] for row in self.db.rows(sql, store["number"], memory_id, time))
 
-
-def _check_precondition(memory: Row, expected_sha256: str | None) -> None:
-    if expected_sha256 is not None and expected_sha256 != memory["digest"].hex():
-        raise Refusal(409, "The memory's content has changed.", "memory_precondition_failed_error")
+    def _check_precondition(self, memory: Row, expected_sha256: str | None) -> None:
+        if expected_sha256 not in (None, memory["digest"].hex()) and not self.quirks.ignores_preconditions:
+            raise Refusal(409, "The memory's content has changed.", "memory_precondition_failed_error")
