@@ -1,6 +1,7 @@
 """The document that tells a person what is held about them.
 
-It names no store, and no path but those of their own memories, as either can name somebody else.
+It gives the names of their own stores and the paths of their own memories, but no others, as those
+can name somebody else.
 """
 
 import json
@@ -80,7 +81,8 @@ class Document:
                 passage
             )
         order = (_OWN_RECORDS, _PARTS, _MENTIONS)
-        return sorted(entries.values(), key=lambda entry: order.index(entry.section))
+        # Below an entry with a title, one without would seem to belong to it.
+        return sorted(entries.values(), key=lambda entry: (order.index(entry.section), bool(entry.title)))
 
     @property
     def included(self) -> list[Entry]:

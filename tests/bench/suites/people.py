@@ -7,7 +7,6 @@ from statistics import median
 from tests.bench.lab import Row, at_most
 from tests.customers import scoring
 from tests.customers.generator import WORDINGS, generate
-from tests.erasure import roeder
 from tests.erasure.planted import Planted, as_list
 
 LANGUAGES = ("en", "de")
@@ -24,7 +23,7 @@ def measure(labs):
     for language in LANGUAGES:
         yield from _through_the_api(labs.new(), generate(seed, language), language)
     for size in ("large", "wide"):
-        yield from _preview(labs.copy(getattr(labs, size)), size)
+        yield from _preview(labs.copy(getattr(labs, size)), generate(seed, "en"), size)
 
 
 def _gone(what, total, left, share):
@@ -67,12 +66,14 @@ def _through_the_api(lab, world, language):
     yield _none(f"Bystanders changed, files broken, false Complete, {name}", *faults)
 
 
-def _preview(lab, size):
-    roeder.plant(lab.workspace)
+def _preview(lab, world, size):
+    Planted(lab.workspace, world.workspace)
+    person = world.customers[0].person()
+    request = {kind: "\n".join(getattr(person, kind)) for kind in ("names", "emails", "phones", "ids")}
     lab.run("sync", latency=0)
     with lab.serving() as site:
         began = time.perf_counter()
-        opened = site.post("/erasures/new/", type="erase", do="find", **roeder.REQUEST)
+        opened = site.post("/erasures/new/", type="erase", do="find", reference="BENCH-4", **request)
         path = opened.url.removeprefix(site.url)
         while "Will be erased" not in site.get(path).text:
             time.sleep(0.1)
