@@ -44,7 +44,7 @@ class Row:
 
 def rows(alerts: list[Alert]) -> list[Row]:
     undelivered = set(_failing().filter(alert__in=alerts).values_list("alert_id", flat=True))
-    return [Row(alert, kinds.sentence(alert.kind, alert.count), alert.id in undelivered) for alert in alerts]
+    return [Row(alert, kinds.sentence([alert]), alert.id in undelivered) for alert in alerts]
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """What an alert can be about. Its words are fixed here, so that none can come from a memory."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from console.models import Role
+from console.models import Alert, Role
+from console.models.findings import KINDS
 
 
 class Kind(StrEnum):
@@ -75,18 +77,19 @@ WORDINGS = {
 }
 
 
-def sentence(kind: str, count: int) -> str:
-    wording = WORDINGS[Kind(kind)]
-    if count == 1:
-        return wording.one
-    return wording.many.format(count=f"{count:,}")
-
-
-def total(kind: str, counts: list[int]) -> int:
-    """The count of several alerts told as one. Those about the sync count the same stores again."""
+def sentence(alerts: Sequence[Alert]) -> str:
+    """Tells of one alert, or of several of one kind together."""
+    kind = Kind(alerts[0].kind)
+    count = sum(alert.count for alert in alerts)
     if kind == Kind.SYNC_FAILING:
-        return counts[-1]
-    return sum(counts)
+        # Each counts the same stores again.
+        count = alerts[-1].count
+    said = WORDINGS[kind].one if count == 1 else WORDINGS[kind].many.format(count=f"{count:,}")
+    about = {name for alert in alerts for name in alert.about.split()}
+    labels = [label for name, label in KINDS.items() if name in about]
+    if labels:
+        said += f" ({', '.join(labels)})"
+    return said
 
 
 def shown_to(role: int) -> list[Kind]:

@@ -20,6 +20,7 @@ def raise_alert(kind: Kind, *, key: str, link: str, count: int = 1, list_link: s
     alerts of a kind become one, their counts add up and it leads to `list_link`, or else to the first link.
     It only writes rows, so call it inside the transaction that records the cause.
     """
+    # Before the key is used up.
     _check_links(link, list_link)
     with write_transaction():
         _, is_new = AlertKey.objects.get_or_create(kind=kind, key=key)
@@ -28,14 +29,16 @@ def raise_alert(kind: Kind, *, key: str, link: str, count: int = 1, list_link: s
         return is_new
 
 
-def add(kind: Kind, *, count: int, link: str, list_link: str = "") -> None:
-    """As `raise_alert`, for a caller that keeps its own record of what has been alerted."""
+def add(kind: Kind, *, count: int, link: str, list_link: str = "", about: Iterable[str] = ()) -> None:
+    """As `raise_alert`, for a caller that knows what has been alerted. `about` are kinds of finding."""
+    _check_links(link, list_link)
     with write_transaction():
         gathering = Alert.objects.filter(kind=kind, released_at=None).first()
         if gathering is None:
-            Alert.objects.create(kind=kind, count=count, link=link)
+            Alert.objects.create(kind=kind, count=count, link=link, about=" ".join(set(about)))
             return
         gathering.count += count
+        gathering.about = " ".join({*gathering.about.split(), *about})
         gathering.grown_at = timezone.now()
         gathering.seen_at = None
         if list_link and link != gathering.link:

@@ -110,8 +110,8 @@ def _message(alerts: Sequence[Alert]) -> tuple[str, str]:
         by_kind.setdefault(alert.kind, []).append(alert)
     sentences = []
     lines = []
-    for kind, group in by_kind.items():
-        sentences.append(kinds.sentence(kind, kinds.total(kind, [alert.count for alert in group])))
+    for group in by_kind.values():
+        sentences.append(kinds.sentence(group))
         link = group[0].link if len(group) == 1 else reverse("alerts")
         lines.append(f"{sentences[-1]}: {settings.CONSOLE_PUBLIC_URL}{link}")
     subject = sentences[0] if len(sentences) == 1 else f"{len(sentences)} alerts"

@@ -44,5 +44,7 @@ def _alert(values: QuerySet[FoundValue]) -> None:
         if count:
             listing = reverse("findings")
             link = new.get().get_absolute_url() if count == 1 else listing
-            alerts.add(alerts.Kind.FINDING, count=count, link=link, list_link=listing)
+            found = Finding.objects.filter(digest__in=new.values("digest"))
+            kinds = set(found.values_list("kind", flat=True).distinct())
+            alerts.add(alerts.Kind.FINDING, count=count, link=link, list_link=listing, about=kinds)
         values.update(told=Told.YES)

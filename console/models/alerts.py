@@ -10,6 +10,8 @@ class Alert(models.Model):
     kind = models.CharField(max_length=40)
     count = models.IntegerField()
     link = models.CharField(max_length=300)
+    # The kinds of finding that it is about, separated by spaces.
+    about = models.CharField(max_length=300, default="", db_default="")
     raised_at = models.DateTimeField(default=timezone.now, db_index=True)
     grown_at = models.DateTimeField(default=timezone.now)
     released_at = models.DateTimeField(null=True, db_index=True)

@@ -40,7 +40,7 @@ def test_a_leaked_token_is_told_once_by_http_and_mail_without_text_path_or_name(
     worker.once()
     [posted] = hook.messages
     link = Alert.objects.get().link
-    assert posted.endswith(f"\n1 new finding needs attention: http://localhost:8000{link}")
+    assert posted.endswith(f"\n1 new finding needs attention (Secret): http://localhost:8000{link}")
     # One mail for each of the two recipients.
     assert [message.strip() for message in mail.messages] == [posted, posted]
     assert not any(word in posted for word in ("Ann", "payroll", "ghp_", "Deploy"))
