@@ -1,7 +1,9 @@
-"""Runs a check. It writes to the API without a plan, as a plan would copy the store and guard each write."""
+"""Runs a check. It writes to the API without a plan, as it must send what the executor never would."""
 
 from collections.abc import Callable
 from contextlib import suppress
+
+from django.conf import settings
 
 from console import audit_log, budget
 from console.api.errors import ApiError
@@ -54,6 +56,8 @@ def tidy_up() -> None:
     """Ends the checks whose process died, and deletes the stores that remain. The caller holds the lease."""
     for check in ApiCheck.objects.filter(state=ApiCheck.State.RUNNING):
         end(check, STOPPED)
+    if settings.CONSOLE_READ_ONLY:
+        return
     for check in ApiCheck.objects.exclude(store_sent_at=None):
         _delete_store(check, _writer())
 

@@ -62,7 +62,7 @@ def run_waiting(wait: float) -> None:
 
 def tidy_up(wait: float) -> None:
     untidy = ApiCheck.objects.filter(Q(state=State.RUNNING) | Q(store_sent_at__isnull=False))
-    if settings.CONSOLE_READ_ONLY or not untidy.exists():
+    if not untidy.exists():
         return
     with suppress(leases.Busy), leases.hold(running.LEASE, wait=wait):
         running.tidy_up()

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from console.text.align import Change, align
 from console.text.tokens import split_lines
 
-__all__ = ["Diff", "compare", "line_counts", "split_lines"]
-
 
 @dataclass(frozen=True, repr=False)  # A repr would put memory text in tracebacks and logs.
 class Diff:

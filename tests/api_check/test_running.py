@@ -85,7 +85,7 @@ def test_the_store_is_deleted_after_a_failure_or_a_lost_reply(sandbox, store, fa
     assert store_ids(sandbox.workspace) == {store}
 
 
-def test_a_store_that_cannot_be_deleted_is_named_and_the_worker_deletes_it_later(sandbox):
+def test_a_store_that_cannot_be_deleted_is_named_and_the_worker_deletes_it_later(sandbox, settings):
     fault = Fault(method="DELETE", path=r"/memstore_\w+$", status=500, times=None)
     sandbox.faults.append(fault)
     ran = command("check_api", "--apply")
@@ -93,6 +93,10 @@ def test_a_store_that_cannot_be_deleted_is_named_and_the_worker_deletes_it_later
     assert ran.code == 1
     assert f"{left} may remain" in ran.err
     fault.lift()
+    settings.CONSOLE_READ_ONLY = True
+    worker.once(Phase.TIDY)
+    assert store_ids(sandbox.workspace) == {left}
+    settings.CONSOLE_READ_ONLY = False
     worker.once(Phase.TIDY)
     assert store_ids(sandbox.workspace) == set()
 

@@ -65,9 +65,11 @@ def memory_pages(trial: Trial) -> None:
 
 def version_pages(trial: Trial) -> None:
     _fill(trial)
-    trial.history(trial.create(), at_least=1)
     expected = _ids(trial)
-    expected |= {memory.head_id for memory in items(trial.api.memories(trial.store.id))}
+    for memory in items(trial.api.memories(trial.store.id)):
+        if memory.head_id not in expected:
+            # Versions need not become listed in the order in which they were written.
+            expected |= {version.id for version in trial.history(memory, at_least=1)}
     listed = trial.versions(full=True)
     ids = {version.id for version in listed}
     require(ids >= expected, "A version was left out, so an erasure could miss it.")
