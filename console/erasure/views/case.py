@@ -67,7 +67,7 @@ def erasure(request: Request, erasure_id: str) -> HttpResponse:
 
 def _act(request: Request, case: Erasure, form: CaseForm) -> HttpResponse:
     by = request.user.actor
-    response = None
+    response: HttpResponse | None = None
     match form.options["do"]:
         case "stop":
             cases.stop(case, by=by)
