@@ -350,3 +350,12 @@ def test_a_customer_number_from_her_profile_leads_to_the_record_that_it_keys(sho
     shop.workspace.erase(greta(), say(True))
 
     assert shop.text("/state.json") == '{"CUST55999": {"ill": false}}'
+
+
+def test_with_only_an_id_her_name_is_taken_from_her_own_places(shop):
+    check = shop.workspace.erase(Person(ids=["K-40417"]))
+
+    assert shop.own not in shop.workspace.all_stores
+    assert shop.text("/day.md") == "# Day\n\n## Omar Said\n- Quote\n"
+    assert "Ms Köhler" in labels(check)
+    assert "Greta Köhler" in shop.text("/about.md")

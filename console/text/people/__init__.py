@@ -1,7 +1,7 @@
 """Finds what a workspace holds about one person, and what erasing them leaves. See docs/people.md."""
 
 from .access import Passage, passages
-from .dossier import Answers, Clue, Dossier, Person, Verdict
+from .dossier import Answers, Claim, Clue, Dossier, MemoryClaim, Person, Verdict
 from .findings import Finding
 from .investigation import Request, investigate
 from .judge import Judge
@@ -11,10 +11,12 @@ from .results import MemoryResult, SessionResult, StoreResult
 
 __all__ = [
     "Answers",
+    "Claim",
     "Clue",
     "Dossier",
     "Finding",
     "Judge",
+    "MemoryClaim",
     "MemoryResult",
     "Passage",
     "Person",

@@ -9,6 +9,7 @@ from console.text.matching import search_form
 
 from . import leads
 from .dossier import Answers, Clue, Dossier, Person, Verdict
+from .naming import name_lead
 from .places import Keys, Sieve, Workspace
 from .pool import Pool
 from .profile import Profile, Tools
@@ -31,7 +32,9 @@ class Request:
 
 def investigate(requests: Sequence[Request], workspace: Workspace) -> list[Report]:
     """A report for each request. However many there are, each round scans the workspace once."""
-    inquiries = [_Inquiry(request, workspace) for request in requests]
+    # Requests meet the same shared texts, which are then taken apart and held only once.
+    tools = Tools()
+    inquiries = [_Inquiry(request, workspace, tools) for request in requests]
     for _ in range(MAX_SCANS):
         waiting = [inquiry for inquiry in inquiries if inquiry.wanted or inquiry.sampled]
         if not waiting:
@@ -71,11 +74,11 @@ def _scan(inquiries: list["_Inquiry"], workspace: Workspace) -> None:
 
 
 class _Inquiry:
-    def __init__(self, request: Request, workspace: Workspace) -> None:
+    def __init__(self, request: Request, workspace: Workspace, tools: Tools) -> None:
         person = request.person
         self.answers = request.answers
         self.earlier = (request.earlier or Dossier(person)).for_person(person)
-        self.tools = Tools()
+        self.tools = tools
         self.pool = Pool(workspace)
         given = [
             Clue(person.clue_key(kind, value), kind, value, True, reason="it was given")
@@ -120,6 +123,8 @@ class _Inquiry:
         before = (self.firm, self.loose, len(self.pool.memories))
         # Until it is clear that there is no namesake, only identifiers make a place theirs.
         survey = self._look(self.firm, namesake=True)
+        if self._learn_name(survey):
+            return
         firm = self._leads(survey)
         loose = []
         if not survey.suggests_namesake:
@@ -133,6 +138,18 @@ class _Inquiry:
         self.wanted = self._keys([*self.known, *firm, *loose]) - self.searched
         is_same = before == (firm, loose, len(self.pool.memories))
         self._is_settled = is_same and not self.wanted and not self.sampled
+
+    def _learn_name(self, survey: Survey) -> bool:
+        """Without a name, their own would count as another person's."""
+        if any(clue.kind == "name" for clue in self.known):
+            return False
+        name = name_lead(survey.judge, self.pool)
+        if name is None:
+            return False
+        self.known = self._ticked([*self.known, name])
+        self.wanted = self._keys(self.known) - self.searched
+        self._survey = survey
+        return True
 
     def _look(self, found: list[Clue], *, namesake: bool) -> Survey:
         clues = self._ticked([*self.known, *found])

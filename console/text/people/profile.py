@@ -14,7 +14,7 @@ from .words import letters
 
 
 class Tools:
-    """Keeps what is costly to build for as long as one request is being worked on, and no longer."""
+    """Keeps what is costly to build for as long as one search lasts, and no longer."""
 
     def __init__(self) -> None:
         self.name: Callable[[str, tuple[str, ...]], Name] = cache(Name)
