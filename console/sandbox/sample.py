@@ -6,6 +6,9 @@ RUNBOOKS_STORE = "Engineering runbooks"
 ARCHIVED_STORE = "Support desk 2025"
 PERSON_STORE = "Customer: Maria Keller"
 SCRATCHPAD_STORE = "Research scratchpad"
+SHARED_STORE = "Customer panel"
+NAMESAKE_STORE = "user_7d41e0"
+# Besides these, there are the panel's and those of single customers.
 STORES = (SUPPORT_STORE, SALES_STORE, RUNBOOKS_STORE, ARCHIVED_STORE, PERSON_STORE, SCRATCHPAD_STORE)
 
 SUPPORT_AGENT = "Support agent"
@@ -22,6 +25,8 @@ PERSON_PATH = "/customers/maria-keller.md"
 PERSON_MENTION_PATH = "/accounts/harbor-books.md"
 PERSON_HISTORY_PATH = "/escalations.md"
 PERSON_DELETED_PATH = "/leads/trade-fair.md"
+PERSON_SECTION_PATH = "/meeting.md"
+NAMESAKE_ID = "C-31877"
 PERSON_ARCHIVED_PATH = "/tickets/3107.md"
 
 # In two pieces, so that secret scanners pass over this file.

@@ -1,6 +1,7 @@
 """The sample workspace: a month at a small shop, with something in it for each job the console does."""
 
 from console.sandbox import sample
+from console.sandbox.customers import add_customers
 from console.sandbox.person import spread_person
 from console.sandbox.sample import (
     ON_CALL_AGENT,
@@ -28,6 +29,7 @@ def seed(workspace: Workspace) -> bool:
         _card_number_redacted(story, support)
         _sales(story, sales)
         spread_person(story, support, sales)
+        add_customers(story)
         _poisoning(story, support, sales)
         _runbooks(story)
         fill_scratchpad(story)

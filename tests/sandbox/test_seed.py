@@ -21,7 +21,7 @@ def session_titled(w, title):
 
 
 def test_a_database_is_seeded_only_once_even_if_it_was_emptied(box, w, stores):
-    assert sorted(stores) == sorted(sample.STORES)
+    assert {*sample.STORES, sample.SHARED_STORE, sample.NAMESAKE_STORE} < set(stores)
     for store_id in stores.values():
         w.delete_store(store_id)
     with Sandbox(box.db_path) as again:
