@@ -13,6 +13,7 @@ from console.models.erasure import Flags
 from console.plans import executor
 from console.plans.draft import Invalid, valid_reference
 from console.plans.step_runner import refusal
+from console.watch import services as watch
 
 State = Erasure.State
 
@@ -45,12 +46,13 @@ def new_case(
     follows: Erasure | None = None,
     flags: Flags | None = None,
 ) -> Erasure:
-    """An unsaved case. It takes up an unfinished one with the same reference, unless told which."""
+    """An unsaved case. Unless told which, it takes up an unfinished or reappeared one with its reference."""
     reference = valid_reference(reference)
     if not reference:
         raise Invalid("Give a reference, such as a ticket number.")
     case = Erasure(type=case_type, reference=reference, actor=by)
-    same = Erasure.objects.filter(type=case_type, reference=reference, id__in=leftovers.case_ids())
+    is_open = Q(id__in=leftovers.case_ids()) | Q(id__in=watch.reappeared_ids())
+    same = Erasure.objects.filter(is_open, type=case_type, reference=reference)
     case.follows = follows or same.order_by("-created_at").first()
     if flags is not None:
         case.facts["flags"] = flags.copy()

@@ -2,7 +2,7 @@
 
 from console.db.transactions import write_transaction
 from console.erasure import cases, leftovers, states, watching
-from console.erasure.results import Remaining
+from console.erasure.results import Remaining, Result
 from console.holds import services as holds
 from console.models import Erasure
 from console.plans.draft import Invalid
@@ -30,10 +30,36 @@ def open_follow_up(case: Erasure, *, by: str = watch.ACTOR) -> Erasure:
     return follow_up
 
 
+def clear_warnings(case: Erasure, result: Result) -> None:
+    """After a receipt or a check. A typed check may be about someone else, so it clears nothing."""
+    recalled = "recalled" in case.facts
+    if (
+        result["problems"]
+        or result["unread_stores"]
+        or not all("holds" in each for each in result["remaining"])
+    ):
+        return
+    if case.state == Erasure.State.CHECKING and not recalled:
+        return
+    first = watching.first_case(case)
+    was_reappeared = watch.is_reappeared(first)
+    watch.clear(first, recalled=recalled)
+    if result["remaining"] or watch.is_reappeared(first) or not (recalled or was_reappeared):
+        return
+    for member in watching.family(case):
+        if recalled and member.created_at <= case.created_at:
+            leftovers.settle(member)
+        elif member.actor == watch.ACTOR and member.state not in Erasure.ENDED:
+            # Nobody has taken it up, and it has nothing left to do.
+            cases.stop(member, by=watch.ACTOR)
+
+
 def take_up_retained(reference: str) -> None:
     """Brings up every case that retained something under this hold, which is being released."""
-    for case in Erasure.objects.filter(state__in=[Erasure.State.FINISHED, Erasure.State.CHECKING]).iterator():
-        if case.receipt and any(reference in item.get("holds", ()) for item in case.receipt["remaining"]):
+    finished = Erasure.objects.filter(state__in=[Erasure.State.FINISHED, Erasure.State.CHECKING])
+    for case in finished.filter(receipt__status="incomplete"):
+        assert case.receipt
+        if any(reference in item.get("holds", ()) for item in case.receipt["remaining"]):
             take_up_if_released(case)
 
 

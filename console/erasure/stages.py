@@ -134,7 +134,7 @@ def check(group: list[Erasure], report: Report | None) -> None:
             states.wipe(case, to=State.CHECKING)
             if case.state == State.CHECKING:
                 leftovers.record(case, result)
-                watching.clear_warnings(case, result)
+                follow_ups.clear_warnings(case, result)
 
 
 def conclude(group: list[Erasure], report: Report | None) -> None:
@@ -150,7 +150,7 @@ def conclude(group: list[Erasure], report: Report | None) -> None:
             leftovers.record(case, case.receipt)
             leftovers.hand_over(case)
             states.move(case, to=State.FINISHED)
-            watching.clear_warnings(case, case.receipt)
+            follow_ups.clear_warnings(case, case.receipt)
             follow_ups.take_up_if_released(case)
         states.log(case, case.actor, case.receipt["status"])
 

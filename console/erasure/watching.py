@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
 
-from console.erasure import leftovers
 from console.erasure.reading import Reading
-from console.erasure.results import Result
 from console.erasure.subject import Scan
 from console.models import Erasure
 from console.watch import services as watch
@@ -63,19 +61,3 @@ def recall(case: Erasure, read: Reading) -> bool:
 def _session_texts(read: Reading) -> Iterator[str]:
     for session in read.sessions or ():
         yield from (session.title, *session.metadata, *session.metadata.values())
-
-
-def clear_warnings(case: Erasure, result: Result) -> None:
-    """Only what the watch recalled is known to be what was erased, so only that can show it to be gone."""
-    if result["problems"] or result["unread_stores"]:
-        return
-    if not all(item.get("holds") for item in result["remaining"]):
-        return
-    if case.facts.get("recalled"):
-        watch.clear(first_case(case))
-        for member in family(case):
-            if member.created_at <= case.created_at and not result["remaining"]:
-                leftovers.settle(member)
-    elif case.follows and case.state == Erasure.State.FINISHED and not is_active(case):
-        # Once the watch is over, a follow-up that was typed is the only way left.
-        watch.clear(first_case(case))

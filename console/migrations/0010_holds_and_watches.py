@@ -57,15 +57,20 @@ class Migration(migrations.Migration):
                 ),
                 ("days", models.IntegerField(default=90)),
                 ("since", models.DateTimeField(null=True)),
-                ("until", models.DateTimeField(db_index=True, null=True)),
+                ("until", models.DateTimeField(null=True)),
                 ("changed_by", models.CharField(default="", max_length=200)),
                 ("sealed", models.BinaryField(null=True)),
-                ("edition", models.CharField(default="", max_length=40)),
+                ("edition", models.BigIntegerField(default=0)),
                 ("key_id", models.CharField(default="", max_length=32)),
                 ("lapsed_at", models.DateTimeField(null=True)),
                 ("reappeared_at", models.DateTimeField(null=True)),
-                ("unrecalled", models.JSONField(default=list)),
+                ("sightings", models.JSONField(default=list)),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["until", "key_id", "lapsed_at", "edition"], name="watch_running")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="HeldPlace",

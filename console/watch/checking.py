@@ -11,6 +11,7 @@ from console import audit_log
 from console.alerts import services as alerts
 from console.db.transactions import write_transaction
 from console.models import Erasure, Store, Unchecked, Version, Watch
+from console.models.watch import Sighting
 from console.text.fingerprints import Details
 from console.watch import keys, lifetime, lookout
 from console.watch.lookout import Lookout
@@ -58,7 +59,8 @@ def _hits(current: Lookout, arrivals: list[Unchecked]) -> dict[str, list[Uncheck
         watches = []
         if version := versions.get(arrival.version_id):
             new = lookout.version_details(version)
-            watches = current.brought_back(arrival.store_id, new, _previous(version), arrival.at)
+            if current.is_of_interest(new):
+                watches = current.brought_back(arrival.store_id, new, _previous(version), arrival.at)
         elif not arrival.version_id and (store := stores.get(arrival.store_id)):
             watches = current.brought_back(store.id, lookout.store_details(store), None, arrival.at)
         for watch in watches:
@@ -76,7 +78,9 @@ def _previous(version: Version) -> Details | None:
 
 def _mark(watch: Watch, places: list[Unchecked]) -> None:
     case = watch.erasure
-    watch.unrecalled += [[place.store_id, place.version_id] for place in places]
+    watch.sightings += [
+        Sighting(store_id=place.store_id, version_id=place.version_id, is_recalled=False) for place in places
+    ]
     if watch.reappeared_at is None:
         watch.reappeared_at = timezone.now()
         _alert(alerts.Kind.REAPPEARED, watch, f"{case.id}:{watch.reappeared_at.isoformat()}")
@@ -89,24 +93,33 @@ def _mark(watch: Watch, places: list[Unchecked]) -> None:
             target=case.id,
             reference=case.reference,
         )
-    watch.save(update_fields=["unrecalled", "reappeared_at"])
+    watch.save(update_fields=["sightings", "reappeared_at"])
     for hook in _hooks:
         hook(case)
 
 
-def clear(case: Erasure) -> None:
-    """Takes the mark off, after a clean check or a complete follow-up.
+def clear(case: Erasure, *, recalled: bool) -> None:
+    """Takes the mark off after a clean check or a complete follow-up, unless that missed something.
 
-    Those knew only what `recall` gave them. If more has come back since and is still there, it fires again.
+    One that was `recalled` has dealt with what had come back by then. One that was typed may not have.
     """
     with write_transaction():
         watch = Watch.objects.defer("sealed").filter(erasure=case, reappeared_at__isnull=False).first()
         if watch is None:
             return
-        lifetime.queue([tuple(place) for place in watch.unrecalled], case_id=case.id)
-        watch.unrecalled = []
-        watch.reappeared_at = None
-        watch.save(update_fields=["unrecalled", "reappeared_at"])
+        doubtful = [
+            Unchecked(store_id=each["store_id"], version_id=each["version_id"])
+            for each in watch.sightings
+            if not (recalled and each["is_recalled"])
+        ]
+        current = lookout.current() if doubtful else None
+        still_there = _hits(current, doubtful).get(case.id) if current else None
+        watch.sightings = []
+        if still_there:
+            _mark(watch, still_there)
+        else:
+            watch.reappeared_at = None
+            watch.save(update_fields=["sightings", "reappeared_at"])
 
 
 def _note_lapses() -> None:

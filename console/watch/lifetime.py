@@ -1,5 +1,6 @@
 """Beginning a watch, changing how long it lasts, and saying where it stands."""
 
+import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal, TypedDict
@@ -11,7 +12,6 @@ from console import actors, audit_log
 from console.db.transactions import write_transaction
 from console.mirror import purge
 from console.models import Erasure, Role, Store, Unchecked, Version, Watch
-from console.models.fields import new_id
 from console.plans.draft import Invalid
 from console.text.fingerprints import Key, Subject
 from console.text.people import Answers, Dossier
@@ -69,7 +69,7 @@ def begin(
                 subject.add_person(key, dossier, answers or {})
             watch.sealed = subject.seal(key)
             watch.key_id = key.id
-            watch.edition = new_id()
+            watch.edition = secrets.randbits(40)
         watch.since = watch.since or timezone.now()
         watch.until = timezone.now() + timedelta(days=watch.days)
         watch.save()
@@ -122,10 +122,10 @@ def can_change(case: Erasure) -> bool:
 
 
 def drop_ended() -> None:
-    ended = Watch.objects.filter(until__lte=timezone.now()).exclude(edition="")
+    ended = Watch.objects.filter(until__lte=timezone.now()).exclude(key_id="")
     if ended.exists():
         with write_transaction():
-            ended.update(sealed=None, edition="", key_id="", lapsed_at=None)
+            ended.update(sealed=None, key_id="", lapsed_at=None)
             purge.owe_scrub()
 
 

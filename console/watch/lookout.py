@@ -3,17 +3,20 @@
 import threading
 from datetime import datetime
 
+from django.db.models import Sum
+
 from console.models import Store, Version, Watch
 from console.text import people
-from console.text.fingerprints import Details, Index, Key, Subject
+from console.text.fingerprints import Details, Index, Key, Subject, texts_of
 from console.thread_pool import batches
 from console.watch import keys, lifetime
 
 
 class Lookout:
-    def __init__(self, key: Key, editions: dict[str, str], earlier: "Lookout | None") -> None:
+    def __init__(self, key: Key, editions: dict[str, int], earlier: "Lookout | None") -> None:
         """`editions` are by case id. What `earlier` has read is not read again."""
         self.editions = editions
+        self.checksum = sum(editions.values())
         self.subjects: dict[str, Subject] = {}
         for case_id, edition in editions.items():
             if earlier and earlier.editions.get(case_id) == edition and case_id in earlier.subjects:
@@ -23,6 +26,10 @@ class Lookout:
                 if subject := lifetime.subject_of(watch, key):
                     self.subjects[watch.pk] = subject
         self._index = Index(key, self.subjects)
+
+    def is_of_interest(self, details: Details) -> bool:
+        """False for nearly every text, which spares reading what it replaced."""
+        return bool(self._index.open(texts_of(details)))
 
     def brought_back(self, store_id: str, new: Details, old: Details | None, at: datetime) -> list[Watch]:
         """The watches that `new` would set off, if it took the place of `old` at that time."""
@@ -44,14 +51,14 @@ _latest: Lookout | None = None
 def current() -> Lookout | None:
     """None if no watch can be kept now. A process builds it again only when a watch has changed."""
     global _latest
-    watches = list(lifetime.running().values_list("pk", "edition", "key_id"))
-    key = keys.current() if watches else None
-    editions = {case_id: edition for case_id, edition, key_id in watches if key and key.id == key_id}
+    key = keys.current()
+    watches = lifetime.running().filter(key_id=key.id) if key else Watch.objects.none()
+    checksum = watches.aggregate(sum=Sum("edition"))["sum"]
     with _lock:
-        if key is None or not editions:
+        if key is None or checksum is None:
             _latest = None
-        elif _latest is None or _latest.editions != editions:
-            _latest = Lookout(key, editions, _latest)
+        elif _latest is None or _latest.checksum != checksum:
+            _latest = Lookout(key, dict(watches.values_list("pk", "edition")), _latest)
         return _latest
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Q
 
 from console.db.transactions import write_transaction
-from console.models import Erasure, Store, Text, Version, Watch
+from console.models import Erasure, Store, Text, Version
 from console.text.fingerprints import Index, Recalled
 from console.thread_pool import batches, raise_if_stopped
 from console.watch import keys, lifetime
@@ -18,10 +18,13 @@ def recall(case: Erasure, *, also: Sequence[str] = ()) -> Recalled | None:
     key = keys.current()
     watch = lifetime.running().filter(erasure=case).first()
     subject = lifetime.subject_of(watch, key) if watch else None
-    if key is None or subject is None:
+    if watch is None or key is None or subject is None:
         return None
     with write_transaction():
-        Watch.objects.filter(erasure=case).update(unrecalled=[])
+        watch.refresh_from_db(fields=["sightings"])
+        for sighting in watch.sightings:
+            sighting["is_recalled"] = True
+        watch.save(update_fields=["sightings"])
     index = Index(key, {case.id: subject}, thorough=True)
     found = index.open(also)[case.id]
     for texts in _texts(case.scope):

@@ -7,7 +7,7 @@ from console.models import Erasure
 from console.sandbox import Fault
 from console.watch import services as watch
 from tests.erasure import roeder
-from tests.erasure.people import EMAIL, NAME, TERMS, after_the_worker, finish, preview, traces
+from tests.erasure.people import EMAIL, NAME, TERMS, after_the_worker, erase, finish, preview, traces
 from tests.support import SYSTEM, contents, files_holding, synced, text_of
 from tests.watch.helpers import caught_up, erased
 
@@ -88,6 +88,17 @@ def test_once_the_watch_is_over_the_terms_are_needed_again(compliance, other):
     assert "Enter at least one term" in text_of(compliance.post(case.get_absolute_url(), {"do": "check"}))
     finish(compliance, preview(compliance, follows=case.id))
     assert not watch.is_reappeared(case)
+
+
+def test_erasing_again_by_command_clears_the_mark_only_with_the_right_terms(workspace, other):
+    case = erased(other)
+    other.put("/a.md", NAME)
+    caught_up()
+    erase(terms="Someone Else")
+    assert watch.is_reappeared(case)
+    erase()
+    assert (traces(workspace), watch.is_reappeared(case)) == ([], False)
+    assert not Erasure.objects.exclude(state__in=Erasure.ENDED).exists()
 
 
 def test_the_receipts_json_says_where_the_watch_stands(compliance, other):

@@ -2,6 +2,6 @@
 
 from .index import Index
 from .key import Key
-from .subject import Details, Recalled, Subject
+from .subject import Details, Recalled, Subject, texts_of
 
-__all__ = ["Details", "Index", "Key", "Recalled", "Subject"]
+__all__ = ["Details", "Index", "Key", "Recalled", "Subject", "texts_of"]

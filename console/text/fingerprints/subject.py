@@ -113,7 +113,7 @@ class Subject:
             wiped_kinds=sorted(kinds),
             wiped_id_patterns=sorted({*earlier.wiped_id_patterns, *dossier.wiped_id_patterns, *patterns}),
         )
-        return _without_text(bare.to_data())
+        return dict(_without_text(bare.to_data()))
 
     def recall(self, clues: Collection[Clue]) -> Recalled:
         ordered = sorted(clues, key=lambda clue: (not clue.given, clue.kind, clue.value))
