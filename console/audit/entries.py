@@ -48,6 +48,7 @@ KINDS = {
         "export": "Exported a store",
         "download": "Downloaded what is held about someone",
         "export_hold": "Exported a legal hold",
+        "export_register": "Exported the register of requests",
         "export_audit": "Exported the audit log",
     },
     "Rules and alerts": {
@@ -72,12 +73,16 @@ KINDS = {
         "reset_password": "Reset a password",
         "change_password": "Changed their password",
     },
-    "Sync": {"start_sync": "Started the first sync", "forget_stores": "Dropped the copy of vanished stores"},
+    "Sync": {
+        "start_sync": "Started the first sync",
+        "forget_stores": "Dropped the copy of vanished stores",
+        "check_api": "Checked the API",
+    },
 }
 _VERBS = {action: verb for verbs in KINDS.values() for action, verb in verbs.items()}
 _PRESENT = {
     **{f"{word}d": word for word in ("create", "change", "delete", "archive")},
-    **{f"{word}ed": word for word in ("start", "redact", "export", "sign")},
+    **{f"{word}ed": word for word in ("start", "redact", "export", "sign", "check")},
     "cancelled": "cancel",
 }
 _ATTEMPTS = {"started", "skipped", "held", "failed", "refused", "locked"}
@@ -85,6 +90,7 @@ _OUTCOMES = {
     "done": ("Done", ""),
     "started": ("No outcome recorded", "warn"),
     "skipped": ("Skipped", "warn"),
+    "unsafe": ("Unsafe", "bad"),
     "held": ("Held back", "warn"),
     "incomplete": ("Incomplete", "warn"),
     "reappeared": ("Reappeared", "bad"),

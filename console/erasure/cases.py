@@ -73,8 +73,8 @@ def save_new(cases: list[Erasure]) -> None:
     """Saves them at once, so that whoever runs them runs them together."""
     with write_transaction():
         Erasure.objects.bulk_create(cases, batch_size=200)
-    for case in cases:
-        states.log(case, case.actor, "opened")
+        for case in cases:
+            states.log(case, case.actor, "opened")
 
 
 def stop(case: Erasure, *, by: str) -> None:

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from console import worker
 from console.api.client import Reader
-from console.erasure import approval, cases, follow_ups, leftovers, replanning, runner
+from console.erasure import approval, cases, follow_ups, leftovers, register, replanning, runner
 from console.holds import services as holds
 from console.mirror import purge
 from console.models import Erasure, Match, Role, Step
@@ -73,6 +73,17 @@ def run_erasures(wait: float) -> bool:
 def expire_previews(wait: float) -> bool:
     cases.expire()
     return False
+
+
+@worker.job(Phase.TIDY, rest=300)
+def alert_nearly_due(wait: float) -> bool:
+    register.alert_nearly_due()
+    return False
+
+
+@navigation.badge("requests")
+def waiting_requests() -> QuerySet[Any, Any]:
+    return register.waiting().order_by().values("id")
 
 
 @navigation.badge("approvals")

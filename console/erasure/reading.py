@@ -43,10 +43,10 @@ class Reading:
 
 
 def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
-    """A page's preview of many stores comes from the local copy. A command has nobody to look it over."""
+    """A page's preview of many stores comes from the local copy."""
     scope = cases[0].scope
-    if _is_small(scope) or any("flags" in case.facts for case in cases):
-        as_of = _begin_pass(cases)
+    if _is_small(scope) or any(map(_needs_fresh_preview, cases)):
+        as_of = begin_pass(cases)
         outcome = sync.run(scope, since=as_of, progress=progress.start("Catching up"))
         return _with_sessions(Reading(as_of, outcome), cases)
     if _stores(scope).filter(history_synced=False).exists():
@@ -64,7 +64,7 @@ def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
 def for_receipt(cases: Sequence[Erasure], progress: Progress, *, also: set[str]) -> Reading:
     """`also` are more stores to look at closely."""
     scope = cases[0].scope
-    reading = _with_sessions(Reading(_begin_pass(cases), sync.Outcome()), cases)
+    reading = _with_sessions(Reading(begin_pass(cases), sync.Outcome()), cases)
     close = _look_closely(cases, also, progress)
     outcome = sync.run(scope, since=reading.as_of, progress=progress.start("Reading every store again"))
     # A store that only the closer look failed to read counts as unread too.
@@ -74,6 +74,18 @@ def for_receipt(cases: Sequence[Erasure], progress: Progress, *, also: set[str])
     outcome.read = [store_id for store_id in outcome.read if store_id not in spoilt]
     reading.outcome = outcome
     return reading
+
+
+def calls_for_pass(stores: int, affected: int) -> int:
+    """About how many calls `for_receipt` makes to the stores. A closer look takes one more."""
+    if stores <= FEW_STORES:
+        return 2 * stores
+    return stores + stores // _CLOSE_SHARE + affected
+
+
+def _needs_fresh_preview(case: Erasure) -> bool:
+    """A command has nobody to look it over, and no verification follows an access request."""
+    return "flags" in case.facts or case.type == Erasure.Type.ACCESS
 
 
 def _stores(scope: Sequence[str]) -> QuerySet[Store]:
@@ -86,7 +98,7 @@ def _is_small(scope: Sequence[str]) -> bool:
     return _stores(scope).count() <= FEW_STORES
 
 
-def _begin_pass(cases: Sequence[Erasure]) -> datetime:
+def begin_pass(cases: Sequence[Erasure]) -> datetime:
     """When the pass began. One that was broken off goes on, and one that ended lately still serves."""
     now = timezone.now()
     began = max(datetime.fromisoformat(case.facts.get("pass_at", now.isoformat())) for case in cases)

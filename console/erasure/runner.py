@@ -6,16 +6,16 @@ Cases that are due at the same time go through each stage together, and so share
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
 from django.conf import settings
 from django.db import OperationalError
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from console.db import leases
-from console.erasure import stages, waiting
+from console.erasure import reading, stages, waiting
 from console.erasure.progress import Report
 from console.models import Erasure, Lease
 
@@ -24,28 +24,71 @@ Stage = Callable[[list[Erasure], Report | None], None]
 
 FAULT = "The console met an internal error. Its log says where."
 _LEASE = "erasure:"
+_CLAIMING = "claiming erasures"
+_PASS = "a pass for erasures"
+_NEEDS_NEW_PASS = Q(state__in=[State.VERIFYING, State.CHECKING], scope=[]) & ~Q(facts__has_key="pass_at")
 
 logger = logging.getLogger(__name__)
 
 
 def due() -> QuerySet[Erasure]:
+    """The cases that an outage stopped all go on when the first does, so that they stay together."""
     moving = Erasure.objects.filter(state__in=Erasure.MOVING)
-    return moving.exclude(resume_at__gt=timezone.now()).order_by("created_at", "id")
+    is_due = Q(resume_at=None) | Q(resume_at__lte=timezone.now())
+    in_outage = Q(waiting_since__isnull=False)
+    if moving.filter(in_outage, resume_at__lte=timezone.now()).exists():
+        is_due |= in_outage
+    return moving.filter(is_due).order_by("created_at", "id")
+
+
+@contextmanager
+def held_back() -> Iterator[None]:
+    """No case is taken up meanwhile, so those that become due in it are taken up together."""
+    with ExitStack() as held:
+        with suppress(leases.Busy):
+            held.enter_context(leases.hold(_CLAIMING, wait=settings.LEASE_SECONDS + 1))
+        yield
 
 
 def advance(cases: QuerySet[Erasure], *, wait: float = 0, report: Report | None = None) -> bool:
     """Works on those of the cases that nobody else has, or has after `wait` seconds. False if none."""
+    if not wait and Lease.objects.filter(name=_PASS, until__gt=timezone.now()).exists():
+        cases = cases.exclude(_NEEDS_NEW_PASS)
+    has_worked = False
     with ExitStack() as held:
-        ids = _claim(list(cases.values_list("id", flat=True)), held, wait)
-        claimed = bool(ids)
+        ids = _claim(cases, held, wait)
         moving = Erasure.objects.filter(state__in=Erasure.MOVING).order_by("created_at")
         while todo := list(moving.filter(id__in=ids)):
             stage, group = _earliest_stage(todo)
-            Erasure.objects.filter(id__in=[case.id for case in group]).update(resume_at=None)
-            _run(stage, group, report)
-            now_waiting = Erasure.objects.filter(id__in=[case.id for case in group]).exclude(resume_at=None)
-            ids -= set(now_waiting.values_list("id", flat=True))
-    return claimed
+            rows = Erasure.objects.filter(id__in=[case.id for case in group])
+            with ExitStack() as turn:
+                if stage in (stages.verify, stages.check) and not group[0].scope:
+                    postponed = _take_turn(rows, turn, wait)
+                    if postponed:
+                        ids -= postponed
+                        continue
+                    _share_pass(group, todo)
+                rows.update(resume_at=None)
+                _run(stage, group, report)
+            has_worked = True
+            ids -= set(rows.exclude(resume_at=None).values_list("id", flat=True))
+    return has_worked
+
+
+def _take_turn(rows: QuerySet[Erasure], turn: ExitStack, wait: float) -> set[str]:
+    """While a pass is under way, returns the cases that would begin another. They share the next one."""
+    try:
+        turn.enter_context(leases.hold(_PASS, wait=wait))
+    except leases.Busy:
+        return set(rows.filter(_NEEDS_NEW_PASS).values_list("id", flat=True))
+    return set()
+
+
+def _share_pass(group: list[Erasure], todo: list[Erasure]) -> None:
+    """The pass that verifies some cases also serves those that wait to be checked again."""
+    checks = [case for case in todo if _stage_of(case) is stages.check and not case.scope]
+    if checks and _stage_of(group[0]) is stages.verify:
+        reading.begin_pass([*group, *checks])
 
 
 def finish(
@@ -69,22 +112,28 @@ def finish(
         case.refresh_from_db()
 
 
-def _claim(ids: list[str], held: ExitStack, wait: float) -> set[str]:
-    if ids and not wait:
-        taken = Lease.objects.filter(name__startswith=_LEASE, until__gt=timezone.now())
-        names = set(taken.values_list("name", flat=True))
-        ids = [case_id for case_id in ids if _LEASE + case_id not in names]
+def _claim(cases: QuerySet[Erasure], held: ExitStack, wait: float) -> set[str]:
     claimed: set[str] = set()
-    if not ids:
+    if not _worth_claiming(cases, wait):
         return claimed
     deadline = time.monotonic() + wait
     # One claims at a time, or two would each take half of the cases and make a pass each.
-    with suppress(leases.Busy), leases.hold("claiming erasures", wait=wait):
-        for case_id in ids:
+    with suppress(leases.Busy), leases.hold(_CLAIMING, wait=wait):
+        # More may have become due since, while they were held back.
+        for case_id in _worth_claiming(cases, wait):
             with suppress(leases.Busy):
                 held.enter_context(leases.hold(_LEASE + case_id, wait=deadline - time.monotonic()))
                 claimed.add(case_id)
     return claimed
+
+
+def _worth_claiming(cases: QuerySet[Erasure], wait: float) -> list[str]:
+    ids = list(cases.values_list("id", flat=True))
+    if wait or not ids:
+        return ids
+    taken = Lease.objects.filter(name__startswith=_LEASE, until__gt=timezone.now())
+    names = set(taken.values_list("name", flat=True))
+    return [case_id for case_id in ids if _LEASE + case_id not in names]
 
 
 def _earliest_stage(cases: list[Erasure]) -> tuple[Stage, list[Erasure]]:
@@ -112,7 +161,7 @@ def _stage_of(case: Erasure) -> Stage:
 
 
 def _run(stage: Stage, cases: list[Erasure], report: Report | None) -> None:
-    """After an internal error the cases are tried one by one, so that only the cause has to wait."""
+    """After an internal error the cases are tried in halves, so that only the cause has to wait."""
     try:
         stage(cases, report)
     except (leases.Lost, OperationalError):
@@ -121,7 +170,10 @@ def _run(stage: Stage, cases: list[Erasure], report: Report | None) -> None:
         logger.exception("An erasure failed and will be tried again")
         for case in cases:
             case.refresh_from_db()
-            if len(cases) == 1:
-                waiting.pause(case, FAULT)
-            elif case.state in Erasure.MOVING and _stage_of(case) is stage:
-                _run(stage, [case], report)
+        if len(cases) == 1:
+            waiting.pause(cases[0], FAULT)
+            return
+        left = [case for case in cases if case.state in Erasure.MOVING and _stage_of(case) is stage]
+        middle = len(left) // 2
+        for half in filter(None, (left[:middle], left[middle:])):
+            _run(stage, half, report)

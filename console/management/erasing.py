@@ -1,7 +1,7 @@
 """Commands that open erasure cases and take them as far as they go."""
 
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -29,13 +29,14 @@ class ErasureCommand(ApiCommand):
         super().start(options)
 
     @contextmanager
-    def carried_out(self, opened: list[Erasure]) -> Iterator[None]:
-        """Runs the cases. Afterwards, one that was never approved is cancelled, so that no term stays."""
+    def carried_out(self, opened: list[Erasure], resumed: Sequence[Erasure] = ()) -> Iterator[None]:
+        """Runs the cases. Afterwards, a new one that was never approved is cancelled, so no term stays."""
+        together = [*opened, *resumed]
         try:
-            for first in map(watching.first_case, opened):
+            for first in map(watching.first_case, together):
                 if self._watch_days is not None and watch.can_change(first):
                     watch.set_days(first, self._watch_days, by=self.actor)
-            runner.finish(opened, report=self.progress, on_wait=self._say_waiting)
+            runner.finish(together, report=self.progress, on_wait=self._say_waiting)
             yield
         finally:
             for case in opened:

@@ -20,7 +20,7 @@ def to_the_preview(page):
 
 def test_erase_text_everywhere_and_print_the_receipt(sample, page):
     page.open("/stores/")
-    page.get_by_role("link", name="Erasures").click()
+    page.get_by_role("link", name="Privacy").click()
     check_looks(page, "erasures-empty")
     page.get_by_role("link", name="New erasure").click()
     check_looks(page, "erasure-kinds")

@@ -1,6 +1,5 @@
 """Several people in one run, through the API, judged by what the generator planted."""
 
-
 import pytest
 
 from console.api.transport import Transport

@@ -198,7 +198,12 @@ def approve(case: Erasure, *, seen: str, by: str) -> None:
         return
     if case.type != Erasure.Type.PERSON:
         raise Invalid("An access request changes nothing.")
-    scan = PersonScan(case, report_for(case))
+    approve_scan(PersonScan(case, report_for(case)), seen=seen, by=by)
+
+
+def approve_scan(scan: PersonScan, *, seen: str, by: str) -> None:
+    """The same, for an erasure that has just been searched for."""
+    case = scan.case
     if scan.work.digest() != seen:
         raise Invalid(approval.STALE)
     searched_at = case.updated_at

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from console import audit_log
+from console.erasure import batch, estimate
 from console.erasure.person import cards, requests, work
 from console.erasure.person.forms import AnswerForm, PassageForm
 from console.erasure.person.subject import PersonScan
@@ -41,7 +42,6 @@ def _context(request: Request, case: Erasure) -> dict[str, Any]:
     if len(questions) > _QUESTIONS_SHOWN:
         questions = sorted(questions, key=lambda question: not question.is_open)[:_QUESTIONS_SHOWN]
     kept = sorter.kept()
-    waiting = Erasure.objects.filter(state=State.PREVIEW).exclude(type=Erasure.Type.TEXT).exclude(id=case.id)
     context = {
         "case": case,
         "report": report,
@@ -55,7 +55,7 @@ def _context(request: Request, case: Erasure) -> dict[str, Any]:
         "kept": [sorter.place(place) for place in kept[:_KEPT_SHOWN]],
         "kept_count": len(kept),
         "kept_stores": len(scan.kept_stores()),
-        "next_request": waiting.order_by("due_on", "created_at").only("id").first(),
+        "has_next_request": batch.has_others(case),
     }
     sorter.load_memories()
     shown = [(each.memory.store_id, each.memory.id) for each in sorter.shown if each.memory]
@@ -91,6 +91,7 @@ def _changes(scan: PersonScan) -> dict[str, Any]:
         "own_store_count": len(todo.own_stores),
         "own_session_count": len(todo.own_sessions),
         "totals": work.totals(todo.matches),
+        "estimate": estimate.of(todo.matches),
         "place_count": len(todo.places()),
         "seen": todo.digest(),
     }

@@ -5,20 +5,24 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from console.erasure import cases
-from console.erasure.person import lists, requests, work
+from console.erasure import cases, runner
+from console.erasure.intake import lists, opening, tables
+from console.erasure.person import work
 from console.erasure.receipts import Json
 from console.management.base import usage_error
 from console.management.erasing import ErasureCommand
 from console.models import Erasure
 from console.models.erasure import Flags
-from console.plans.draft import Invalid
 
 _NOT_AN_ERASURE = "This is an access request, so nothing was erased. Answer it in the console."
+_OPEN_ALREADY = (
+    "This request is open already, with other identifiers or choices, so this row was not used. "
+    "Finish or cancel it in the console."
+)
 
 
 class Command(ErasureCommand):
-    help = "Erases the people in a CSV file, one request a row, and prints a receipt for each."
+    help = "Erases the people in a CSV or .xlsx file, one request a row, and prints a receipt for each."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -34,15 +38,13 @@ class Command(ErasureCommand):
         )
 
     def run(self, **options: Any) -> None:
-        found = lists.read(_read(options["file"]))
-        for column in found.ignored_columns:
-            self.say(f"Warning: the heading of column {column} is not known, so that column is not used.")
+        found = lists.read_file(_read(options["file"]))
+        for note in found.notes:
+            self.say(f"Warning: {note}")
         flags = Flags(
             apply=options["apply"], delete_stores=options["delete_stores"], possible=options["possible"]
         )
-        opened = self._open([row for row in found.rows if row.type == Erasure.Type.PERSON], flags)
-        with self.carried_out(list(opened.values())):
-            results = [self._result(row, opened.get(row.number)) for row in found.rows]
+        results = self._erase(found.rows, flags)
         for result in results:
             if options["json"]:
                 self.stdout.write(json.dumps(result))
@@ -54,29 +56,28 @@ class Command(ErasureCommand):
             self.say("Nothing was changed. Add --apply to erase.")
         self.finish(complete=all(result["status"] != "incomplete" for result in results))
 
-    def _open(self, rows: list[lists.Row], flags: Flags) -> dict[int, Erasure]:
-        """The cases by row number. Either all are opened, or none."""
-        opened = {}
-        problems = []
-        for row in rows:
-            try:
-                opened[row.number] = requests.new_request(
-                    row.person,
-                    reference=row.reference,
-                    by=self.actor,
-                    received_on=row.received_on,
-                    due_on=row.due_on,
-                    flags=flags,
-                )
-            except Invalid as error:
-                problems.append(f"Row {row.number}: {error}")
-        lists.refuse(problems)
-        cases.save_new(list(opened.values()))
-        return opened
+    def _erase(self, rows: list[lists.Row], flags: Flags) -> list[Json]:
+        """A request that is open already is carried on, not opened again."""
+        erasures = [row for row in rows if row.type == Erasure.Type.PERSON]
+        intake = opening.prepare(erasures, by=self.actor, flags=flags)
+        lists.refuse(intake.problems)
+        resumed = {}
+        with runner.held_back():
+            for row in erasures:
+                case = intake.known.get(row.number)
+                if case and opening.take_over(row, case, flags=flags, by=self.actor):
+                    resumed[row.number] = case
+            cases.save_new(list(intake.new.values()))
+        running = intake.new | resumed
+        # A run that was killed in its last moments leaves cases that lack only the scrub.
+        nearly_done = Erasure.objects.filter(state=Erasure.State.VERIFYING, receipt__has_key="status")
+        with self.carried_out(list(intake.new.values()), [*resumed.values(), *nearly_done]):
+            return [self._result(row, running.get(row.number)) for row in rows]
 
     def _result(self, row: lists.Row, case: Erasure | None) -> Json:
         if case is None:
-            return {"reference": row.reference, "status": "incomplete", "problems": [_NOT_AN_ERASURE]}
+            problem = _OPEN_ALREADY if row.type == Erasure.Type.PERSON else _NOT_AN_ERASURE
+            return {"reference": row.reference, "status": "incomplete", "problems": [problem]}
         if case.state != Erasure.State.PREVIEW:
             return self.result_of(case)
         matches = list(case.matches.all())
@@ -105,9 +106,9 @@ class Command(ErasureCommand):
 
 def _read(name: str) -> bytes:
     if name == "-":
-        return sys.stdin.buffer.read(lists.MOST_BYTES + 1)
+        return sys.stdin.buffer.read(tables.MOST_BYTES + 1)
     try:
         with Path(name).open("rb") as file:
-            return file.read(lists.MOST_BYTES + 1)
+            return file.read(tables.MOST_BYTES + 1)
     except OSError as error:
         usage_error(f"The list could not be read: {error.strerror}.")

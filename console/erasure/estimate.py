@@ -1,0 +1,55 @@
+"""How long erasing and verifying take, which on a rate budget is a matter of counting calls."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from console.erasure import reading
+from console.erasure.person import work
+from console.erasure.retention import Retention
+from console.models import Match, Session, Store
+
+_PER_LISTING = 100
+# A bucket refills with nine tenths of the budget.
+_USABLE_SHARE = 0.9
+# A place is read before its change, and its history after.
+_READS_PER_PLACE = 2
+
+
+@dataclass(frozen=True)
+class Estimate:
+    stores: int
+    reads: int
+    writes: int
+    reads_per_minute: int
+    writes_per_minute: int
+
+    @property
+    def minutes(self) -> int:
+        """If nothing else spends the budget meanwhile."""
+        at_full_rate = self.reads / self.reads_per_minute + self.writes / self.writes_per_minute
+        return math.ceil(at_full_rate / _USABLE_SHARE)
+
+
+def of(matches: Sequence[Match]) -> Estimate:
+    """For these changes, and one pass over every store."""
+    changed = Retention().unheld(matches)
+    totals = work.totals(changed)
+    stores = Store.objects.count()
+    listings = math.ceil(stores / _PER_LISTING) + math.ceil(Session.objects.count() / _PER_LISTING)
+    affected = {match.store_id for match in changed if match.store_id and not match.deletes_store}
+    writes = (
+        totals.stores_deleted
+        + totals.stores_cleaned
+        + totals.memories_deleted
+        + totals.memories_cleaned
+        + totals.versions_redacted
+        + totals.sessions_cleaned
+        + totals.sessions_deleted
+    )
+    reads = listings + reading.calls_for_pass(stores, len(affected)) + _READS_PER_PLACE * len(changed)
+    return Estimate(
+        stores, reads, writes, settings.CONSOLE_READS_PER_MINUTE, settings.CONSOLE_WRITES_PER_MINUTE
+    )

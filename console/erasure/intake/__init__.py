@@ -1,0 +1,1 @@
+"""A list of requests, from the file that was saved to the cases that it opens."""
