@@ -1,4 +1,4 @@
-"""The endpoints. `Reader` is handed to everyone, and `Writer` only to the executor."""
+"""The endpoints. `Reader` is handed to everyone, and `Writer` only to the executor and the API check."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""The endpoints that change something. Only the executor's actions may import this."""
+"""The calls that change something. Only the executor's actions and the API check may import this."""
 
 from collections.abc import Mapping, Sequence
 

@@ -18,6 +18,7 @@ from console.models import Erasure, Finding, FoundValue, Rule, Store
 from console.models.fields import new_id
 from console.models.findings import Action
 from console.plans.draft import Invalid
+from console.watch import services as watch
 
 _REFERENCE = "auto-remove-"
 # A case that is under way may erase the next findings too, and so is given a moment.
@@ -102,6 +103,8 @@ def _open_case(target: _Target, terms: dict[str, str]) -> bool:
         )
     except Invalid:
         return False
+    # The rule itself deals with a value that comes back, so no fingerprint of it need be kept.
+    watch.set_days(case, 0, by=target.rule.actor)
     link = case.get_absolute_url()
     alerts.add(alerts.Kind.REMOVAL, count=len(terms), link=link, list_link=reverse("erasures"))
     return True

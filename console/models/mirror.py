@@ -250,7 +250,7 @@ class Session(models.Model):
     copied_at = models.DateTimeField(null=True, default=timezone.now)
 
     def get_absolute_url(self) -> str:
-        return f"/sessions/{self.id}/"
+        return reverse("session", args=[self.id])
 
 
 class Attachment(models.Model):

@@ -31,8 +31,7 @@ def test_a_token_is_erased_as_it_appears_with_a_receipt_and_again_when_it_is_bac
         assert "Deploy with" in workspace.memory_at(agent.store, "/a.md")["content"]
         assert [case.receipt["status"] for case in Erasure.objects.all()] == ["complete"] * number
         assert files_holding(token(1)) == []
-    assert alerts().count(("removal", 2)) == 2
-    assert "finding" not in dict(alerts())
+    assert alerts() == [("removal", 2)] * 2
 
 
 def test_only_an_admin_makes_changes_or_deletes_a_remove_rule(admin, compliance):
