@@ -84,6 +84,8 @@ FEATURES = [
     "erasure",
     "findings",
     "holds",
+    "inventory",
+    "links",
     "memories",
     "redaction",
     "replace",

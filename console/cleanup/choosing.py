@@ -29,7 +29,10 @@ class Chosen(NamedTuple):
 
 @dataclass(frozen=True)
 class Criteria:
-    """The scope is a store or a query. The root folder is "", and `group` is any memory in the group."""
+    """The scope is a store, a query, or else every store.
+
+    The root folder is "", and `group` is any memory in the group.
+    """
 
     store_id: str = ""
     query: Query | None = None
@@ -51,12 +54,14 @@ class Criteria:
     def store_ids(self) -> tuple[str, ...]:
         if self.query:
             return self.query.store_ids
-        return (self.store_id,)
+        return (self.store_id,) if self.store_id else ()
 
     @property
     def whole_store(self) -> bool:
         """Whether age and duplicates alone decide, which a plan can keep, as they hold no text."""
-        return not (self.query or self.folder or self.group) and self.memory_ids is None
+        return (
+            bool(self.store_id) and not (self.query or self.folder or self.group) and self.memory_ids is None
+        )
 
 
 def choose(criteria: Criteria) -> list[Chosen]:
@@ -74,8 +79,10 @@ def _narrowed(criteria: Criteria) -> Iterator[Chosen]:
         # A memory that only used to match is not what the person is looking at.
         matches = search.every_version(replace(criteria.query, history=False))
         parts = [live.filter(head_id__in=batch) for batch in batches(row.id for row in matches)]
-    else:
+    elif criteria.store_id:
         parts = [tree.under(criteria.store_id, criteria.folder or "")]
+    else:
+        parts = [live.filter(path__isnull=False)]
     for part in parts:
         if criteria.older_than is not None:
             part = part.filter(updated_at__lt=timezone.now() - timedelta(days=criteria.older_than))

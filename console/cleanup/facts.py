@@ -18,6 +18,10 @@ class ChoiceFacts(TypedDict):
     archived: int
     # The store in which age and duplicates alone decided, if there is one.
     whole_store_id: NotRequired[str]
+    # The label of the kind of finding that the memories were chosen for.
+    holding: NotRequired[str]
+    # Links to the memories are mended too.
+    mends: NotRequired[bool]
 
 
 class UndoFacts(TypedDict):

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import Count, F, Func, QuerySet, TextField
-from django.db.models.functions import Cast, Left
+from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from console.api.limits import RETENTION_DAYS
@@ -39,19 +38,15 @@ class Chart:
 
 
 def chart(store: Store) -> Chart:
-    now = timezone.now()
-    since = datetime.combine(now.date(), time(), now.tzinfo) - _DAY * (RETENTION_DAYS - 1)
-    net = Counter[str]()
-    for sign, rows, column in _changes(Store.objects.filter(id=store.id), since):
+    days = [timezone.localdate() - _DAY * back for back in range(RETENTION_DAYS, -1, -1)]
+    ends = [timezone.make_aware(datetime.combine(day + _DAY, time())) for day in days]
+    counts = [store.memory_count] * len(days)
+    for sign, rows, column in _changes(Store.objects.filter(id=store.id), ends[0]):
         # Not TruncDate, which on SQLite calls Python for every row.
-        net.update(_signed(sign, rows, Left(Cast(column, TextField()), 10)))
-    days = []
-    count = store.memory_count
-    for back in range(RETENTION_DAYS + 1):
-        day = now.date() - _DAY * back
-        days.append((day, max(0, count)))
-        count -= net[day.isoformat()]
-    return Chart(days[::-1])
+        later = {f"day{n}": Count(column, filter=Q(**{f"{column}__gte": end})) for n, end in enumerate(ends)}
+        found = rows.aggregate(**later)
+        counts = [count - sign * found[name] for count, name in zip(counts, later, strict=True)]
+    return Chart([(day, max(0, count)) for day, count in zip(days, counts, strict=True)])
 
 
 def daily_rates(stores: QuerySet[Store]) -> dict[str, float]:
@@ -60,10 +55,10 @@ def daily_rates(stores: QuerySet[Store]) -> dict[str, float]:
     net = Counter[str]()
     since = now - _DAY * RATE_DAYS
     for sign, rows, _ in _changes(stores, since):
-        net.update(_signed(sign, rows, F("store_id")))
+        net.update(_signed(sign, rows))
     first_hour = (F("store__created_at"), F("store__created_at") + _FIRST_FILL)
     for sign, rows, column in _changes(stores.filter(created_at__gte=since - _FIRST_FILL), since):
-        net.subtract(_signed(sign, rows.filter(**{f"{column}__range": first_hour}), F("store_id")))
+        net.subtract(_signed(sign, rows.filter(**{f"{column}__range": first_hour})))
     return {
         store_id: net[store_id] / min(RATE_DAYS, max(1, (now - created_at) / _DAY))
         for store_id, created_at in stores.values_list("id", "created_at")
@@ -78,6 +73,6 @@ def _changes(stores: QuerySet[Store], since: datetime) -> Iterator[tuple[int, Qu
     yield -1, Memory.objects.filter(store__in=stores, deleted_at__gte=since), "deleted_at"
 
 
-def _signed(sign: int, rows: QuerySet[Any], key: F | Func) -> dict[str, int]:
-    counted = rows.annotate(key=key).values_list("key").annotate(count=Count("*")).order_by()
+def _signed(sign: int, rows: QuerySet[Any]) -> dict[str, int]:
+    counted = rows.values_list("store_id").annotate(count=Count("*")).order_by()
     return {name: sign * count for name, count in counted}

@@ -1,19 +1,35 @@
 """What this feature registers with the core."""
 
+from typing import Any
+
 from console.api.client import Reader
-from console.cleanup import read_back, retrying, undo
+from console.cleanup import mending, read_back, retrying, undo
 from console.cleanup.facts import MOVE, PRUNE, UNDO, ChoiceFacts, UndoFacts
-from console.models import Plan
+from console.links import services as links
+from console.models import Plan, Step
 from console.plans import kinds
 from console.plans.draft import Draft
 from console.plans.kinds import PlanKind, ReadBack
 
 
+class _Counted:
+    plan: Plan
+
+    def context(self) -> dict[str, Any]:
+        """Counts the memories whose links are mended apart from those that are moved or deleted."""
+        counts = {}
+        if self.plan.state == Plan.State.DRAFT:
+            counts["to_change"] = mending.changes(self.plan).filter(state=Step.State.PENDING).count()
+            counts["to_mend"] = mending.mends(self.plan).filter(state=Step.State.PENDING).count()
+        return {**counts, "links_stage": links.STAGE, "may_break_links": mending.can_add(self.plan)}
+
+
 @kinds.register
-class Prune(PlanKind[ChoiceFacts]):
+class Prune(_Counted, PlanKind[ChoiceFacts]):
     name = PRUNE
     label = "Prune"
     template = "cleanup/prune_plan.html"
+    keeps_replaced_heads = True
 
     def read_back(self, api: Reader) -> ReadBack:
         return read_back.after_prune(self.plan, self.facts, api)
@@ -27,7 +43,7 @@ class Prune(PlanKind[ChoiceFacts]):
 
 
 @kinds.register
-class Move(PlanKind[ChoiceFacts]):
+class Move(_Counted, PlanKind[ChoiceFacts]):
     name = MOVE
     label = "Move"
     template = "cleanup/move_plan.html"
@@ -36,7 +52,7 @@ class Move(PlanKind[ChoiceFacts]):
 
     def read_back(self, api: Reader) -> ReadBack:
         unread = read_back.unread_at_preview(self.plan, self.facts)
-        return ReadBack([*unread, *read_back.out_of_place(self.plan, api)])
+        return ReadBack([*unread, *read_back.out_of_place(self.plan, api), *links.leftovers(self.plan, api)])
 
     @property
     def plans_again(self) -> bool:
@@ -47,13 +63,13 @@ class Move(PlanKind[ChoiceFacts]):
 
 
 @kinds.register
-class UndoPrune(PlanKind[UndoFacts]):
+class UndoPrune(_Counted, PlanKind[UndoFacts]):
     name = UNDO
     label = "Undo of a prune or move"
     template = "cleanup/undo_plan.html"
 
     def read_back(self, api: Reader) -> ReadBack:
-        return ReadBack(list(read_back.out_of_place(self.plan, api)))
+        return ReadBack([*read_back.out_of_place(self.plan, api), *links.leftovers(self.plan, api)])
 
     @property
     def plans_again(self) -> bool:

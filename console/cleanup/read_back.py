@@ -11,7 +11,9 @@ from collections.abc import Iterator
 from django.conf import settings
 
 from console.api.client import Reader
+from console.cleanup import mending
 from console.cleanup.facts import ChoiceFacts
+from console.links import services as links
 from console.mirror import tree
 from console.models import Leftover, Memory, Plan, Step, Version
 from console.plans import catching_up, groups, heads
@@ -41,6 +43,7 @@ def after_prune(plan: Plan, facts: ChoiceFacts, api: Reader) -> ReadBack:
     found.leftovers += _await_listing(plan, set(by_store))
     for store_id, deletes in by_store.items():
         _Mender(plan, store_id, api, found).mend(deletes)
+    found.leftovers += links.leftovers(plan, api)
     return found
 
 
@@ -60,7 +63,7 @@ def out_of_place(plan: Plan, api: Reader) -> Iterator[Leftover]:
     """Each memory that is not at the path that the plan gave it. An edit since is no concern of a move."""
     if plan.cancelled:
         return
-    done = plan.steps.filter(state=Step.State.DONE)
+    done = mending.changes(plan).filter(state=Step.State.DONE)
     for store_id in set(done.values_list("store_id", flat=True)):
         written = Version.objects.filter(id__in=done.filter(store_id=store_id).values("result_version_id"))
         paths = dict(written.values_list("memory_id", "path"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from console.budget import Priority
-from console.cleanup import planners
+from console.cleanup import mending, planners
 from console.cleanup.choosing import Criteria, choose
 from console.cleanup.facts import MOVE, PRUNE, ChoiceFacts
 from console.cleanup.places import Places
@@ -33,12 +33,12 @@ def prune_again(plan: Plan, facts: ChoiceFacts) -> Draft:
         facts = {**facts, "incomplete": not coverage.of([store_id]).complete}
     else:
         criteria = _among_those_left(plan, facts)
-    return planners.draft_of(PRUNE, planners.deletions(criteria), facts)
+    return _mending_again(plan, planners.draft_of(PRUNE, planners.deletions(criteria), facts))
 
 
 def move_again(plan: Plan, facts: ChoiceFacts) -> Draft:
     catch_up(plan)
-    targets = dict(plan.steps.values_list("memory_id", "path"))
+    targets = dict(mending.changes(plan).values_list("memory_id", "path"))
     places = Places()
     steps = []
     for row in choose(_among_those_left(plan, facts)):
@@ -46,7 +46,14 @@ def move_again(plan: Plan, facts: ChoiceFacts) -> Draft:
         if path is None:
             raise Invalid(FOLDER_FORGOTTEN)
         steps.append(places.claim(planners.step_for(Step.Action.UPDATE, row, path=path), path))
-    return planners.draft_of(MOVE, steps, facts)
+    return _mending_again(plan, planners.draft_of(MOVE, steps, facts))
+
+
+def _mending_again(plan: Plan, draft: Draft) -> Draft:
+    """Also mends the links that the plan broke and could not mend."""
+    if not plan.facts.get("mends"):
+        return draft
+    return mending.with_mends(draft, done=list(mending.changes(plan).filter(state=Step.State.DONE)))
 
 
 def _among_those_left(plan: Plan, facts: ChoiceFacts) -> Criteria:
@@ -56,15 +63,14 @@ def _among_those_left(plan: Plan, facts: ChoiceFacts) -> Criteria:
 
 def _still_chosen(plan: Plan, facts: ChoiceFacts) -> Iterator[str]:
     """The folder and the search are not kept. So a memory counts only while what chose it is the same."""
-    left = plan.steps.filter(
-        state__in=[Step.State.FAILED, Step.State.SKIPPED, Step.State.HELD], puts_back=None
-    )
+    left = mending.changes(plan).filter(state__in=[Step.State.FAILED, Step.State.SKIPPED, Step.State.HELD])
     for base_ids in batches(left.values_list("base_id", flat=True)):
         bases = Version.objects.filter(id__in=base_ids).select_related("memory")
         yield from (base.memory_id for base in bases if _is_alike(base, base.memory, plan, facts))
 
 
 def _is_alike(base: Version, now: Memory, plan: Plan, facts: ChoiceFacts) -> bool:
-    if facts["search"] and now.sha != base.sha:
+    by_text = facts["search"] or facts.get("holding")
+    if by_text and now.sha != base.sha:
         return False
-    return now.path == base.path or not (plan.kind == MOVE or facts["search"] or facts["folder"])
+    return now.path == base.path or not (plan.kind == MOVE or by_text or facts["folder"])

@@ -6,8 +6,10 @@ from datetime import datetime
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from console.cleanup import mending
 from console.cleanup.facts import MOVE, PRUNE, UNDO, UndoFacts
 from console.cleanup.places import Places, hold
+from console.links import services as links
 from console.mirror.purge import TRASH_KEEPS
 from console.models import Memory, Plan, Step, Version
 from console.plans.actions.base import CONFLICT
@@ -24,14 +26,16 @@ def deadline(plan: Plan) -> datetime | None:
     if plan.kind not in (PRUNE, MOVE) or not plan.ended_at:
         return None
     until = plan.ended_at + TRASH_KEEPS
-    if until < timezone.now() or not _left(plan).exists():
+    if until < timezone.now() or not (_left(plan).exists() or _mends_left(plan).exists()):
         return None
     return until
 
 
 def recent(store_id: str) -> QuerySet[Plan]:
     """The store's prunes and moves that are running or within Undo's reach, each with its `done` count."""
-    steps = Step.objects.filter(_MAYBE_DONE, plan=OuterRef("id"), store_id=store_id)
+    steps = Step.objects.filter(_MAYBE_DONE, plan=OuterRef("id"), store_id=store_id).exclude(
+        stage=links.STAGE
+    )
     done = steps.values("plan").annotate(count=Count("*")).values("count")
     plans = Plan.objects.filter(
         Q(state=Plan.State.APPROVED) | Q(ended_at__gt=timezone.now() - TRASH_KEEPS),
@@ -45,7 +49,7 @@ def recent(store_id: str) -> QuerySet[Plan]:
 def undo(plan: Plan) -> Draft:
     if not deadline(plan):
         raise Invalid(f"A prune or a move can be undone once, within {TRASH_KEEPS.days} days of its end.")
-    steps = list(_reversals(plan))
+    steps = _steps(plan)
     if not steps:
         raise Invalid("There is nothing to undo, as this plan changed nothing that is still here.")
     return _draft(plan, steps)
@@ -55,7 +59,7 @@ def undo_again(plan: Plan) -> Draft:
     """What an earlier undo of the plan left, which may be nothing."""
     if not deadline(plan):
         return _draft(plan, [])
-    return _draft(plan, list(_reversals(plan)))
+    return _draft(plan, _steps(plan))
 
 
 def _draft(plan: Plan, steps: list[Step]) -> Draft:
@@ -65,9 +69,34 @@ def _draft(plan: Plan, steps: list[Step]) -> Draft:
 
 def _left(plan: Plan) -> QuerySet[Step]:
     """What one Undo brought back stays out of the next, even if it has since been deleted or erased."""
+    undone = _undone(plan).exclude(stage=links.STAGE).values("memory_id")
+    return mending.changes(plan).filter(_MAYBE_DONE).exclude(memory_id__in=undone)
+
+
+def _mends_left(plan: Plan) -> QuerySet[Step]:
+    undone = _undone(plan).filter(stage=links.STAGE).values("memory_id")
+    return mending.mends(plan).filter(state=Step.State.DONE).exclude(memory_id__in=undone)
+
+
+def _undone(plan: Plan) -> QuerySet[Step]:
     undos = Plan.objects.filter(kind=UNDO, facts__undoes=plan.id)
-    undone = Step.objects.filter(plan__in=undos, state=Step.State.DONE).values("memory_id")
-    return plan.steps.filter(_MAYBE_DONE).exclude(memory_id__in=undone)
+    return Step.objects.filter(plan__in=undos, state=Step.State.DONE)
+
+
+def _steps(plan: Plan) -> list[Step]:
+    """Mended links get their exact text back. After a move they can also just follow their memories again."""
+    steps = list(_reversals(plan))
+    if not plan.facts.get("mends"):
+        return steps
+    exact = {step.memory_id: step for step in links.reversals(_mends_left(plan).order_by("id"))}
+    if plan.kind == PRUNE:
+        return [*steps, *exact.values()]
+    following = {step.memory_id: step for step in links.mends_for(steps)}
+    if any(step.state == Step.State.HELD for step in steps):
+        # The old text would break the links to those that stay where they are.
+        return [*steps, *following.values()]
+    possible = {key: step for key, step in exact.items() if step.state == Step.State.PENDING}
+    return [*steps, *(exact | following | possible).values()]
 
 
 def _reversals(plan: Plan) -> Iterator[Step]:

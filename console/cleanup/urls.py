@@ -22,5 +22,6 @@ urlpatterns = [
     path("stores/<id:store_id>/prune/", prune.in_store, name="prune"),
     path("stores/<id:store_id>/prunes/", prune.recent, name="prunes"),
     path("search/<id:search_id>/prune/", prune.in_search, name="prune_search"),
+    path("plans/<id:plan_id>/links/", prune.broken_links, name="plan_links"),
     path("plans/<id:plan_id>/undo/", prune.undo_plan, name="undo_prune"),
 ]

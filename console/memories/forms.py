@@ -3,6 +3,7 @@
 from django import forms
 from django.http import QueryDict
 
+from console.memories.cautions import LEAVE, MEND
 from console.web.editor import VerbatimField
 from console.web.forms import KeyField, OptionsForm
 
@@ -15,6 +16,13 @@ class SaveForm(OptionsForm):
     base = KeyField()
     theirs = KeyField()
     keep_path = forms.ChoiceField(required=False, choices=[(side, side) for side in ("mine", "theirs")])
+
+
+class CautionsForm(OptionsForm):
+    """The answers to `memories/cautions.html`."""
+
+    unparsed = forms.BooleanField(required=False)
+    links = forms.ChoiceField(required=False, choices=[(answer, answer) for answer in (MEND, LEAVE)])
 
 
 class FolderForm(OptionsForm):

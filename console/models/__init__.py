@@ -4,6 +4,7 @@ from console.models.audit import AuditEvent
 from console.models.erasure import Erasure, Match
 from console.models.findings import Finding, FoundValue, Printed, Rule, Scan, Verdict
 from console.models.holds import HeldPlace, Hold
+from console.models.links import Link, Note
 from console.models.locks import Bucket, Lease, Outage, StoreVisit
 from console.models.mirror import (
     Attachment,
@@ -43,9 +44,11 @@ __all__ = [
     "Invitation",
     "Lease",
     "Leftover",
+    "Link",
     "LookBack",
     "Match",
     "Memory",
+    "Note",
     "Outage",
     "PathIndex",
     "Plan",

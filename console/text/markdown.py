@@ -1,18 +1,21 @@
-"""A Markdown preview in which nothing loads, nothing can be clicked, and nothing hides unannounced.
+"""A Markdown preview in which nothing loads, no link leaves the store, and nothing hides unannounced.
 
 The HTML is built here from the parser's events, so the only tags in it are the ones in this file.
 """
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape, unescape
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from pyromark import Markdown, Options
 
+from console.text.links import WIKI_LINK, Target
 from console.text.markup.inline import chip_painter, inline_html
+from console.text.structure import front_matter
 
 # Beyond these a browser struggles, and the text is shown as it is.
 _MAX_EVENTS = 60_000
@@ -28,6 +31,7 @@ _ELEMENTS = {
     "Strong": "strong",
     "Strikethrough": "del",
 }
+_LITERAL = ("CodeBlock", "Link", "Image")
 _BREAKS = {"SoftBreak": "<br />\n", "HardBreak": "<br />\n", "Rule": "<hr />\n"}
 _OMITTED = '<span class="md-omitted"></span>'
 
@@ -44,20 +48,42 @@ class Rendered(NamedTuple):
     hid_markup: bool
 
 
-def render(text: str) -> Rendered:
+def render(text: str, urls: Mapping[Target, str] | None = None) -> Rendered:
+    """Only the targets in `urls` become links."""
     text = _NOT_TEXT.sub("\ufffd", text)
     if _may_be_huge_table(text):
         return _as_written(text)
-    events = list(islice(_PARSER.events(re.sub(r"\r\n?", "\n", text)), _MAX_EVENTS + 1))
+    pairs, body = front_matter(text)
+    events = list(islice(_PARSER.events(re.sub(r"\r\n?", "\n", body)), _MAX_EVENTS + 1))
     if len(events) > _MAX_EVENTS:
         return _as_written(text)
-    writer = _HtmlWriter()
-    for event in events:
+    writer = _HtmlWriter(urls or {})
+    for event in _with_whole_texts(events):
         writer.write(event)
-    html = "".join(writer.parts)
+    html = _front_matter_table(pairs) + "".join(writer.parts)
     hid_markup = writer.left_something_out or _drops_text(text, html)
     html = chip_painter(html, str)(0, len(html))
     return Rendered(f'<div class="markdown">{html}</div>', hid_markup)
+
+
+def _front_matter_table(pairs: list[tuple[str, str]]) -> str:
+    if not pairs:
+        return ""
+    rows = "".join(
+        f'<tr><th scope="row">{escape(key)}</th><td>{escape(value)}</td></tr>' for key, value in pairs
+    )
+    # YAML's escapes can spell any character.
+    rows = _NOT_TEXT.sub("\ufffd", rows)
+    return f'<div class="md-table md-front-matter" tabindex="0"><table><tbody>{rows}</tbody></table></div>'
+
+
+def _with_whole_texts(events: Iterable[Any]) -> Iterator[Any]:
+    """Joins neighbouring texts, as the parser splits them at every bracket."""
+    for is_text, run in groupby(events, lambda event: _name_and_value(event)[0] == "Text"):
+        if is_text:
+            yield {"Text": "".join(event["Text"] for event in run)}
+        else:
+            yield from run
 
 
 def _as_written(text: str) -> Rendered:
@@ -79,7 +105,10 @@ def _name_and_value(event: Any) -> tuple[str, Any]:
 
 
 class _HtmlWriter:
-    def __init__(self) -> None:
+    def __init__(self, urls: Mapping[Target, str]) -> None:
+        self._urls = urls
+        # Inside code, a link or an image, brackets are only text.
+        self._literal_depth = 0
         self.parts: list[str] = []
         self.left_something_out = False
         self._closing: list[str] = []
@@ -91,12 +120,15 @@ class _HtmlWriter:
         name, value = _name_and_value(event)
         match name:
             case "Text":
-                self.parts.append(escape(value))
+                self._write_text(value)
             case "Start":
-                opening, closing = self._tags(*_name_and_value(value))
+                tag, details = _name_and_value(value)
+                self._literal_depth += tag in _LITERAL
+                opening, closing = self._tags(tag, details)
                 self.parts.append(opening)
                 self._closing.append(closing)
             case "End":
+                self._literal_depth -= _name_and_value(value)[0] in _LITERAL
                 self.parts.append(self._closing.pop())
             case "Code":
                 self.parts.append(f"<code>{escape(value)}</code>")
@@ -110,6 +142,24 @@ class _HtmlWriter:
                 self.left_something_out = True
             case _:
                 self.parts.append(_BREAKS[name])
+
+    def _write_text(self, text: str) -> None:
+        reached = 0
+        if self._urls and not self._literal_depth:
+            for found in WIKI_LINK.finditer(text):
+                if url := self._urls.get(Target.of_name(found["name"])):
+                    self.parts.append(escape(text[reached : found.start()]))
+                    self.parts.append(f'<a href="{escape(url)}">{escape(found[0])}</a>')
+                    reached = found.end()
+        self.parts.append(escape(text[reached:]))
+
+    def _link_tags(self, name: str, link: Any) -> tuple[str, str]:
+        self.left_something_out |= bool(link["title"])
+        url = self._urls.get(Target.of_url(link["dest_url"]))
+        if url and name == "Link" and link["link_type"] != "Email" and self._literal_depth == 1:
+            # The target is part of the link, which may have no words of its own.
+            return f'<a href="{escape(url)}">', f"{_shown_target(link)}</a>"
+        return f'<span class="md-{name.lower()}">', _after_link(name, link)
 
     def _tags(self, name: str, value: Any) -> tuple[str, str]:
         """The HTML before and after an element's content."""
@@ -127,8 +177,7 @@ class _HtmlWriter:
             case "CodeBlock":
                 return f"<pre>{_language(value)}<code>", "</code></pre>"
             case "Link" | "Image":
-                self.left_something_out |= bool(value["title"])
-                return f'<span class="md-{name.lower()}">', _after_link(name, value)
+                return self._link_tags(name, value)
             case "Table":
                 self._alignments = value
                 # A region that scrolls must be reachable by keyboard.
@@ -170,10 +219,14 @@ def _after_link(name: str, link: Any) -> str:
     """Shows where a link or an image points, unless its text says so already."""
     if not link["dest_url"] or link["link_type"] in ("Autolink", "Email"):
         return "</span>"
-    target = f' <span class="md-target">({escape(link["dest_url"])})</span>'
+    target = _shown_target(link)
     if name == "Image":
         return f"{target}</span>"
     return f"</span>{target}"
+
+
+def _shown_target(link: Any) -> str:
+    return f' <span class="md-target">({escape(link["dest_url"])})</span>'
 
 
 def _drops_text(source: str, html: str) -> bool:

@@ -5,9 +5,11 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from console.cleanup import planners, undo
+from console.cleanup import mending, planners, undo
 from console.cleanup.choosing import Criteria
 from console.cleanup.forms import PruneForm, PrunePresetForm
+from console.cleanup.places import archived_store_ids
+from console.links import services as links
 from console.mirror import coverage, tree
 from console.mirror.candidates import Query
 from console.models import Plan, Role
@@ -20,6 +22,7 @@ from console.web.errors import Problem
 from console.web.forms import posted
 
 _SUGGESTED_FOLDERS = 200
+_LINKS_IN_A_PREVIEW = 10
 
 
 @requires(Role.EDITOR, "GET POST")
@@ -53,6 +56,26 @@ def recent(request: Request, store_id: str) -> HttpResponse:
 def undo_plan(request: Request, plan_id: str) -> HttpResponse:
     draft = undo.undo(get_object_or_404(Plan, id=plan_id))
     return redirect(executor.propose(draft, by=request.user.actor))
+
+
+@requires(Role.EDITOR, "GET POST")
+def broken_links(request: Request, plan_id: str) -> HttpResponse:
+    """The links that a preview would break, and the offer to mend them."""
+    plan = get_object_or_404(Plan, id=plan_id)
+    if request.method == "POST":
+        return redirect(mending.add(plan, by=request.user.actor))
+    steps = plan.steps.all() if mending.can_add(plan) else plan.steps.none()
+    breakage = links.breakage(steps)
+    archived = archived_store_ids()
+    context = {
+        "plan": plan,
+        "breakage": breakage,
+        "can_mend": any(link.store_id not in archived for link in breakage.links),
+    }
+    if request.htmx:
+        context["page"] = paging.paged(request, breakage.links, _LINKS_IN_A_PREVIEW)
+        return render(request, "cleanup/links.html#notice", context)
+    return render(request, "cleanup/links.html", context | {"page": paging.paged(request, breakage.links)})
 
 
 def _choose(

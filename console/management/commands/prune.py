@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from console.cleanup import mending
 from console.cleanup.choosing import EXACT, Criteria
 from console.cleanup.planners import prune
+from console.links import services as links
 from console.management.base import usage_error
 from console.management.planning import PlanCommand
 
@@ -17,6 +19,9 @@ class Command(PlanCommand):
             "--older-than", type=int, metavar="DAYS", help="last written (not last used) longer ago than this"
         )
         parser.add_argument("--duplicates", action="store_true", help="exact copies; one of each stays")
+        parser.add_argument(
+            "--mend-links", action="store_true", help="also mend the links to what is deleted"
+        )
 
     def run(self, **options: Any) -> None:
         older_than = options["older_than"]
@@ -29,4 +34,16 @@ class Command(PlanCommand):
             self.say("Age means last written, not last used: an agent may still read these memories.")
         if store.archived_at:
             self.say("This store is archived, so Undo cannot bring back what is deleted.")
-        self.carry_out(prune(criteria), apply=options["apply"])
+        draft = prune(criteria)
+        if options["mend_links"]:
+            draft = mending.with_mends(draft)
+        else:
+            self._warn_of(links.breakage(draft.steps))
+        self.carry_out(draft, apply=options["apply"])
+
+    def _warn_of(self, breakage: links.Breakage) -> None:
+        if breakage.links:
+            memory_ids = ", ".join(sorted({link.memory_id for link in breakage.links}))
+            self.say(
+                f"Links that this breaks: {len(breakage.links):,}, in {memory_ids}. --mend-links mends them."
+            )

@@ -10,8 +10,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from console.api.errors import ApiError
-from console.memories import planners, saving
+from console.memories import cautions, planners, saving
 from console.memories.forms import FolderForm, SaveForm
+from console.memories.views.cautioning import CautiousSave, apply_with_mends
 from console.memories.views.problems import attempt_with_path
 from console.mirror import live, timelines, tree
 from console.models import Role, Version
@@ -21,6 +22,8 @@ from console.web.access import Request, open_store, requires, viewed
 from console.web.editor import fields, keeps_draft
 from console.web.errors import Problem
 from console.web.memory_frame import Frame
+
+_RESOLVING = ("merge", "replace")
 
 
 @requires(Role.EDITOR, "GET POST")
@@ -58,7 +61,7 @@ def edit(request: Request, store_id: str, memory_id: str) -> HttpResponse:
 
 def _save(request: Request, frame: Frame) -> HttpResponse:
     options = SaveForm(request.POST).options
-    resolving = options["do"] in ("merge", "replace")
+    resolving = options["do"] in _RESOLVING
     base = _with_text(frame.memory.versions.all(), options["base"])
     theirs = _with_text(frame.memory.versions.all(), options["theirs"]) if resolving else None
     origin = base or theirs
@@ -71,16 +74,32 @@ def _save(request: Request, frame: Frame) -> HttpResponse:
     if resolving:
         merging = options["do"] == "merge"
         planner = partial(saving.plan_onto, draft, theirs, merging=merging, keep_path=options["keep_path"])
+    return _attempt(request, frame, editor, options, CautiousSave(request, planner))
+
+
+def _attempt(
+    request: Request, frame: Frame, editor: dict[str, Any], options: dict[str, Any], save: CautiousSave
+) -> HttpResponse:
+    result = problem = None
+    unconfirmed = False
     try:
-        result, problem = attempt_with_path(request, planner)
+        result, problem = attempt_with_path(request, save.plan)
     except saving.Unresolved:
         return _conflict(request, frame, editor, options)
+    except cautions.Unconfirmed:
+        unconfirmed = True
+    editor |= {"cautions": save.found, "answers": save.answers}
     if result and result.first.code == CONFLICT:
         return _conflict(request, frame, editor, options)
-    if problem and resolving:
-        return _conflict(request, frame, editor, options, problem)
-    if problem:
+    if problem or unconfirmed:
+        if options["do"] in _RESOLVING:
+            return _conflict(request, frame, editor, options, problem)
         return _page(request, frame, {"editor": editor, "base_id": options["base"], "problem": problem})
+    if save.rename:
+        if result:
+            messages.success(request, "Your text was saved as a new version.")
+            save.rename.base_id = result.first.result_version_id
+        return apply_with_mends(request, save.rename)
     said = "Saved as a new version." if result else "Nothing changed, so nothing was written."
     messages.success(request, said)
     return redirect(frame.memory)

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.safestring import mark_safe
 
 from console.findings import services as findings
+from console.links import services as links
 from console.memories import services
 from console.memories.forms import CompareForm, ReadingForm, TimelineForm
 from console.memories.views import blame
@@ -106,7 +107,7 @@ def _body(frame: Frame, version: Version, tab: str) -> dict[str, Any]:
     if tab == "blame":
         return context | blame.context(frame, found)
     if tab == "preview":
-        rendered = markdown.render(content)
+        rendered = markdown.render(content, links.urls_in(version))
         return context | {"body": mark_safe(rendered.html), "hid_markup": rendered.hid_markup}
     return context | {"body": mark_safe(source_html(content, found.marks))}
 

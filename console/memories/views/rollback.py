@@ -7,8 +7,9 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from console.memories import planners
-from console.memories.forms import ConfirmForm
+from console.memories import cautions, planners
+from console.memories.forms import CautionsForm, ConfirmForm
+from console.memories.views.cautioning import apply_with_mends
 from console.memories.views.problems import attempt_with_path
 from console.mirror import tree
 from console.models import Role
@@ -24,13 +25,18 @@ def delete(request: Request, store_id: str, memory_id: str) -> HttpResponse:
     problem = None
     if form.is_valid():
         memory = memory_frame.load(store_id, memory_id, ask=False).memory
-        _, problem = attempt(request, lambda: planners.delete(memory, seen_head=form.options["seen_head"]))
+        draft = planners.delete(memory, seen_head=form.options["seen_head"])
+        if CautionsForm(request.POST).options["links"] == cautions.MEND:
+            return apply_with_mends(request, draft.steps[0])
+        _, problem = attempt(request, lambda: draft)
         if not problem:
             return redirect(memory)
     frame = memory_frame.load(store_id, memory_id)
     if frame.head is None:
         return redirect(frame.memory)
-    return render(request, "memories/delete.html", frame.context() | {"problem": problem})
+    [deletion] = planners.delete(frame.memory, seen_head=frame.head.id).steps
+    context = {"problem": problem, "breakage": cautions.about(deletion).breakage}
+    return render(request, "memories/delete.html", frame.context() | context)
 
 
 @requires(Role.EDITOR, "GET POST")

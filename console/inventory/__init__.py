@@ -1,0 +1,1 @@
+"""What we hold: how much of each kind of finding is in the workspace, and since when."""
