@@ -359,3 +359,14 @@ def test_with_only_an_id_her_name_is_taken_from_her_own_places(shop):
     assert shop.text("/day.md") == "# Day\n\n## Omar Said\n- Quote\n"
     assert "Ms Köhler" in labels(check)
     assert "Greta Köhler" in shop.text("/about.md")
+
+
+def test_a_yes_to_her_name_does_not_take_in_a_namesake_known_by_an_id_that_was_not_given():
+    workspace = ListWorkspace()
+    workspace.add_store("user_1", {"customer_id": "K-40417", "email": "g.koehler@example.org"})
+    table = "| Customer | Id |\n|-|-|\n| Greta Köhler | K-77001 |\n"
+    memory_id = workspace.add_memory(workspace.add_store("Notes"), "/a.md", table + "| Greta Köhler | |\n")
+
+    workspace.erase(Person(["Greta Köhler"], ["g.koehler@example.org"]), say(True))
+
+    assert workspace.head(memory_id).content == table

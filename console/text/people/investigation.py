@@ -122,13 +122,16 @@ class _Inquiry:
         self.pool.load_stores(self.pool.by_store)
         before = (self.firm, self.loose, len(self.pool.memories))
         # Until it is clear that there is no namesake, only identifiers make a place theirs.
-        survey = self._look(self.firm, namesake=True)
+        firm_answers = self._firm_answers()
+        survey = self._look(self.firm, firm_answers, namesake=True)
         if self._learn_name(survey):
             return
         firm = self._leads(survey)
         loose = []
-        if not survey.suggests_namesake:
-            survey = self._look([*firm, *self.loose], namesake=False)
+        if not survey.suggests_namesake or firm_answers != self.answers:
+            # What only a name or a yes to it brought in is judged afresh whenever the firm leads change.
+            kept = self.loose if firm == self.firm else []
+            survey = self._look([*firm, *kept], self.answers, namesake=survey.suggests_namesake)
             taken = {clue.key for clue in firm}
             loose = [clue for clue in self._leads(survey) if clue.key not in taken]
         self.firm = firm
@@ -151,9 +154,16 @@ class _Inquiry:
         self._survey = survey
         return True
 
-    def _look(self, found: list[Clue], *, namesake: bool) -> Survey:
+    def _firm_answers(self) -> dict[str, bool]:
+        """Without a yes to a name, which would take in a namesake's places before ids tell them apart."""
+        person = self.earlier.person
+        firm = {person.key("store", store_id) for store_id in self.pool.stores}
+        firm |= {clue.key for clue in [*self.known, *self.firm]}
+        return {key: is_yes for key, is_yes in self.answers.items() if key in firm or not is_yes}
+
+    def _look(self, found: list[Clue], answers: Answers, *, namesake: bool) -> Survey:
         clues = self._ticked([*self.known, *found])
-        return Survey(self.pool, self.earlier, clues, self.answers, self.tools, namesake=namesake)
+        return Survey(self.pool, self.earlier, clues, answers, self.tools, namesake=namesake)
 
     def _leads(self, survey: Survey) -> list[Clue]:
         """The leads that proved to be no one else's. New ones are noted for the next scan."""
