@@ -61,13 +61,17 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(primary_key=True, serialize=False)),
                 ("waiting", models.BooleanField(db_default=True)),
-                ("section", models.SmallIntegerField(choices=[(0, "Alone"), (1, "Clear")], db_default=0)),
+                (
+                    "section",
+                    models.SmallIntegerField(
+                        choices=[(0, "Alone"), (1, "Clear"), (2, "Batch")], db_default=0
+                    ),
+                ),
                 ("rank", models.BigIntegerField()),
                 ("reasons", models.IntegerField()),
                 ("bundle", models.TextField(db_default="")),
                 ("authors", models.TextField(db_default="")),
                 ("unknown_session", models.CharField(db_default="", max_length=100)),
-                ("has_findings", models.BooleanField(db_default=False)),
                 ("base_id", models.CharField(db_default="", max_length=100)),
                 ("since", models.DateTimeField(null=True)),
                 ("state", models.CharField(db_default="", max_length=100)),

@@ -39,6 +39,8 @@ class Change(models.Model):
         # Flagged, or not checked yet.
         ALONE = 0
         CLEAR = 1
+        # Not flagged either, and last written by a plan or a dream.
+        BATCH = 2
 
     id = models.BigAutoField(primary_key=True)
     memory = models.OneToOneField(
@@ -58,8 +60,6 @@ class Change(models.Model):
     authors = models.TextField(db_default="")
     # A session that wrote here, and whose agent was not known yet.
     unknown_session = models.CharField(max_length=100, db_default="")
-    # Whether a decision about findings could change the row.
-    has_findings = models.BooleanField(db_default=False)
 
     # The two ends of the change, as in `Review`.
     base_id = models.CharField(max_length=100, db_default="")

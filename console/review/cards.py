@@ -5,7 +5,7 @@ from typing import Any
 from console.findings import services as findings
 from console.models import Memory, Version
 from console.review import marks
-from console.review.inbox import Item
+from console.review.item import Item
 from console.web import diffs, memory_frame
 from console.web.memory_frame import Frame
 

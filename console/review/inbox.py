@@ -1,128 +1,191 @@
-"""The memories that have changed since the team last reviewed them."""
+"""Selects and counts what the inbox shows."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import re
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from datetime import date, datetime, time, timedelta
 
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce, Least
+from django.core.cache import cache
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+from django.utils import timezone
 
-from console.api.errors import ApiError
-from console.findings import services as findings
-from console.mirror import authors, old_paths, timelines
-from console.mirror.authors import Author
-from console.models import Memory, Review, Version, Workspace
-from console.models.findings import KIND_ORDER
-from console.review import marks
+from console.mirror import authors
+from console.models import Change, Store, Version
+from console.review import reasons
+from console.text.matching import search_form
 
 PAGE_SIZE = 25
-_NO_FINDING = len(KIND_ORDER)
-_SHRANK_BY_BYTES = 100
-_AUTHORS_NAMED = 5
+LEAST_IN_GROUP = 5
+_MOST_BUNDLES = 10
+_MOST_WORDS = 10
+_WORD_CHARS = 60
+_CHART_DAYS = 14
+_CURSOR = re.compile(r"([0-9]{1,19})-([0-9]{1,18})")
 
 
-def pending(*, store_id: str = "", author: str = "") -> QuerySet[Memory]:
-    started = Workspace.get().started_at
-    if started is None:
-        return Memory.objects.none()
-    never_reviewed = Q(review=None) & (Q(updated_at__gt=started) | Q(deleted_at__gt=started))
-    moved_on = Q(deleted_at__isnull=False) | ~Q(review__version_id=F("head_id"))
-    found = Memory.objects.filter(never_reviewed | (Q(review__deletion_seen=False) & moved_on))
-    if store_id:
-        found = found.filter(store_id=store_id)
-    if author:
-        since = Coalesce(OuterRef("review__through"), Value(started))
-        writes = Version.objects.filter(
-            authors.written_by(author), memory=OuterRef("id"), created_at__gt=since
-        )
-        found = found.filter(Exists(writes))
-    return found
+@dataclass(frozen=True, repr=False)  # A repr would put what was typed in tracebacks and logs.
+class Filter:
+    typed: str = ""
+    store: str = ""
+    author: str = ""
+    reason: str = ""
+    memory: str = ""
+
+    def __bool__(self) -> bool:
+        return any(astuple(self))
+
+    def changes(self) -> QuerySet[Change]:
+        found = Change.objects.all()
+        if self.store:
+            found = found.filter(store_id=self.store)
+        if self.memory:
+            found = found.filter(memory_id=self.memory)
+        if self.author:
+            found = found.filter(_written_by(self.author))
+        if self.reason:
+            found = found.filter(reasons.any_of([self.reason]))
+        for word in self.typed.split()[:_MOST_WORDS]:
+            found = found.filter(_named(word))
+        return found
 
 
-def _by_urgency(memories: QuerySet[Memory]) -> QuerySet[Memory]:
-    def worst(column: str) -> Coalesce:
-        ranks = findings.undismissed().filter(text_id=OuterRef(column)).order_by("rank").values("rank")
-        return Coalesce(Subquery(ranks[:1]), _NO_FINDING)
+def _written_by(author: str) -> Q:
+    if author == "console" or author.endswith("_actor") or author.startswith(authors.AGENT_PREFIX):
+        return Q(authors__contains=f" {author} ")
+    writes = Version.objects.filter(actor_id=author, created_at__gt=F("memory__change__since"))
+    return Q(id__in=writes.values("memory__change__id"))
 
-    ranked = memories.alias(urgency=Least(worst("head__text_id"), worst("head__path_text_id")))
-    return ranked.order_by("urgency", "-updated_at", "id")
+
+def _named(word: str) -> Q:
+    """The word is in the path, or in the store's name, description or metadata."""
+    if word.startswith("memstore_"):
+        return Q(store_id=word)
+    # `tier=gold` is two things that the store holds.
+    forms = [search_form(part).partition(" ")[0][:_WORD_CHARS] for part in word.split("=", 1)]
+    if not any(forms):
+        return Q(pk__in=[])
+    stores = Store.objects.filter(*(Q(form__contains=form) for form in forms))
+    return Q(store_id__in=stores.values("id")) | Q(path_index__form__contains="".join(forms))
+
+
+def alone(wanted: Filter) -> QuerySet[Change]:
+    return wanted.changes().filter(section=Change.Section.ALONE)
+
+
+def in_bundle(wanted: Filter, bundle: str) -> QuerySet[Change]:
+    return wanted.changes().filter(section__in=[Change.Section.CLEAR, Change.Section.BATCH], bundle=bundle)
+
+
+def everything_else(wanted: Filter, groups: Sequence[str]) -> QuerySet[Change]:
+    return wanted.changes().filter(section=Change.Section.CLEAR).exclude(bundle__in=groups)
 
 
 @dataclass(frozen=True)
-class Page:
-    items: list["Item"]
-    # The `after` of the following page, if there is one.
+class Bundle:
+    """Changes that one decision covers."""
+
+    key: str
+    count: int
+    stores: int
+    sample_id: int
+
+
+@dataclass(frozen=True)
+class Listing:
+    count: int
+    changes: list[Change]
+    # Where the following page starts, if there is one.
     next: str
-    # Set if the API could not be asked about the paths of deleted memories.
-    error: ApiError | None
 
 
-def page(memories: QuerySet[Memory], *, after: str = "") -> Page:
-    """Findings first, then the newest. `after` is a memory's id: page numbers would skip what moves up."""
-    ordered = _by_urgency(memories).filter(_later_than(after))
-    ids = list(ordered.values_list("id", flat=True)[: PAGE_SIZE + 1])
-    rows = Memory.objects.select_related("store", "head").in_bulk(ids)
-    checked = old_paths.check_memories(rows[key] for key in ids[:PAGE_SIZE] if key in rows)
-    items = [Item(memory) for memory in checked.items]
-    following = ""
-    if len(ids) > PAGE_SIZE and items:
-        following = items[-1].memory.id
-    return Page(items, following, checked.error)
-
-
-def _later_than(memory_id: str) -> Q:
-    last = _by_urgency(Memory.objects.filter(id=memory_id)).values_list(F("urgency"), "updated_at").first()
-    if last is None:
-        return Q()
-    urgency, updated_at = last
-    older = Q(updated_at__lt=updated_at) | Q(updated_at=updated_at, id__gt=memory_id)
-    return Q(urgency__gt=urgency) | Q(older, urgency=urgency)
-
-
-@dataclass
-class Item:
-    """One memory's unreviewed changes."""
-
-    memory: Memory
+@dataclass(frozen=True)
+class Inbox:
+    # The highest id before anything was counted.
+    up_to: int
+    flagged: Listing
+    batches: list[Bundle]
+    in_batches: int
+    groups: list[Bundle]
+    rest: Listing
 
     @property
-    def state(self) -> str:
-        return marks.state_of(self.memory)
+    def in_groups(self) -> int:
+        return sum(group.count for group in self.groups)
 
-    @cached_property
-    def review(self) -> Review:
-        return marks.position(self.memory)
+    @property
+    def count(self) -> int:
+        return self.flagged.count + self.in_batches + self.in_groups + self.rest.count
 
-    @cached_property
-    def base(self) -> Version | None:
-        """The last reviewed version. Its text and path may show only after the live check."""
-        return self.memory.versions.select_related("text").filter(id=self.review.version_id).first()
 
-    @cached_property
-    def is_new(self) -> bool:
-        return not self.review.version_id and self.writes.filter(operation="created").exists()
+def load(wanted: Filter, *, after: str = "", rest_after: str = "") -> Inbox:
+    """A filter makes a group of its own, so there are no others then."""
+    up_to = Change.objects.aggregate(last=Max("id", default=0))["last"]
+    found = wanted.changes()
+    counts = {section: found.filter(section=section).count() for section in Change.Section}
+    groups = []
+    if not wanted:
+        groups = _bundles(found.filter(section=Change.Section.CLEAR), least=LEAST_IN_GROUP)
+    rest = everything_else(wanted, [group.key for group in groups])
+    rest_count = max(0, counts[Change.Section.CLEAR] - sum(group.count for group in groups))
+    return Inbox(
+        up_to,
+        flagged=_listing(alone(wanted), counts[Change.Section.ALONE], after),
+        batches=_bundles(found.filter(section=Change.Section.BATCH), least=1),
+        in_batches=counts[Change.Section.BATCH],
+        groups=groups,
+        rest=_listing(rest, rest_count, rest_after),
+    )
 
-    @cached_property
-    def writes(self) -> QuerySet[Version]:
-        since = self.memory.versions.filter(created_at__gte=self.review.through)
-        return since.exclude(id=self.review.version_id)
 
-    @cached_property
-    def authors(self) -> list[Author]:
-        """The latest few."""
-        writers = self.writes.values("actor_id", "written_by").annotate(at=Max("created_at")).order_by("-at")
-        latest = self.writes.filter(created_at__in=[row["at"] for row in writers[:_AUTHORS_NAMED]])
-        entries = timelines.entries(list(latest.select_related("memory").order_by("created_at")))
-        return list(dict.fromkeys(entry.author for entry in entries))
+def _bundles(changes: QuerySet[Change], *, least: int) -> list[Bundle]:
+    """The largest few."""
+    sizes = changes.values_list("bundle").annotate(size=Count("*")).filter(size__gte=least)
+    largest = dict(sizes.order_by("-size", "bundle")[:_MOST_BUNDLES])
+    members = changes.filter(bundle__in=list(largest)).values_list("bundle").order_by()
+    details = members.annotate(Count("store_id", distinct=True), Max("id"))
+    bundles = [Bundle(key, largest[key], stores, sample_id) for key, stores, sample_id in details]
+    return sorted(bundles, key=lambda bundle: -bundle.count)
 
-    @cached_property
-    def shrank_from(self) -> int | None:
-        """Its greatest size since the last review, if it has lost half of that or more."""
-        size = self.memory.size
-        if size is None or self.memory.deleted_at:
-            return None
-        peak: int = self.writes.aggregate(most=Max("size", default=0))["most"]
-        if self.base and self.base.size:
-            peak = max(peak, self.base.size)
-        if peak - size < max(_SHRANK_BY_BYTES, peak / 2):
-            return None
-        return peak
+
+def _listing(changes: QuerySet[Change], count: int, after: str) -> Listing:
+    """Pages start after a rank, as page numbers would skip what moves up while others are accepted."""
+    if cursor := _CURSOR.fullmatch(after):
+        rank, change_id = map(int, cursor.groups())
+        changes = changes.filter(Q(rank__lt=rank) | Q(id__lt=change_id), rank__lte=rank)
+    ordered = changes.order_by("-rank", "-id").values_list("rank", "id")
+    found = list(ordered[: min(count, PAGE_SIZE + 1)])
+    following = ""
+    if len(found) > PAGE_SIZE:
+        following = "{}-{}".format(*found[PAGE_SIZE - 1])
+    return Listing(count, by_ids([change_id for _, change_id in found[:PAGE_SIZE]]), following)
+
+
+def by_ids(ids: Sequence[int]) -> list[Change]:
+    found = Change.objects.select_related("memory__store", "memory__head").in_bulk(ids)
+    return [found[change_id] for change_id in ids if change_id in found]
+
+
+def totals() -> dict[str, int]:
+    with_changes = Store.objects.filter(Exists(Change.objects.filter(store=OuterRef("id"))))
+    return {"memories": Change.objects.count(), "stores": with_changes.count()}
+
+
+@dataclass(frozen=True)
+class Day:
+    date: date
+    writes: int
+
+
+def writes_by_day() -> list[Day]:
+    """For the last two weeks, reviewed or not."""
+    days: list[Day] | None = cache.get("review-days")
+    if days is None:
+        days = [_day(timezone.localdate() - timedelta(days=back)) for back in reversed(range(_CHART_DAYS))]
+        cache.set("review-days", days, 60)
+    return days
+
+
+def _day(day: date) -> Day:
+    start = timezone.make_aware(datetime.combine(day, time()))
+    written = Version.objects.filter(created_at__gte=start, created_at__lt=start + timedelta(days=1))
+    return Day(day, written.count())

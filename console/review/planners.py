@@ -3,7 +3,7 @@
 from console.memories import services as memories
 from console.plans.draft import Draft, Invalid
 from console.plans.steps import check_writable
-from console.review.inbox import Item
+from console.review.item import Item
 from console.review.marks import DELETION
 
 

@@ -1,7 +1,7 @@
 """What other features may use."""
 
-from console.review import inbox
+from console.review import backlog
 
 
 def is_unreviewed(memory_id: str) -> bool:
-    return inbox.pending().filter(id=memory_id).exists()
+    return backlog.pending().filter(id=memory_id).exists()

@@ -1,10 +1,15 @@
 from django.urls import path
 
-from console.review import views
+from console.review.views import exporting, listing, many, one
 
 urlpatterns = [
-    path("review/", views.changes, name="review"),
-    path("review/accept/", views.accept_selected, name="review_accept"),
-    path("review/<id:memory_id>/", views.change, name="review_change"),
-    path("review/<id:memory_id>/decide/", views.decide, name="review_decide"),
+    path("review/", listing.changes, name="review"),
+    path("review/samples/", listing.samples, name="review_samples"),
+    path("review/accept/", many.accept_selected, name="review_accept"),
+    path("review/accept-all/", many.accept_all, name="review_accept_all"),
+    path("review/undo/", many.undo, name="review_undo"),
+    path("review/add-left-out/", many.add_left_out, name="review_add_left_out"),
+    path("review/export/", exporting.export_changes, name="review_export"),
+    path("review/<id:memory_id>/", one.change, name="review_change"),
+    path("review/<id:memory_id>/decide/", one.decide, name="review_decide"),
 ]

@@ -20,6 +20,7 @@ parser.add_argument(
 )
 parser.add_argument("--pii-sample", type=Path, help="labelled personal data, for the detectors' accuracy")
 parser.add_argument("--markdown", type=Path, help="a folder of ordinary Markdown, for false findings")
+parser.add_argument("--notes-repository", type=Path, help="a git repository of Markdown notes, for triage")
 parser.add_argument("--postgres", metavar="URL", help="a PostgreSQL server on which to create databases")
 options = parser.parse_args()
 if unknown := set(options.suites) - set(names):

@@ -23,6 +23,7 @@ def disturb(lab):
 def _pages(lab, name):
     disturb(lab)
     ran = lab.run("scan", "--json", latency=0)
+    lab.run("worker", "--once", latency=0)
     yield Row(
         f"`scan --json`, {name}", f"{ran.seconds:.1f} s, {ran.out.count('{'):,} lines, {ran.peak_mb:.0f} MB"
     )

@@ -1,0 +1,59 @@
+"""Assesses the changes that wait to be sorted."""
+
+import time
+
+from console.db.transactions import write_transaction
+from console.models import Change
+from console.review import assessment, backlog, histories
+
+_BATCH = 100
+_CATCH_UP_SECONDS = 3
+
+
+def sort_batch() -> bool:
+    """Sorts the newest few, so that a fresh write never waits behind a backlog. False if none waited."""
+    backlog.follow_rules()
+    basis = backlog.basis()
+    waiting = dict(
+        Change.objects.filter(waiting=True).order_by("-rank").values_list("id", "memory_id")[:_BATCH]
+    )
+    if not waiting:
+        return False
+    known = histories.load(list(waiting.values()), shared_store_ids=basis.shared_store_ids)
+    store_ids = {history.memory.store_id for history in known.each}
+    sessions = backlog.sessions_by_store(store_ids.intersection(basis.shared_store_ids))
+    changes = [
+        assessment.assess(history, known, shared_by=sessions.get(history.memory.store_id, 0))
+        for history in known.each
+    ]
+    with write_transaction():
+        now = backlog.basis()
+        if (now.findings_stamp, now.shared_store_ids) != (basis.findings_stamp, basis.shared_store_ids):
+            return True
+        # A write or a redaction since has replaced the row, and what was worked out for it is dropped.
+        unchanged = Change.objects.filter(id__in=list(waiting))
+        memory_ids = set(unchanged.values_list("memory_id", flat=True))
+        unchanged.delete()
+        Change.objects.bulk_create(change for change in changes if change.memory_id in memory_ids)
+    return True
+
+
+def finish() -> None:
+    while sort_batch():
+        pass
+
+
+def sort_gently() -> bool:
+    """Sorts a batch, then rests for as long as it computed, so that pages in this process get their turn."""
+    began = time.thread_time()
+    if not sort_batch():
+        return False
+    time.sleep(time.thread_time() - began)
+    return True
+
+
+def catch_up() -> None:
+    """Sorts for a few seconds at most, for a person who waits for the result. The worker does the rest."""
+    until = time.monotonic() + _CATCH_UP_SECONDS
+    while sort_batch() and time.monotonic() < until:
+        pass
