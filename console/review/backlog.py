@@ -103,7 +103,7 @@ def _may_have_findings() -> Q:
     versions = Version.objects.filter(
         Q(text_id__gt=scanned) | Q(path_text_id__gt=scanned) | Exists(found), memory=OuterRef("memory")
     )
-    return reasons.any_of(KINDS) | Exists(versions)
+    return reasons.any_of(KINDS) | Q(Exists(versions))
 
 
 def sessions_by_store(store_ids: Iterable[str]) -> dict[str, int]:
