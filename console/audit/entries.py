@@ -50,6 +50,7 @@ KINDS = {
         "export_hold": "Exported a legal hold",
         "export_register": "Exported the register of requests",
         "export_audit": "Exported the audit log",
+        "export_inventory": "Exported what we hold",
     },
     "Rules and alerts": {
         "create_rule": "Created a rule",

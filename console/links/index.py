@@ -50,14 +50,17 @@ def forget_store(store_id: str) -> None:
 
 
 def directory(store_id: str) -> Directory:
-    paths = tree.live(store_id).filter(path__isnull=False).values_list("id", "path")
+    paths = {key: path for key, path in tree.live(store_id).values_list("id", "path") if path}
     names = Note.objects.filter(store_id=store_id, declared_key__gt="")
-    return Directory(dict(paths), dict(names.values_list("memory_id", "declared_key")))
+    return Directory(paths, dict(names.values_list("memory_id", "declared_key")))
 
 
 def rows(found: QuerySet[Link]) -> list[Row]:
     columns = found.values_list("memory_id", "note_id", "number", "name", "wiki")
-    return [Row(*place, Target(name, wiki)) for *place, name, wiki in columns]
+    return [
+        Row(memory_id, note_id, number, Target(name, wiki))
+        for memory_id, note_id, number, name, wiki in columns
+    ]
 
 
 def rows_with_keys(store_id: str, keys: Collection[str]) -> Iterator[Row]:

@@ -23,7 +23,7 @@ class Place(NamedTuple):
 
 
 class Unlisted(NamedTuple):
-    index: Place | None
+    index_file: Place | None
     memories: list[Place]
 
 

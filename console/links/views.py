@@ -34,7 +34,7 @@ def broken(request: Request, store_id: str) -> HttpResponse:
 def unlisted(request: Request, store_id: str) -> HttpResponse:
     context = _read(store_id)
     found = queries.unlisted(store_id)
-    return _show(request, "links/unlisted.html", found.memories, context | {"index": found.index})
+    return _show(request, "links/unlisted.html", found.memories, context | {"index": found.index_file})
 
 
 def _read(store_id: str) -> dict[str, Any]:

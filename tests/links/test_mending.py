@@ -117,6 +117,31 @@ def test_retry_mends_what_an_agents_write_held_up(editor, workspace, store, made
     assert contents(workspace, store)["/MEMORY.md"] == theirs.replace("notes/", "old/")
 
 
+def test_a_mend_that_is_overwritten_is_reported(editor, workspace, store, made, monkeypatch):
+    perform = StepRunner.perform
+
+    def overwriting(runner, step):
+        perform(runner, step)
+        if step.transform:
+            workspace.update_memory(store, step.memory_id, content=NOTES["/MEMORY.md"])
+
+    monkeypatch.setattr(StepRunner, "perform", overwriting)
+    page = with_mends(editor, preview(editor, store, action="move", folder="/notes", to="/old"))
+    assert "with a link that had been mended" in text_of(apply(editor, page))
+
+
+def test_undo_leaves_a_link_with_a_memory_that_cannot_move_back(editor, workspace, store, made):
+    result = apply(
+        editor, with_mends(editor, preview(editor, store, action="move", folder="/notes", to="/old"))
+    )
+    workspace.create_memory(store, "/notes/tone.md", "Another")
+    synced()
+    apply(editor, undo(editor, result))
+    now = contents(workspace, store)
+    assert now["/MEMORY.md"] == NOTES["/MEMORY.md"].replace("notes/tone", "old/tone")
+    assert "(../old/tone.md#formal)" in now["/notes/refunds.md"]
+
+
 def test_links_to_a_pruned_duplicate_lead_to_the_copy_that_stays(workspace, store):
     write(workspace, store, {"/a.md": "same", "/links.md": "See [it](a.md)."})
     workspace.create_memory(store, "/b.md", "same")

@@ -92,6 +92,13 @@ def test_a_new_name_that_another_memory_would_answer_gets_its_folders():
     assert twins.spell("/n.md", "deep", like=wiki("old")) == wiki("x/y/plan")
 
 
+def test_a_name_in_thousands_of_folders_leads_to_the_one_beside_it():
+    store = Directory({str(n): f"/customers/{n}/profile.md" for n in range(5000)})
+    for n in range(5000):
+        assert store.resolve(f"/customers/{n}/notes.md", wiki("profile")) == str(n)
+        assert store.resolve("/MEMORY.md", wiki(f"{n}/profile")) == str(n)
+
+
 def test_front_matter_is_a_table_and_names_the_note():
     text = '---\nname: "refunds"\ntags: [a, <b>]\n---\nBody'
     html, hid_markup = render(text)

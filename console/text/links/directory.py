@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -54,6 +54,8 @@ class Directory:
     def __init__(self, paths: Mapping[str, str], names: Mapping[str, str] | None = None) -> None:
         self.paths = paths
         self._names = names or {}
+        # For each name, the best memory in each folder, and under None the best of all.
+        self._shortlists: dict[str, dict[str | None, Entry]] = {}
 
     def changed(self, changes: Mapping[str, str | None]) -> "Directory":
         """The store after these memories have got new paths, or with None have been deleted."""
@@ -93,17 +95,35 @@ class Directory:
 
     def _by_name(self, source: str, name: str) -> str | None:
         """Of several with that name, an exact spelling wins, then the same folder, then the shallowest."""
-        key = name_key(name)
-        named = [Entry(memory_id, self.paths[memory_id]) for memory_id in self._by_file_name.get(key, ())]
+        named = self._named(source, name)
+        best = min(named, key=lambda entry: _distance(entry, name, _folder(source)), default=None)
+        return best.id if best else None
+
+    def _named(self, source: str, name: str) -> list[Entry]:
+        if "/" not in name:
+            return self._without_folders(source, name)
         if name.startswith(("/", "./", "../")):
             whole = _bare(absolute(source, name)).lower()
-            named = [entry for entry in named if _bare(entry.path).lower() == whole]
-        elif "/" in name:
-            ending = f"/{_bare(name)}".lower()
-            named = [entry for entry in named if _bare(entry.path).lower().endswith(ending)]
-        elif not named:
-            named = self._by_declared_name.get(key, [])
-        return _nearest(source, name, named)
+            return [entry for entry in self._ending_like(whole) if _bare(entry.path).lower() == whole]
+        ending = f"/{_bare(name)}".lower()
+        return [entry for entry in self._ending_like(ending) if _bare(entry.path).lower().endswith(ending)]
+
+    def _ending_like(self, path: str) -> list[Entry]:
+        return self._by_last_folder.get(_last_folder_and_name(path), [])
+
+    def _without_folders(self, source: str, name: str) -> list[Entry]:
+        """Thousands of folders can each have a file of one name, so those are compared only once."""
+        if name not in self._shortlists:
+            key = name_key(name)
+            memory_ids = self._by_file_name.get(key) or self._by_declared_name.get(key, [])
+            entries = [Entry(memory_id, self.paths[memory_id]) for memory_id in memory_ids]
+            shortlist: dict[str | None, Entry] = {}
+            for entry in sorted(entries, key=lambda entry: _distance(entry, name, None)):
+                shortlist.setdefault(None, entry)
+                shortlist.setdefault(_folder(entry.path), entry)
+            self._shortlists[name] = shortlist
+        best = self._shortlists[name]
+        return [best[folder] for folder in (None, _folder(source)) if folder in best]
 
     @cached_property
     def _at(self) -> dict[str, str]:
@@ -117,19 +137,29 @@ class Directory:
         return found
 
     @cached_property
-    def _by_declared_name(self) -> dict[str, list[Entry]]:
+    def _by_declared_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for memory_id, name in self._names.items():
             if memory_id in self.paths:
-                found[name_key(name)].append(Entry(memory_id, self.paths[memory_id]))
+                found[name_key(name)].append(memory_id)
+        return found
+
+    @cached_property
+    def _by_last_folder(self) -> dict[tuple[str, ...], list[Entry]]:
+        found = defaultdict(list)
+        for memory_id, path in self.paths.items():
+            found[_last_folder_and_name(_bare(path).lower())].append(Entry(memory_id, path))
         return found
 
 
-def _nearest(source: str, name: str, entries: Iterable[Entry]) -> str | None:
-    def distance(entry: Entry) -> tuple[bool, bool, int, str]:
-        exact = entry.path.endswith(name) or _bare(entry.path).endswith(name)
-        beside = entry.path.rpartition("/")[0] == source.rpartition("/")[0]
-        return not exact, not beside, entry.path.count("/"), entry.path
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]
 
-    best = min(entries, key=distance, default=None)
-    return best.id if best else None
+
+def _last_folder_and_name(path: str) -> tuple[str, ...]:
+    return tuple(path.rsplit("/", 2)[-2:])
+
+
+def _distance(entry: Entry, name: str, folder: str | None) -> tuple[bool, bool, int, str]:
+    exact = entry.path.endswith(name) or _bare(entry.path).endswith(name)
+    return not exact, _folder(entry.path) != folder, entry.path.count("/"), entry.path
