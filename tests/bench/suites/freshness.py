@@ -1,4 +1,4 @@
-"""How soon a session's write is in findings and in an alert, on the default budget, in real time.
+"""How soon a session's write is in the inbox, findings and an alert, on the default budget, in real time.
 
 The sweep, the reconciles and the store list are all overdue, so that the idle budget is fully contested.
 """
@@ -37,6 +37,7 @@ _FOUND = """
     SELECT version.id FROM console_version version
     JOIN console_finding finding ON finding.text_id = version.text_id
     JOIN console_foundvalue value ON value.digest = finding.digest AND value.told = 2
+    JOIN console_change inbox ON inbox.memory_id = version.memory_id AND NOT inbox.waiting
 """
 
 
@@ -49,6 +50,8 @@ def _measure(lab, size):
     workspace = lab.workspace
     with workspace.bulk():
         stores = [workspace.create_store(f"User {number}", at=ago(days=3))["id"] for number in range(size)]
+        # The sweep and the reconciles begin at an end of the list, and must not find a write by luck.
+        stores = stores[size // 3 : size // 3 + 2 * _IDLE]
         idle = [
             workspace.create_session(stores=[store], at=ago(minutes=_IDLE + 60 - number))["id"]
             for number, store in enumerate(stores[:_IDLE])
@@ -72,7 +75,7 @@ def _measure(lab, size):
             found_at = _watch(lab, versions, hook)
     for case, version in versions.items():
         seconds = found_at.get(version, began + _GIVE_UP) - began
-        yield at_most(f"{size:,} stores, {case}: in findings and the console's alerts", seconds, 120, "s")
+        yield at_most(f"{size:,} stores, {case}: in the inbox, findings and alerts", seconds, 120, "s")
     last_message = hook.times[-1] if _count_told(hook) == len(versions) else began + _GIVE_UP
     yield at_most(
         f"{size:,} stores: all sent out, in {len(hook.times)} messages", last_message - began, 120, "s"
@@ -94,7 +97,7 @@ def _write(workspace, stores, idle, running):
     versions = {
         "a running session": leak(stores[-1], running[-1]),
         "a session that stops at once": leak(stores[-2], running[-2]),
-        "a new session that is already over": new_session(stores[len(stores) // 2]),
+        "a new session that is already over": new_session(stores[_IDLE]),
         "the same in a brand-new store": new_session(workspace.create_store("New")["id"]),
     }
     workspace.set_session_status(running[-2], "idle")
