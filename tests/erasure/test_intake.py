@@ -7,7 +7,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from console.models import Erasure
-from tests.erasure.batches import add_list, request_list
+from tests.erasure.batches import add_list
+from tests.erasure.customers import request_list
 from tests.erasure.roeder import erase_people
 from tests.erasure.workbooks import workbook
 from tests.support import contents, files_holding, submit, text_of

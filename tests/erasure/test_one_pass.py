@@ -12,17 +12,8 @@ from console.erasure import hooks, receipts
 from console.mirror import scrub
 from console.models import Erasure
 from console.sandbox import Fault
-from tests.erasure.batches import (
-    add_list,
-    answer_yes,
-    identity,
-    open_and_answer,
-    plant,
-    request_list,
-    statuses,
-    still_there,
-    work,
-)
+from tests.erasure.batches import add_list, answer_yes, open_and_answer, statuses, work
+from tests.erasure.customers import identity, plant, request_list, still_there
 from tests.erasure.roeder import approve, erase_people
 from tests.forms import fields_of
 from tests.support import submit, synced, text_of, writes

@@ -8,7 +8,8 @@ from django.utils import timezone
 from console.erasure import hooks
 from console.models import Alert, AuditEvent, Erasure
 from console.sandbox import Fault
-from tests.erasure.batches import add_list, answer_yes, identity, plant, request_list, work
+from tests.erasure.batches import add_list, answer_yes, work
+from tests.erasure.customers import identity, plant, request_list
 from tests.erasure.roeder import erase_people
 from tests.support import command, submit, text_of
 
@@ -86,6 +87,15 @@ def test_a_follow_up_stays_with_its_case(compliance, workspace):
     submit(compliance, compliance.get("/erasures/together/"))
     work()
     assert {record["status"] for record in printed()} == {"complete"}
+
+
+def test_erasing_a_reappeared_person_by_command_closes_the_request(compliance, workspace):
+    team = plant(workspace, 1, mentioned=1)
+    erase_people("--delete-stores", listed=request_list(1))
+    workspace.create_memory(team, "/back.md", f"Wrote to {identity(0)[1]}")
+    assert [record["status"] for record in printed()] == ["reappeared"]
+    erase_people("--delete-stores", listed=request_list(1))
+    assert [record["status"] for record in printed()] == ["complete"]
 
 
 def test_a_commands_preview_is_no_request(compliance):

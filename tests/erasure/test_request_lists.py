@@ -32,6 +32,12 @@ def short_id(value):
         CLEAN.replace(",", "\t").encode("utf-16"),
         f"Requests in May, by date,,,\n\n{CLEAN},,,,\n",
         CLEAN + CLEAN,
+        CLEAN.replace(",C-88231", ",").replace("Lind", "Lind (C-88231)"),
+        f"```csv\n{CLEAN}```\n",
+        "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.splitlines()).replace(
+            "\n", "\n|---|\n", 1
+        ),
+        CLEAN.replace("Jörg Lind", '"Jörg\nLind"'),
         CLEAN.replace("0177", "0177.0"),
         CLEAN.replace("2025550177", "2.025550177E+09"),
         CLEAN.replace("2025550177", '"2,025,550,177"'),
@@ -92,6 +98,7 @@ def test_the_other_dates_of_a_list_show_whether_the_day_comes_first(other, meant
         ("reference,name\nR-1,Ann Leroux\nR-1,Bo Nilsson\n", "same reference as row 2"),
         ("reference,name\nR-1,Leroux, Ann\n", "more cells"),
         ('reference,name\nR-1,"Ann Leroux\nR-2,Bo Nilsson\n', "Row 2 has a quotation mark"),
+        ("reference,name\nR-1,Ann Leroux C-88231\n", "name holds a digit"),
         ("reference,phone\nR-1,4.42079E+11\n", "rounded"),
         (workbook([["ref", "id"], ["R-1", 1234567890123456789]]), "rounded"),
         ("reference,name,phone\nR-1,Ann Leroux,#NAME?\n", "spreadsheet's error"),
@@ -152,6 +159,10 @@ def test_a_damaged_workbook_is_refused_or_read_rightly():
         saved[rng.randrange(len(saved))] = rng.randrange(256)
         with suppress(Invalid):
             assert read(bytes(saved)).rows[0].person.names == ["Jörg Lind"]
+
+
+def test_a_cell_can_hold_two_names():
+    assert read('ref,name\nR-1,"Ann Leroux\nAnn Lind"').rows[0].person.names == ["Ann Leroux", "Ann Lind"]
 
 
 def test_whatever_is_not_used_is_named():

@@ -1,5 +1,6 @@
 """Reads a table as requests, one a row. No row or column is left out without a word."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ _PROBLEMS_NAMED = 10
 _HEADING_SHOWN = 40
 _DATES = (Meaning.RECEIVED, Meaning.DUE)
 _NAME_PARTS = (Meaning.GIVEN, Meaning.MIDDLE, Meaning.FAMILY)
+_ID_IN_BRACKETS = re.compile(r"\(([^()0-9@]*[0-9@][^()]*)\)")
 _NO_REFERENCE = (
     "No column holds the reference, such as a ticket number. "
     "Head the columns: reference, and any of name, email, phone and id."
@@ -164,12 +166,26 @@ class _RowReader:
         return values.day(cells[0], self._order) if cells else None
 
 
+def _names_in(cell: str) -> list[str]:
+    """A line break parts two names, unless it only wraps one. An id in brackets is taken apart."""
+    name = _ID_IN_BRACKETS.sub(" ", cell)
+    lines = [line for line in name.splitlines() if line.strip()]
+    if any(len(line.split()) == 1 for line in lines):
+        lines = [name]
+    names = [" ".join(line.split()) for line in lines]
+    # As a whole it would pass for an id, and the name would not be looked for.
+    if any(" " in each and re.search("[0-9]", each) and not re.search("[:<]", each) for each in names):
+        raise Invalid("Its name holds a digit. Put a number in a column of its own.")
+    return names + _ID_IN_BRACKETS.findall(cell)
+
+
 def _person(cells: dict[Meaning, list[str]]) -> Person:
     parts = [cell for meaning in _NAME_PARTS for cell in cells[meaning]]
     if len(parts) > 1 and parts[-1].startswith(f"{parts[0]} "):
         # What was taken for the family name is the whole name.
         parts = parts[-1:]
-    names = [" ".join(name.split()) for name in [*cells[Meaning.NAMES], " ".join(parts)]]
+    names = [name for cell in cells[Meaning.NAMES] for name in _names_in(cell)]
+    names.append(" ".join(" ".join(parts).split()))
     kinds = (Meaning.EMAILS, Meaning.PHONES, Meaning.IDS, Meaning.ADDRESSES)
     if not any(names) and not any(cells[kind] for kind in kinds):
         raise Invalid("It has no name, e-mail address, phone number or id.")

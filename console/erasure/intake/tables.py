@@ -18,6 +18,8 @@ _TITLE_ROWS = 10
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _NOT_A_HEADING = re.compile(r"@|[0-9]{3}")
+# An empty row, a rule, or the fence around a list that was copied from a chat.
+_NOTHING = re.compile(r"[\s:=-]*|```\w*")
 _TOO_LARGE = f"The list is larger than {MOST_BYTES // 2**20} MiB. Split it up."
 
 
@@ -116,7 +118,7 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
 
 def _lines(rows: Iterator[list[str]]) -> Iterator[Line]:
     for number, cells in enumerate(rows, start=1):
-        if "".join(cells).strip():
+        if not _NOTHING.fullmatch("".join(cells)):
             yield Line(number, [cell.strip() for cell in cells])
 
 
