@@ -59,7 +59,7 @@ def run(runner: StepRunner, group: str) -> None:
             runner.end(step, _NOT_TRIED)
         elif step.state in OPEN_STEPS:
             runner.perform(step)
-            broken = broken or step.state != Step.State.DONE
+        broken = broken or step.state != Step.State.DONE
     # Putting the others back would be wrong if a write whose outcome is unknown did happen.
     if broken and not any(step.code == "unknown" for step in steps):
         _put_all_back(runner, steps)

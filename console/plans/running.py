@@ -166,7 +166,7 @@ def end(plan: Plan, read_back: Iterable[Leftover] = ()) -> None:
         plan.refresh_from_db(fields=["cancelled"])
         leftovers = list(read_back)
         tracked = not (kind.interactive or kind.managed)
-        if tracked and not plan.cancelled:
+        if tracked:
             leftovers += _of_steps(plan)
         for leftover in leftovers:
             leftover.plan = plan
@@ -185,5 +185,9 @@ def end(plan: Plan, read_back: Iterable[Leftover] = ()) -> None:
 
 def _of_steps(plan: Plan) -> list[Leftover]:
     not_done = plan.steps.exclude(state__in=SETTLED_STEPS).order_by("id")
+    if plan.cancelled:
+        # The person asked for the rest to be left, but not for half a group or a write in doubt.
+        begun = plan.steps.filter(state=Step.State.DONE, puts_back=None).exclude(group="")
+        not_done = not_done.filter(Q(code="unknown") | Q(group__in=begun.values("group")))
     rows = not_done.values("store_id", "memory_id", "version_id", "reason")
     return [Leftover(**row, of_step=True) for row in rows]

@@ -18,6 +18,7 @@ from console.plans.actions.base import CONFLICT, REFUSED, Action, Halt, Skip
 
 READ_ONLY = "This console is read-only (CONSOLE_READ_ONLY), so nothing can be changed."
 UNKNOWN = "It is not known whether the change was made, so look before you try again."
+_PUT_BACK = "The change could not be completed as planned, so this was put back."
 _STALE_SECONDS = 1.0
 _RESULT = ("state", "code", "reason", "request_id", "version_id", "result_id", "result_version_id")
 
@@ -83,7 +84,11 @@ class StepRunner:
         return None
 
     def end(self, step: Step, halt: Halt | None = None) -> None:
-        why_put_back = step.reason
+        if halt and step.state == Step.State.SENT:
+            # Whatever stopped it, the write may have been made.
+            halt = Halt("unknown", f"{halt.reason} {UNKNOWN}")
+        # A first try that failed has replaced the reason that the step was made with.
+        why_put_back = step.reason or _PUT_BACK
         step.state = halt.state if halt else Step.State.DONE
         step.code = halt.code if halt else ""
         step.reason = halt.reason if halt else ""
@@ -147,7 +152,7 @@ class StepRunner:
         if action.happened():
             return True
         if not action.repeatable:
-            raise Halt("unknown", f"{Unavailable.summary}. {UNKNOWN}")
+            raise Halt("api", f"{Unavailable.summary}.")
         return False
 
     def _send(self, action: Action) -> None:
@@ -189,7 +194,7 @@ class StepRunner:
 
     def _explain(self, action: Action, error: ApiError) -> Halt:
         if action.step.state == Step.State.SENT:
-            return Halt("unknown", f"{error} {UNKNOWN}")
+            return Halt("api", str(error))
         self.detail = error.detail or self.detail
         with suppress(ApiError):
             if halt := action.explain(error):

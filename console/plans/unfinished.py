@@ -50,7 +50,7 @@ def retry(plan: Plan, *, by: str) -> Plan:
         return executor.propose(replace(draft, subject=draft.subject or plan.id), by=by)
     try:
         with leases.hold(f"plan:{plan.id}") as lease:
-            if _reopen(plan, by=by):
+            if reopen(plan, by=by):
                 executor.start(plan, lease)
     except leases.Busy:
         plan.refresh_from_db()
@@ -66,7 +66,8 @@ def dismiss(plan: Plan, *, by: str) -> None:
         )
 
 
-def _reopen(plan: Plan, *, by: str) -> bool:
+def reopen(plan: Plan, *, by: str) -> bool:
+    """Makes the failed steps due again. False if the plan is no longer unfinished."""
     with write_transaction():
         ended = Plan.objects.filter(id=plan.id, state=Plan.State.ENDED, unfinished=True)
         reopened = ended.update(state=Plan.State.APPROVED, unfinished=False, actor=by)

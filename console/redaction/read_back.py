@@ -6,11 +6,11 @@ from typing import cast
 from django.db.models import QuerySet
 
 from console.api.client import Reader
-from console.api.errors import Passing
 from console.db.transactions import write_transaction
 from console.mirror import live
 from console.models import Leftover, Memory, Plan, Step, Version
 from console.plans.actions.base import REFUSED, Skip
+from console.plans.actions.memories import NotListedYet
 from console.redaction import aims
 from console.redaction.aims import Aim, Facts
 
@@ -19,11 +19,7 @@ IN_CURRENT = "The current version holds the text. It has to be cleaned before it
 IN_EARLIER = "This version still holds the text. It was not ticked, or the API had not listed it yet."
 IN_ORIGINAL = "This memory was deleted and created again. The deleted one's version still holds the text."
 IN_OTHER = "This other memory holds the text too. Erase it everywhere, or dismiss this."
-_NOT_CHECKED = Skip("stopped", "The result is checked once the steps before this one are done.")
-
-
-class NotListedYet(Passing):
-    summary = "The API has not listed this memory's newest versions yet, so they could not be checked"
+NOT_CHECKED = Skip("stopped", "The result is checked once the steps before this one are done.")
 
 
 class Check:
@@ -38,7 +34,7 @@ class Check:
     def next_steps(self) -> list[Step]:
         changes = self._plan.steps.exclude(action=Step.Action.REPLAN)
         if changes.exclude(state=Step.State.DONE).exclude(action=Step.Action.REDACT, code=REFUSED).exists():
-            raise _NOT_CHECKED
+            raise NOT_CHECKED
         memory_id = self._facts["memory_id"]
         self._read_history(memory_id)
         originals = self._originals(memory_id)

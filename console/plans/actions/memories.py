@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from console.api import records
-from console.api.errors import ApiError, Changed, NotFound, PathTaken, Refused
+from console.api.errors import ApiError, Changed, NotFound, Passing, PathTaken, Refused
 from console.db.transactions import write_transaction
 from console.mirror import ingest, live, purge, texts
 from console.models import Memory, Plan, Step, Store, Version
@@ -20,6 +20,10 @@ _EARLIER_CAPACITY = 2000
 CHANGED = "The memory changed after this was planned, so nothing was overwritten."
 DELETED = "The memory was deleted after this was planned."
 KEEPER_GONE = "The copy that was to stay has changed or gone, so this one stays."
+
+
+class NotListedYet(Passing):
+    summary = "The API has not listed this memory's newest versions yet, so they could not be checked"
 
 
 class _MemoryAction(Action):
@@ -158,7 +162,7 @@ class Update(_MemoryAction):
 
     def happened(self) -> bool:
         new = self._resolve()
-        live.head(self.step.store_id, self.step.memory_id, self.api)
+        head = live.head(self.step.store_id, self.step.memory_id, self.api)
         live.history(self.step.store_id, self.step.memory_id, self.api)
         base = Version.objects.filter(id=self.step.base_id).first()
         if base is None:
@@ -171,7 +175,12 @@ class Update(_MemoryAction):
         version = ours.exclude(id=base.id).order_by("created_at").first()
         if version:
             self._claim(version.memory_id, version.id)
-        return version is not None
+            return True
+        base_is_head = head is not None and head.head_id == base.id
+        # Only the version that followed the base shows whether this write came before someone else's.
+        if not base_is_head and not since.filter(listed=True).exclude(id=base.id).exists():
+            raise NotListedYet
+        return False
 
 
 class Delete(_MemoryAction):

@@ -1,0 +1,110 @@
+"""A write that may have happened is never taken for one that did not."""
+
+from itertools import product
+
+import pytest
+
+from console.mirror import ingest
+from console.models import Step
+from console.plans import executor, typed_text, unfinished
+from console.sandbox import Fault
+from tests.plans.building import approved, create, delete, states, update
+from tests.support import SYSTEM, contents, synced
+
+BEFORE = {"/a.md": "a\n", "/b.md": "b\nline\n", "/c.md": "c\n"}
+MOVED = BEFORE | {"/a.md": "a\nline\n", "/b.md": "b\n"}
+
+
+@pytest.fixture(autouse=True)
+def files(other):
+    for path, text in BEFORE.items():
+        other.put(path, text)
+    synced()
+
+
+def moving_a_line():
+    return update("/a.md", content="a\nline\n", group="g"), update("/b.md", content="b\n", group="g")
+
+
+def test_an_internal_error_after_a_write_does_not_make_retry_lose_the_line(workspace, store, monkeypatch):
+    keep = ingest.heads
+
+    def failing_once(store_id, memories):
+        if memories[0].content == "b\n":
+            monkeypatch.setattr(ingest, "heads", keep)
+            raise OSError
+        return keep(store_id, memories)
+
+    monkeypatch.setattr(ingest, "heads", failing_once)
+    plan = approved(*moving_a_line())
+    executor.run(plan)
+    unfinished.retry(plan, by=SYSTEM)
+    assert contents(workspace, store) == MOVED
+    assert not plan.unfinished
+
+
+def test_a_lost_reply_whose_source_is_then_redacted_keeps_the_line(sandbox, workspace, store, other):
+    source = other.put("/b.md", "b\n")
+    other.put("/b.md", "b\nline\n")
+    synced()
+    add = update("/a.md", content="a\nline\n", group="g")
+    plan = approved(add, update("/b.md", source_ids=[source], group="g"))
+    lost = Fault("POST", other.id_at("/b.md"), drop="after", after=lambda: workspace.redact(store, source))
+    sandbox.faults.append(lost)
+    executor.run(plan)
+    assert contents(workspace, store) == MOVED
+
+
+def test_a_lost_reply_hidden_by_a_later_write_keeps_the_line(sandbox, workspace, store, other, patient):
+    sandbox.quirks.listing_lag = 3600
+    lost = Fault("POST", other.id_at("/b.md"), drop="after", after=lambda: other.put("/b.md", "b\nmore\n"))
+    sandbox.faults.append(lost)
+    plan = approved(*moving_a_line())
+    executor.run(plan)
+    sandbox.quirks.listing_lag = 0
+    executor.finish(plan)
+    assert states(plan) == ["done", "done"]
+    assert contents(workspace, store) == MOVED | {"/b.md": "b\nmore\n"}
+
+
+def test_a_step_withdrawn_while_its_group_runs_stops_the_rest(sandbox, workspace, store):
+    plan = approved(create(store, "/new.md", "new", group="g"), *moving_a_line())
+    adding = Step.objects.filter(content="a\nline\n")
+    sandbox.faults.append(Fault("POST", "/memories$", hook=lambda: typed_text.withdraw(adding)))
+    executor.run(plan)
+    assert contents(workspace, store) == BEFORE
+
+
+def test_a_group_left_half_done_by_a_cancel_in_an_outage_stays_in_sight(sandbox, patient):
+    plan = approved(*moving_a_line(), delete("/c.md", stage=1))
+    sandbox.faults.append(Fault("POST", "/memories/", skip=1, times=None, status=529))
+    executor.run(plan)
+    executor.cancel(plan)
+    executor.run(plan)
+    assert states(plan)[0] == "done"
+    assert list(unfinished.plans()) == [plan]
+
+
+def test_a_step_that_retry_puts_back_says_why(sandbox):
+    plan = approved(*moving_a_line())
+    sandbox.faults.append(Fault("POST", "/memories/", skip=1, times=2, status=400))
+    executor.run(plan)
+    unfinished.retry(plan, by=SYSTEM)
+    assert "put back" in plan.steps.get(state=Step.State.PUT_BACK).reason
+
+
+@pytest.mark.parametrize(("method", "skip"), [*product(["POST"], range(4)), *product(["DELETE"], range(2))])
+def test_a_group_is_put_back_whichever_reply_is_lost(sandbox, workspace, store, other, method, skip):
+    plan = approved(
+        create(store, "/new.md", "new", group="g"),
+        update("/a.md", path="/z.md", content="z", group="g"),
+        delete("/c.md", group="g"),
+        update("/b.md", content="b\n", group="g"),
+    )
+    lost = Fault(method, skip=skip, drop="after")
+    race = Fault("GET", other.id_at("/b.md"), skip=1, hook=lambda: other.put("/b.md", "theirs"))
+    sandbox.faults += [lost, race]
+    executor.run(plan)
+    assert lost.hits == 1
+    assert contents(workspace, store) == BEFORE | {"/b.md": "theirs"}
+    assert states(plan) == ["put_back"] * 3 + ["skipped"]
