@@ -7,7 +7,7 @@ from console.api.client import Reader
 from console.api.errors import ApiError
 from console.db.transactions import write_transaction
 from console.mirror import purge
-from console.models import Role, Step
+from console.models import Plan, Role, Step
 from console.plans import executor, kinds, typed_text
 from console.plans.draft import Draft
 from console.plans.kinds import PlanKind, ReadBack
@@ -57,6 +57,7 @@ class Redact(PlanKind[aims.Facts]):
         others = read_back.unredacted(self.facts.get("elsewhere", []))
         context: dict[str, Any] = {
             "plans_again": self.plans_again,
+            "redacted": self.plan.steps.filter(action=Step.Action.REDACT, state=Step.State.DONE).count(),
             "current": next((version for version in left if version.is_current), None),
             "others": others[: read_back.OTHERS_SHOWN],
             "more_others": len(others) > read_back.OTHERS_SHOWN,
@@ -73,3 +74,10 @@ class Redact(PlanKind[aims.Facts]):
 @purge.on_redaction
 def settle_finished(version_ids: list[str]) -> None:
     services.settle_finished()
+    services.resume_checks()
+
+
+@purge.on_store_deletion
+def drop_pieces(store_id: str) -> None:
+    plans = Plan.objects.filter(kind=planners.KIND, store_id=store_id)
+    typed_text.withdraw(Step.objects.filter(plan__in=plans))

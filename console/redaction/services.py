@@ -5,9 +5,9 @@ from collections.abc import Collection
 from django.db.models import Exists, OuterRef
 
 from console.models import Leftover, Plan, Step, Version
-from console.plans import executor
+from console.plans import executor, typed_text, unfinished
 from console.plans.results import Result
-from console.redaction import planners
+from console.redaction import planners, read_back
 from console.redaction.choices import Selection
 
 
@@ -37,3 +37,17 @@ def settle_finished() -> None:
     plan_ids = list(finished.values_list("id", flat=True))
     if plan_ids:
         executor.settle(Plan.objects.filter(id__in=plan_ids))
+
+
+def resume_checks() -> None:
+    """Lets a failed redaction make its check, and so drop its pieces, once its versions are redacted."""
+    checks = Step.objects.filter(
+        plan__in=Plan.objects.filter(kind=planners.KIND, unfinished=True),
+        action=Step.Action.REPLAN,
+        code=read_back.NOT_CHECKED.code,
+    )
+    redacted = Version.objects.filter(id=OuterRef("version_id"), redacted_at__isnull=False)
+    for check in checks.select_related("plan"):
+        not_done = check.plan.steps.exclude(id=check.id).exclude(state=Step.State.DONE)
+        if not typed_text.is_wiped(check) and not not_done.filter(~Exists(redacted)).exists():
+            unfinished.reopen(check.plan, by=check.plan.actor)

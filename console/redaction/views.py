@@ -12,7 +12,7 @@ from console.redaction.cleaning import Cleaning
 from console.redaction.forms import MAX_SELECTED, RedactionForm, StartForm
 from console.redaction.screens import Screens
 from console.text.endings import to_editor
-from console.web import diffs, editor, memory_frame
+from console.web import diffs, editor, memory_frame, navigation
 from console.web.access import Request, requires, viewed
 from console.web.errors import Problem
 
@@ -113,6 +113,7 @@ def _apply(screens: Screens, form: RedactionForm, cleaning: Cleaning | None) -> 
         return screens.choose(Problem.of(error))
     if cleaning and services.cleaning_failed(result):
         return screens.preview(cleaning, Problem.of(result))
+    navigation.recount()
     if not result.complete:
         return redirect(result.plan)
     count = services.redacted_count(result)

@@ -63,6 +63,7 @@ def plan(request: Request, plan_id: str) -> HttpResponse:
     result = Result(found)
     if request.htmx:
         if result.ended:
+            navigation.recount()
             return HttpResponseClientRefresh()
         return render(request, "work/plan.html#progress", {"plan": found, "result": result})
     context = _context(request, found)

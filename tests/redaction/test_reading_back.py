@@ -265,3 +265,27 @@ def test_going_back_to_the_first_screen_and_on_again_keeps_every_choice(complian
 
     for name in ("version", "piece", "pieces", "content", "reference"):
         assert fields_of(page)[name] == before[name]
+
+
+def test_a_failed_redaction_that_is_done_afresh_leaves_no_piece_behind(compliance, sandbox, workspace, store):
+    memory, ids = write_versions(workspace, store, "/a.md", f"Phone: {PHONE}")
+    synced()
+    sandbox.faults.append(Fault("POST", "/redact$", status=403))
+    assert "Incomplete" in text_of(redacted(compliance, memory, content="Phone:"))
+
+    submit(compliance, opened(compliance, memory, ids[0]), do="redact")
+    worker.once(worker.Phase.CHANGE)
+    worker.once(worker.Phase.SCRUB)
+
+    assert files_holding(PHONE) == []
+    assert not Plan.objects.filter(unfinished=True).exists()
+
+
+def test_an_unchecked_redactions_pieces_go_with_its_store(compliance, workspace, store, listed_late):
+    workspace.create_store("Stays")
+    synced()
+    redacted(compliance, listed_late, content="Call today")
+    workspace.delete_store(store)
+    synced()
+    worker.once(worker.Phase.SCRUB)
+    assert files_holding(PHONE) == []

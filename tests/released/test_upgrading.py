@@ -65,10 +65,11 @@ def test_the_audit_log_keeps_every_row(conrad, expected):
     rows = [json.loads(line) for line in conrad.get("/audit/export/?format=jsonl").text.splitlines()]
     for old in expected["audit"]:
         kept = dict(old)
-        # A value's keyed hash is the one thing that an upgrade may take out.
+        # A value's keyed hash is the one thing that an upgrade takes out.
         if old["target"] in expected["digests"].values():
-            del kept["target"]
+            kept["target"] = ""
         assert any(kept.items() <= row.items() for row in rows), old
+    assert not any(digest in json.dumps(rows) for digest in expected["digests"].values())
     assert "PRIV-1" in conrad.read(f"/audit/?store={expected['stores']['erased']}")
 
 

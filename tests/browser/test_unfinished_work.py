@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+from console.sandbox import Fault
+from tests.browser.looks import check_looks
+from tests.support import history_of, synced, url_of, write_versions
+
+
+def test_a_failed_redaction_is_found_in_the_list_and_finished(sandbox, workspace, store, page):
+    memory, ids = write_versions(workspace, store, "/calls.md", "PIN 884422", "Rang. PIN 884422")
+    synced()
+    page.open(url_of(memory, f"versions/{ids[1]}/redact/"))
+    page.get_by_label("Text", exact=True).fill("Rang.")
+    page.get_by_role("button", name="Continue").click()
+    sandbox.faults.append(Fault("POST", "/redact$", status=403))
+    page.get_by_role("button", name="Redact", exact=True).click()
+    expect(page.get_by_text("Incomplete.")).to_be_visible()
+    check_looks(page, "redact-failed")
+
+    page.get_by_role("link", name="Unfinished").click(timeout=5000)
+    check_looks(page, "unfinished")
+    page.get_by_role("button", name="Retry").click()
+
+    expect(page.get_by_text("Finished. Redacted 2 versions.")).to_be_visible()
+    expect(page.get_by_role("link", name="Unfinished")).to_be_hidden()
+    assert history_of(workspace, memory) == [None, None, "Rang."]
