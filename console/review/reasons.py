@@ -10,7 +10,7 @@ from django.db.models.lookups import GreaterThan
 from console.models import Change
 from console.models.findings import KINDS
 
-_MOST_FOR_REACH = 25
+_MOST_FOR_REACH = 45
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,9 @@ _FINDINGS = {
     **{kind: Reason(label, 35) for kind, label in KINDS.items()},
     **{kind: Reason(KINDS[kind], 75, "bad") for kind in ("card", "ssn")},
     **{kind: Reason(KINDS[kind], 10, "") for kind in CONTACT_DETAILS},
-    "secret": Reason("Secret", 90, "bad"),
-    "injection": Reason("Reads like an instruction", 90, "bad"),
-    "hidden": Reason("Hidden characters", 80, "bad"),
+    "secret": Reason("Secret", 110, "bad"),
+    "injection": Reason("Reads like an instruction", 110, "bad"),
+    "hidden": Reason("Hidden characters", 100, "bad"),
 }
 REASONS = {
     "permission": Reason("Grants a permission", 70),
@@ -65,7 +65,7 @@ def risk(flags: Iterable[str], *, shared_by: int, lost_percent: int) -> int:
     """The worst reason counts in full. The others, the sessions that read it and a great loss add to that."""
     weights = [REASONS[name].weight for name in flags]
     worst = max(weights, default=0)
-    reach = min(_MOST_FOR_REACH, round(8 * math.log10(shared_by + 1)))
+    reach = min(_MOST_FOR_REACH, round(15 * math.log10(shared_by + 1)))
     loss = max(0, lost_percent - 50) // 2
     return worst + (sum(weights) - worst) // 4 + reach + loss
 
