@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from console import actors, audit_log
 from console.findings import services as findings
-from console.models import AuditEvent, Erasure, Memory, Plan, Rule, Session, Store
+from console.models import AuditEvent, Erasure, Hold, Memory, Plan, Rule, Session, Store
 
 # By the kind under which the page's filter lists them.
 KINDS = {
@@ -178,6 +178,8 @@ def _targets(ids: set[str]) -> dict[str, Named]:
         found[case.id] = Named("open the case", case.get_absolute_url())
     for session_id in Session.objects.filter(id__in=ids).values_list("id", flat=True):
         found[session_id] = Named("the session", reverse("session", args=[session_id]))
+    for hold in Hold.objects.filter(id__in=ids).only("id"):
+        found[hold.id] = Named("the hold", hold.get_absolute_url())
     for rule in Rule.objects.filter(id__in=ids).only("id"):
         found[rule.id] = Named("the rule", rule.get_absolute_url())
     for value_id in findings.existing_ids(ids):

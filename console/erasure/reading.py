@@ -45,7 +45,7 @@ class Reading:
 def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
     """A page's preview of many stores comes from the local copy."""
     scope = cases[0].scope
-    if _is_small(scope) or any(map(_needs_fresh_preview, cases)):
+    if _is_small(scope) or any(map(needs_fresh_preview, cases)):
         as_of = begin_pass(cases)
         outcome = sync.run(scope, since=as_of, progress=progress.start("Catching up"))
         return _with_sessions(Reading(as_of, outcome), cases)
@@ -83,7 +83,7 @@ def calls_for_pass(stores: int, affected: int) -> int:
     return stores + stores // _CLOSE_SHARE + affected
 
 
-def _needs_fresh_preview(case: Erasure) -> bool:
+def needs_fresh_preview(case: Erasure) -> bool:
     """A command has nobody to look it over, and no verification follows an access request."""
     return "flags" in case.facts or case.type == Erasure.Type.ACCESS
 

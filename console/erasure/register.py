@@ -90,13 +90,14 @@ def latest_cases() -> QuerySet[Erasure]:
     same_request = Erasure.objects.filter(type=OuterRef("type"), reference=OuterRef("reference"))
     later = same_request.filter(created_at__gt=OuterRef("created_at")).exclude(state=State.CANCELLED)
     # Erasures of different texts can share a reference.
-    later = later.filter(~Q(type=Erasure.Type.TEXT) | Q(follows__isnull=False))
+    later = later.filter(~Q(type=Erasure.Type.TEXT) | Q(follows=OuterRef("id")))
     later = later.exclude(id__in=command_previews())
     is_open = ~Q(state__in=Erasure.ENDED)
     is_unfinished = Q(id__in=leftovers.case_ids())
     is_replaced = ~is_open & (Exists(later.filter(is_open)) | (Exists(later) & ~is_unfinished))
     reappeared = Watch.objects.filter(reappeared_at__isnull=False).values("erasure_id")
-    is_back = Q(Exists(same_request.filter(id__in=reappeared)))
+    stands_alone = Q(type=Erasure.Type.TEXT, follows=None)
+    is_back = Q(id__in=reappeared) | (~stands_alone & Q(Exists(same_request.filter(id__in=reappeared))))
     found = _counted().exclude(is_replaced).defer(*_IDENTIFYING)
     found = found.annotate(
         is_back=is_back, is_unfinished=is_unfinished, is_waiting=is_open | is_unfinished | is_back
@@ -127,11 +128,19 @@ def entries(latest: Sequence[Any]) -> list[Entry]:
     for case in latest:
         same = by_request.get((case.reference, case.type), [])
         earlier = [each for each in same if each.created_at < case.created_at]
-        if not case.is_about_person and not case.follows_id:
-            earlier = []
+        if not case.is_about_person:
+            earlier = _followed_by(case, earlier)
         standing = standing_of(case, is_unfinished=case.is_unfinished, is_back=case.is_back)
         found.append(Entry(case, standing, [(each, standing_of(each)) for each in earlier]))
     return found
+
+
+def _followed_by(case: Erasure, candidates: list[Erasure]) -> list[Erasure]:
+    chain = [case]
+    for candidate in reversed(candidates):
+        if candidate.id == chain[0].follows_id:
+            chain.insert(0, candidate)
+    return chain[:-1]
 
 
 def _all_entries(latest: QuerySet[Erasure]) -> Iterator[Entry]:

@@ -138,9 +138,11 @@ def _worth_claiming(cases: QuerySet[Erasure], wait: float) -> list[str]:
 
 def _earliest_stage(cases: list[Erasure]) -> tuple[Stage, list[Erasure]]:
     """The cases that are furthest behind, as the others can then share the next stage with them."""
-    groups: dict[tuple[int, tuple[str, ...]], list[Erasure]] = defaultdict(list)
+    groups: dict[tuple[int, bool, tuple[str, ...]], list[Erasure]] = defaultdict(list)
     for case in cases:
-        groups[_STAGES.index(_stage_of(case)), tuple(case.scope)].append(case)
+        # A preview from the local copy does not wait for another case's pass.
+        is_slow = case.state == State.SEARCHING and reading.needs_fresh_preview(case)
+        groups[_STAGES.index(_stage_of(case)), is_slow, tuple(case.scope)].append(case)
     first = min(groups)
     return _STAGES[first[0]], groups[first]
 

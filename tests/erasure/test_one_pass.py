@@ -144,6 +144,14 @@ def test_a_check_shares_the_pass_of_a_verification(admin, sandbox, workspace, te
     )
 
 
+def test_previews_do_not_wait_for_the_pass_of_an_access_request(patient, compliance, sandbox, team):
+    sandbox.faults.append(Fault(status=529, times=None))
+    listed = "ticket,id,type\nR-0,C-50000,access\nR-1,C-50001,erase\n"
+    submit(compliance, compliance.post("/erasures/list/", {"do": "read", "text": listed}), do="open")
+    hooks.make_previews(0)
+    assert dict(Erasure.objects.values_list("reference", "state")) == {"R-0": "searching", "R-1": "preview"}
+
+
 def test_an_unread_store_makes_every_receipt_incomplete(admin, sandbox, workspace, team):
     open_and_answer(admin, 2)
     sandbox.faults.append(Fault("GET", quiet_store(workspace), status=500, times=None))

@@ -10,6 +10,7 @@ from console.models import Alert, AuditEvent, Erasure
 from console.sandbox import Fault
 from tests.erasure.batches import add_list, answer_yes, work
 from tests.erasure.customers import identity, plant, request_list
+from tests.erasure.people import erase
 from tests.erasure.roeder import erase_people
 from tests.support import command, submit, text_of
 
@@ -96,6 +97,18 @@ def test_erasing_a_reappeared_person_by_command_closes_the_request(compliance, w
     assert [record["status"] for record in printed()] == ["reappeared"]
     erase_people("--delete-stores", listed=request_list(1))
     assert [record["status"] for record in printed()] == ["complete"]
+
+
+def test_erasures_of_different_texts_with_one_reference_stay_apart(workspace, store):
+    workspace.create_memory(store, "/a.md", "quince-77 and medlar-88")
+    first = erase(terms="quince-77")
+    second = erase(terms="medlar-88")
+    workspace.create_memory(store, "/b.md", "quince-77 again")
+    assert [(record["status"], record["earlier_cases"]) for record in printed()] == [
+        ("reappeared", [first["id"]]),
+        ("complete", []),
+    ]
+    assert printed()[1]["id"] == second["id"]
 
 
 def test_a_commands_preview_is_no_request(compliance):

@@ -18,7 +18,7 @@ class Meaning(models.TextChoices):
     FAMILY = "family", "Last name"
     EMAILS = "emails", "E-mail address"
     PHONES = "phones", "Phone number"
-    IDS = "ids", "Customer number or other id"
+    IDS = "ids", "Customer or other id"
     ADDRESSES = "addresses", "Postal address"
     RECEIVED = "received", "Date received"
     DUE = "due", "Due date"

@@ -127,7 +127,7 @@ def column_name(table: Table, index: int) -> str:
 class _RowReader:
     def __init__(self, table: Table, meanings: Sequence[Meaning], order: DateOrder | None) -> None:
         self._meanings = meanings
-        cells = defaultdict(list)
+        cells: dict[Meaning, list[str]] = defaultdict(list)
         for index, meaning in enumerate(meanings):
             cells[meaning] += column(table, index)
         self._order = order or values.date_order(cell for meaning in _DATES for cell in cells[meaning])

@@ -15,6 +15,7 @@ MOST_BYTES = 8 * 2**20
 
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 10
+_SAMPLE_CHARACTERS = 200_000
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _NOT_A_HEADING = re.compile(r"@|[0-9]{3}")
@@ -74,7 +75,7 @@ def parse(text: str) -> Table:
     if len(text) > MOST_BYTES:
         raise Invalid(_TOO_LARGE)
     text = text.removeprefix("\ufeff")
-    lines = _lines(_rows(text, _delimiter(text), strict=True))
+    lines = _lines(_rows(text, _delimiter(text.lstrip()[:_SAMPLE_CHARACTERS]), strict=True))
     found = list(itertools.islice(lines, _TITLE_ROWS + MOST_ROWS + 1))
     if not found:
         raise Invalid("The list is empty.")
