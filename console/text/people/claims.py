@@ -1,22 +1,25 @@
 """Weighs the names and identifiers in a part, to say whose it is."""
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 
 from console.text.structure import Part, PartKind
 
-from .details import Detail
+from .details import Detail, looks_like_name
 from .dossier import Claim, Verdict
 from .full_names import Form
-from .headings import (
-    personal_hits,
-)
+from .headings import personal_hits
 from .labels import Standing, names_third_party, standing
-from .others import crowd, subject_of
+from .others import crowd, introduced_name, subject_of
 from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
 from .subjects import subject_hits
 from .words import letters
 
 STRANGER = "it holds an id or an e-mail address that is not known to be theirs"
+NAMELESS = "it holds their identifier, and the request gives no name to compare with"
+
+_RULE = re.compile(r"^ {0,3}[-*_]{3,}\s*$", re.MULTILINE)
 
 
 def own_details(page: Page, part: Part, named_by: list[Hit]) -> list[Detail]:
@@ -135,13 +138,13 @@ def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
     """Whose a part is, and the matches that name its subject."""
     subject = subject_hits(page, part)
     if not subject.hits:
-        return None
+        return _under_an_unknown_name(page, part)
     claim = weigh(subject.hits, identity(page, part, subject.hits))
     if claim is None:
         return None
     if _is_first_of_many(page, part, subject.hits[0]):
         return None
-    doubt = subject.doubt or crowding(page, part)
+    doubt = subject.doubt or crowding(page, part) or _turns_away(page, part)
     if doubt and claim.verdict != Verdict.OTHER:
         is_named = any(hit.kind == Form.FULL for hit in subject.hits)
         if not (claim.decision(page.profile.answers, "") or is_named):
@@ -149,6 +152,50 @@ def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
         label = page.text[slice(*subject.hits[0].span)]
         claim = Claim(Verdict.POSSIBLE, doubt, page.profile.key("extent", doubt), label, is_extent=True)
     return claim, subject.hits
+
+
+def _under_an_unknown_name(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
+    """While their name is not known, a place that is headed by any name may be theirs."""
+    if page.profile.names:
+        return None
+    hits = [
+        hit
+        for hit in page.within((part.start, part.end))
+        if hit.is_anchored
+        and not page.has_a_role(hit)
+        and not in_anothers_part(page, hit.start, part)
+        and not any(page.is_foreign(detail) for detail in page.details(page.source.unit(hit.start)))
+    ]
+    name = heading_name(page, part) if hits else ""
+    if not name:
+        return None
+    question = page.profile.key("extent", letters(name))
+    return Claim(Verdict.POSSIBLE, NAMELESS, question, name, is_extent=True), hits
+
+
+def heading_name(page: Page, part: Part) -> str:
+    """The name that a part gives its subject, whether or not it is a well-known one."""
+    other = subject_of(page, part)
+    if other:
+        return "" if page.is_comparable(other.identifier) else other.name
+    head = page.text[slice(*part.head)]
+    if part.kind in (PartKind.SECTION, PartKind.DOCUMENT) and looks_like_name(head):
+        return head
+    return introduced_name(page) if part.parent is None else ""
+
+
+def _turns_away(page: Page, part: Part) -> str:
+    """A section runs to the next heading, but agents append other matters without one."""
+    if part.kind != PartKind.SECTION:
+        return ""
+    for earlier, later in pairwise(part.children):
+        is_ruled_off = _RULE.search(page.text, earlier.end, later.start) and later.kind != PartKind.SECTION
+        opens = later.kind == PartKind.BLOCK and any(
+            name.start == later.start for name in page.other_names(later.head)
+        )
+        if (is_ruled_off or opens) and not personal_hits(page, (later.start, later.end)):
+            return "it may go on to other matters"
+    return ""
 
 
 def _is_first_of_many(page: Page, part: Part, hit: Hit) -> bool:

@@ -84,6 +84,8 @@ class Finder:
         for span in self._street.spans(source.text, source.form):
             if not any(overlaps(span, whole) for whole in spans):
                 yield self._address(source, span, is_whole=False)
+        if self.kind == "email":
+            yield from self._behind_a_prefix(source)
         if self._digits:
             ends = {end for _, end in spans}
             for position in _positions(source.text, self._digits):
@@ -91,6 +93,14 @@ class Finder:
                 is_new = found and found[0] == self._digits and found.end() not in ends
                 if found and is_new and _is_called_a_number(source, position):
                     yield Sighting(*found.span(), ONLY_DIGITS)
+
+    def _behind_a_prefix(self, source: Source) -> Iterator[Sighting]:
+        """As in a store called `user_ann@example.org`, which could also be another address."""
+        for found in re.finditer(rf"(?<=[-_]){re.escape(self.value)}(?![^\W_])", source.text, re.IGNORECASE):
+            prefix = words.words(source.text[max(found.start() - 20, 0) : found.start()])[-1:]
+            is_joined = source.text[max(found.start() - 2, 0) : found.start() - 1].isalnum()
+            if is_joined and (words.COMMON | {"mem", "cust"}).issuperset(prefix):
+                yield Sighting(*found.span(), "it may be part of a longer address")
 
     def _doubt(self, source: Source, span: Span) -> str:
         plain = letters(self.value)

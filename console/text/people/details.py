@@ -20,7 +20,8 @@ _CODE = re.compile(
 _PERSONAL_PREFIX = re.compile(r"(?:cust|cus|customer|acct|kd|kdnr|kunde)(?![a-z])", re.IGNORECASE)
 _LABELLED_NUMBER = re.compile(
     r"(?:\b(?:order|invoice|ticket|booking|contract|tracking|bestell|rechnung|auftrag|vertrag|sendung"
-    r"|(customer|member|account|kunde|mitglied))[a-z]*[ _-]?(?:no|nr|number|nummer|id)?\W{1,4}|(?<![\w&])#)"
+    r"|(cust\b|customer|client|patient|member|account|kunde|kd|klient|mitglied))"
+    r"[a-z]*\.?[ _-]?(?:no|nr|number|nummer|id)?\W{1,4}|(?<![\w&])#)"
     r"((?:[0-9]{1,4}[-/])?[0-9]{5,}(?:-[0-9]+)*)\b",
     re.IGNORECASE,
 )

@@ -22,6 +22,10 @@ _SPOKE_WITH = re.compile(
 )
 _HEADING_ROLES = words.ROLES - {"contact", "kontakt", "escalation"}
 
+A_ROLE = "its title gives them a role"
+THEIR_WORK = "it may be their work, and about others"
+MORE_THAN_THEM = "its title is about more than them"
+
 
 class Subject(NamedTuple):
     """The matches that name a part's subject. `doubt` says why the part may hold more than them."""
@@ -34,7 +38,14 @@ NOBODY = Subject([])
 
 
 def personal_hits(page: Page, span: Span) -> list[Hit]:
-    return [hit for hit in page.within(span) if hit.kind in PERSONAL]
+    return [hit for hit in page.within(span) if hit.kind in PERSONAL or _is_their_number(page, hit)]
+
+
+def _is_their_number(page: Page, hit: Hit) -> bool:
+    """As in `Member M-1234`, where an order's number would not name them."""
+    return hit.kind == "number" and not words.SUBJECTS.isdisjoint(
+        words.words(page.source.lead_in(hit.start))[-1:]
+    )
 
 
 def other_words(page: Page, span: Span) -> list[str]:
@@ -82,10 +93,23 @@ def headed(page: Page, span: Span) -> Subject:
         return NOBODY
     if belongs_to_a_role(page, span, hits[0], _HEADING_ROLES):
         is_label = page.source.label is None and page.text[span[0] : hits[0].start].rstrip().endswith(":")
-        return Subject(hits, "its heading gives them a role") if is_label else NOBODY
+        is_loose = not belongs_to_a_role(page, span, hits[0], _HEADING_ROLES - words.LOOSE_ROLES)
+        return Subject(hits, A_ROLE) if is_label or is_loose else NOBODY
+    if _is_their_work(page, span, hits):
+        return Subject(hits, THEIR_WORK)
     if len(other_words(page, (span[0], hits[0].start))) > 2:
-        return Subject(hits, "its heading is about more than them")
+        return Subject(hits, MORE_THAN_THEM)
     return Subject(hits)
+
+
+def _is_their_work(page: Page, span: Span, hits: list[Hit]) -> bool:
+    """As in `Handover from Ann Lee` and `Spring campaign (Ann Lee)`. A customer's id settles it."""
+    if any(hit.kind == "id" for hit in hits):
+        return False
+    if not words.WORK_TOPICS.isdisjoint(words.words(page.text[slice(*span)])):
+        return True
+    is_aside = page.text.endswith("(", span[0], hits[0].start)
+    return is_aside and bool(other_words(page, (span[0], hits[0].start)))
 
 
 def names_only_them(page: Page, span: Span) -> Subject:

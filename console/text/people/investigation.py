@@ -146,7 +146,7 @@ class _Inquiry:
         """Without a name, their own would count as another person's."""
         if any(clue.kind == "name" for clue in self.known):
             return False
-        name = name_lead(survey.judge, self.pool)
+        name = name_lead(survey.judge, self.pool, survey.memories)
         if name is None:
             return False
         self.known = self._ticked([*self.known, name])

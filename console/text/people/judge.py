@@ -99,7 +99,8 @@ class Judge:
         """A memory that no longer names them stays theirs, unless it has become another person's."""
         if known is None or known.only_versions is not None:
             return known
-        if has_moved_on(self.content_page(versions[-1])):
+        # Other people's details may be the very reason for the question about it.
+        if not known.claim.is_extent and has_moved_on(self.content_page(versions[-1])):
             return None
         return known
 

@@ -96,12 +96,20 @@ def _in_place(page: Page, part: Part) -> Iterator[Clue]:
     ]
     own = set(own_details(page, part, names))
     for detail in page.details((part.start, part.end)):
-        is_third_party = (
-            detail.kind != "number" and standing(page.source, detail, part) == Standing.THIRD_PARTY
+        is_third_party = detail.kind != "number" and (
+            standing(page.source, detail, part) == Standing.THIRD_PARTY or _follows_another(page, detail)
         )
         if detail in own or not (is_third_party or in_anothers_part(page, detail.start, part)):
             yield from _lead(page, detail, is_labelled=detail in own)
     yield from _nicknames(page, part, names)
+
+
+def _follows_another(page: Page, detail: Detail) -> bool:
+    """As in `Handled by Colin Webb (colin@example.org)`."""
+    before = (page.source.line(detail.start)[0], detail.start)
+    return detail.kind in ("email", "phone") and any(
+        re.fullmatch(r"[*_]*,? [(<]?", page.text[name.end : detail.start]) for name in page.other_names(before)
+    )
 
 
 def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:

@@ -8,7 +8,8 @@ from . import words
 from .claims import claim_for, crowding, identity, weigh
 from .dossier import Claim, MemoryClaim, Verdict
 from .full_names import Form
-from .headings import headed
+from .headings import NOBODY, THEIR_WORK, Subject, headed
+from .labels import names_third_party
 from .others import subject_of
 from .page import BY_NAME, UNIQUE, Hit, Page
 from .places import Version
@@ -20,7 +21,13 @@ _STRONGEST_FIRST = [Verdict.SURE, Verdict.POSSIBLE, Verdict.OTHER]
 
 
 def path_hits(page: Page) -> list[Hit]:
-    """The matches by which a path is named after the person."""
+    """The matches by which a path is surely named after the person."""
+    subject = _path_subject(page)
+    return [] if subject.doubt else subject.hits
+
+
+def _path_subject(page: Page) -> Subject:
+    doubtful = NOBODY
     for segment in reversed(list(_SEGMENT.finditer(page.text))):
         subject = headed(page, segment.span())
         rest = re.sub(
@@ -28,11 +35,35 @@ def path_hits(page: Page) -> list[Hit]:
         )
         names_another = not (words.GIVEN_NAMES - words.EVERYDAY_NAMES).isdisjoint(words.words(rest))
         is_pair = not {"and", "und", "vs"}.isdisjoint(words.words(rest))
-        if subject.hits and not subject.doubt and not names_another and not is_pair:
-            return subject.hits
+        if subject.hits and not names_another and not is_pair:
+            doubt = subject.doubt or _doubt_below(page, segment.end())
+            if not doubt:
+                return subject
+            doubtful = Subject(subject.hits, doubt)
         if any(page.is_foreign(detail) for detail in page.details(segment.span())):
             break
-    return []
+    return doubtful
+
+
+def _doubt_below(page: Page, position: int) -> str:
+    """A colleague's folder holds their customers, as in `/ann-lee/clients/tom-baker.md`."""
+    below = page.text[position:]
+    if page.within((position, len(page.text))) or names_third_party(below):
+        return ""
+    folders = words.words(below.rpartition("/")[0])
+    names = words.GIVEN_NAMES - words.EVERYDAY_NAMES
+    if words.WORK_TOPICS.isdisjoint(folders) and names.isdisjoint(words.words(below)):
+        return ""
+    return THEIR_WORK
+
+
+def _doubtful_path(page: Page) -> tuple[Claim, list[Hit]] | None:
+    subject = _path_subject(page)
+    if not any(hit.is_sure or hit.kind == Form.FULL for hit in subject.hits):
+        return None
+    if any(hit.claim.verdict == Verdict.OTHER for hit in subject.hits):
+        return None
+    return Claim(Verdict.POSSIBLE, subject.doubt, "extent", page.text, is_extent=True), subject.hits
 
 
 def claim_memory(
@@ -97,7 +128,7 @@ def _claim_version(content: Page, path: Page) -> tuple[Claim, list[Hit]] | None:
         is_anothers_path = any(path.is_foreign(detail) for detail in path.details((0, len(path.text))))
         if by_content and is_anothers_path and not any(hit.is_anchored for hit in content.hits):
             return Claim(Verdict.OTHER, "its path has a different id or e-mail address"), by_content[1]
-        return by_content
+        return by_content or _doubtful_path(path)
     if any(hit.kind in UNIQUE and hit.is_sure for hit in by_path):
         return Claim(Verdict.SURE, "its path holds an identifier of theirs"), by_path
     if by_content and not by_content[0].is_extent:

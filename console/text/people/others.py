@@ -6,7 +6,7 @@ from typing import NamedTuple
 from console.text.structure import Field, Part, PartKind, Span
 
 from . import words
-from .details import Detail, is_role_mailbox, looks_like_name
+from .details import NAME_WORD, Detail, is_role_mailbox, looks_like_name
 from .labels import names_third_party
 from .page import NAME_FORMS, Page
 from .words import letters
@@ -18,6 +18,12 @@ PREAMBLE = re.compile(
     r"|(?i:mon|tue|wed|thu|fri|sat|sun|mo|di|mi|do|fr|sa|so)(?=[.,]? [0-9])"
     r"|(?i:customer|client|user|caller|kunde|kundin|ticket|re|uhr|mr|mrs|ms|dr|herr|frau)\b)*+"
 )
+INTRODUCING = (
+    r"(?i:(?:the )?(?:user|customer|client)(?:['’]s name)? is|this is|(?:talking|speaking) (?:to|with)"
+    r"|(?:der kunde|die kundin|der nutzer|die nutzerin|das) (?:ist|heißt)"
+    r"|ich spreche mit|es handelt sich um)"
+)
+_INTRODUCED = re.compile(rf"^\W*{INTRODUCING} [*_]*((?:(?![a-zß-ÿ]){NAME_WORD} ?){{2,4}})", re.MULTILINE)
 _NAME_AND_DETAIL = re.compile(r"[*_]*([^*_(<\n]{3,60}?)[*_]* [(<]")
 _LOGGED_NAME = re.compile(r"\W?[0-9][0-9 .:/-]{4,20}\W{0,3}([^:\n]{3,60}):")
 # What a place is about is said near its top.
@@ -65,6 +71,14 @@ def _subject_of(page: Page, part: Part) -> Other | None:
     if name or identifier:
         return Other(name, identifier)
     return None
+
+
+def introduced_name(page: Page) -> str:
+    """The name in `The user is Ida Holm` near the top, unless it is the person's."""
+    found = _INTRODUCED.search(page.text, 0, 200)
+    if found and looks_like_name(found[1].strip()) and not page.within(found.span(1)):
+        return found[1].strip()
+    return ""
 
 
 def _names_them(page: Page, part: Part) -> bool:

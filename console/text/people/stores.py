@@ -8,9 +8,9 @@ from . import words
 from .claims import by_name, claim_for, identity
 from .details import id_pattern, is_role_mailbox, looks_like_name
 from .dossier import Claim, Verdict
-from .headings import headed
+from .headings import A_ROLE, THEIR_WORK, headed
 from .judge import Judge
-from .others import crowd, is_about_another, subject_of
+from .others import crowd, introduced_name, is_about_another, subject_of
 from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .places import Store, Version
 from .words import is_profile, label_kind, letters
@@ -45,7 +45,7 @@ class StoreReader:
         naming = self._naming()
         roles = [key for key, page in self.values.items() if _is_role(key) and page.hits]
         hinted = None if naming else self._hint()
-        if not naming and not hinted:
+        if not naming and (not hinted or (roles and hinted.is_extent)):
             return Ownership(shared_because=f"they are only its “{roles[0]}”" if roles else "")
         foreign = self._foreign_kind()
         anchors = [(where, hit) for where, hit in naming if hit.kind in UNIQUE and hit.is_anchored]
@@ -74,6 +74,8 @@ class StoreReader:
             doubt = f"it has {DIFFERENT[foreign]} too"
         elif with_place or self.other_name():
             doubt = "it holds another person's details too"
+        else:
+            doubt = self._naming_doubt(naming)
         if claim and claim.verdict == Verdict.SURE and doubt:
             claim = Claim(Verdict.POSSIBLE, f"{claim.reason}, but {doubt}")
         is_by_name = claim is not None and claim.reason.startswith(_NAMED)
@@ -82,11 +84,25 @@ class StoreReader:
     def _naming(self) -> list[tuple[str, Hit]]:
         """The matches in its name and in metadata whose key gives the person no other role."""
         found = []
-        for where, page in [("its name", self.name), *self.subjects.items()]:
+        loose = [(key, page) for key, page in self.values.items() if _is_loose_role(key)]
+        for where, page in [("its name", self.name), *self.subjects.items(), *loose]:
             hits = headed(page, (0, len(page.text))).hits
             if by_name(hits):
                 found += [(where, hit) for hit in hits]
         return found
+
+    def _naming_doubt(self, naming: list[tuple[str, Hit]]) -> str:
+        """Why it may only be their work, if neither a plain name or key nor a profile says otherwise."""
+        doubt = headed(self.name, (0, len(self.store.name))).doubt
+        unclear = {where for where, _ in naming if _is_loose_role(where)}
+        if doubt in (A_ROLE, THEIR_WORK):
+            unclear.add("its name")
+        if not naming or any(where not in unclear for where, _ in naming):
+            return ""
+        hinted = self._hint()
+        if hinted and hinted.verdict == Verdict.SURE:
+            return ""
+        return "they may only have a role in it"
 
     def _hint(self) -> Claim | None:
         """A profile at the top, or a description, that is about them."""
@@ -210,6 +226,8 @@ class StoreReader:
                 other = subject_of(page, page.source.outline.root)
                 if other and other.name:
                     return other.name
+                if name := introduced_name(page):
+                    return name
         return ""
 
     def is_anothers(self, own_names: Sequence[str]) -> bool:
@@ -225,6 +243,16 @@ class StoreReader:
 def _is_role(key: str) -> bool:
     found = words.words(key)
     return not words.ROLES.isdisjoint(found) or not words.THIRD_PARTIES.isdisjoint(found)
+
+
+def _is_loose_role(key: str) -> bool:
+    """As `contact_id`, `lead_email` and `support_customer` are. A bare `contact` is a plain role."""
+    found = set(words.words(key))
+    rest = found - words.LOOSE_ROLES
+    telling = words.ID_WORDS | words.SUBJECTS - {"name", "person", "user"}
+    if "lead" in found:
+        telling |= words.EMAIL_WORDS
+    return rest != found and "agent" not in found and bool(rest) and rest <= telling
 
 
 def _is_subject(key: str) -> bool:

@@ -18,7 +18,7 @@ from .headings import (
     shares_the_stage,
 )
 from .labels import names_third_party
-from .others import MAX_FIELDS, PREAMBLE, subject_of
+from .others import INTRODUCING, MAX_FIELDS, PREAMBLE, subject_of
 from .page import NAME_FORMS, Hit, Page
 from .source import overlaps
 from .words import is_profile, label_kind, letters
@@ -38,12 +38,7 @@ _NOT_THE_SUBJECT = words.ROLES | {
 }
 _FIELD_LINE = re.compile(r"[-*+ ]*[^\W\d_][^:|]{0,40}:|.*\||#")
 _SENTENCE_END = re.compile(r"[^\W\d_]{3}[.!?;] ")
-_INTRODUCTION = re.compile(
-    r"\W*(?:(?:the )?(?:user|customer|client)(?:['’]s name)? is|this is|(?:talking|speaking) (?:to|with)"
-    r"|(?:der kunde|die kundin|der nutzer|die nutzerin|das) (?:ist|heißt)"
-    r"|ich spreche mit|es handelt sich um)?\W*",
-    re.IGNORECASE,
-)
+_INTRODUCTION = re.compile(rf"\W*{INTRODUCING}?\W*")
 _CAPITALISED_PAIR = re.compile(r"(?<![0-9] )\b[A-Z][a-z]+ [A-Z][a-z]+\b")
 _MAYBE_MORE = "the item may be about more than them"
 _TITLE_KEYS = ("title", "titel")
@@ -198,7 +193,8 @@ def by_fields(page: Page, part: Part) -> Subject:
 def _field_doubt(page: Page, part: Part, hits: list[Hit]) -> str:
     """Settings hold an e-mail address too, and a text may be from them without being about them."""
     keys = {field.key for field in part.fields[:MAX_FIELDS] if page.within(field[1:])}
-    if part.parent is None and keys and {letters(key) for key in keys} <= {"from", "von"}:
+    is_sender = bool(keys) and {letters(key) for key in keys} <= {"from", "von"}
+    if is_sender and (part.parent is None or page.other_names((part.start, part.end))):
         return "they are only named as its sender"
     is_keyed = part.parent is None or (part.kind == PartKind.RECORD and not _is_listed(part))
     if is_keyed and all(hit.kind in ("email", "phone") for hit in hits) and not _opening_name(page, part):
@@ -251,7 +247,12 @@ def _may_name_the_subject(page: Page, part: Part, field: Field) -> bool:
         return page.source.label_kind(field) == "email"
     is_remark = re.search("note|comment|text|summary|notiz|bemerkung", field.key.lower())
     is_entry = _is_listed(part) or part.kind == PartKind.SECTION
-    return is_entry and _is_no_role(field.key) and not is_remark
+    is_listed_under = _is_listed(part) and _is_loose_role(field.key) and field in part.fields[:2]
+    return is_listed_under or (is_entry and _is_no_role(field.key) and not is_remark)
+
+
+def _is_loose_role(key: str) -> bool:
+    return set(words.words(key)) - {"name", "person"} <= words.LOOSE_ROLES - {"agent", "team", "support"}
 
 
 def _is_listed(part: Part) -> bool:

@@ -14,6 +14,8 @@ _UNDERLINE = re.compile(r" {0,3}(?:(={3,})|-{3,})\s*\Z")
 _RULE = re.compile(r" {0,3}([-*_=])(?: ?\1){2,}\s*\Z")
 _BULLET = re.compile(r"[ \t]*(?:[-*+•]|[0-9]{1,3}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?")
 _LABEL = re.compile(r"[*_]{0,2}([^\W\d_][\w ./'’()-]{0,39}?)[*_]{0,2}(?::[*_]{0,2}[ \t]+| ?= ?)(?=\S)")
+# A line that ends in a colon holds the indented lines below it.
+_OVER_INDENTED = re.compile(r"\S[^\r\n]*:[ \t]*\r?\n[ \t]+[^\W\d]")
 _DASH = re.compile(r"(?:\s|#.*)*+-")
 _MAX_NESTING = 50
 
@@ -201,7 +203,10 @@ class _Markdown:
         if not self.items and not self.block:
             holder = self.block = holder.add(Part(PartKind.BLOCK, start, end, head))
         self.header = None
-        self._note_field(holder.add(Part(PartKind.LINE, start, end, head)))
+        line = holder.add(Part(PartKind.LINE, start, end, head))
+        if _OVER_INDENTED.match(self.text, start):
+            self.items.append((0, line))
+        self._note_field(line)
 
     def _note_field(self, part: Part) -> None:
         label = _LABEL.match(self.text, *part.head)
