@@ -11,7 +11,8 @@ from console.api import records
 from console.api.client import items
 from console.api.errors import ApiError, Forbidden, NotFound, Passing
 from console.budget import Priority
-from console.erasure import states, waiting
+from console.erasure import states, subjects, waiting
+from console.mirror import occurrences, sync
 from console.models import Erasure, Match
 
 RUNNING = "A dream that began before the erasure is still at work on an affected store."
@@ -29,9 +30,6 @@ class Cleared:
 
 def hold_back(cases: Sequence[Erasure]) -> Cleared:
     """Makes a case wait while a dream from before its changes is at work on one of its stores."""
-    if cases[0].scope:
-        # A dream's output is a new store, and so outside any scope.
-        return Cleared(list(cases))
     for case in cases:
         case.facts.setdefault("erased_at", timezone.now().isoformat())
     states.save_facts(cases)
@@ -72,3 +70,22 @@ def _sort(case: Erasure, dreams: list[records.Dream], cleared: Cleared) -> None:
         cleared.problems[case.id] = f"{RUNNING} Its output has not been read."
     cleared.cases.append(case)
     cleared.outputs.update(dream.output_store_id for dream in dreams if dream.output_store_id)
+    if case.scope and (problem := _outside_the_scope(case, dreams)):
+        cleared.problems.setdefault(case.id, problem)
+
+
+def _outside_the_scope(case: Erasure, dreams: list[records.Dream]) -> str:
+    """Reads what the awaited dreams wrote. A case changes no store outside its scope, so it can only tell."""
+    awaited = [dream for dream in dreams if dream.id in case.facts.get("dreams", ())]
+    outputs = sorted({dream.output_store_id for dream in awaited if dream.output_store_id} - set(case.scope))
+    if not outputs:
+        return ""
+    unread = [key for key, reason in sync.run(outputs, heads=True).failed.items() if reason != sync.GONE]
+    found = occurrences.find(subjects.of(case).matcher(), outputs)
+    holding = {row.store_id for rows in found.versions.values() for row in rows}
+    store_ids = sorted({*unread, *holding, *(store.id for store in found.stores)})
+    if not store_ids:
+        return ""
+    return (
+        f"A dream may have copied the text to {', '.join(store_ids)}, outside the scope. Erase it there too."
+    )

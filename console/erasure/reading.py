@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from console import budget
@@ -19,7 +19,7 @@ from console.budget import Priority
 from console.erasure import states
 from console.erasure.progress import Progress
 from console.mirror import coverage, sessions, sync
-from console.models import Attachment, Erasure, Match, Store
+from console.models import Attachment, Erasure, Match, Step, Store, Workspace
 from console.thread_pool import batches
 
 # Up to this many stores take seconds to read, so all are read before a preview and closely afterwards.
@@ -27,6 +27,7 @@ FEW_STORES = 25
 # Beyond the affected stores, one in so many gets a closer look.
 _CLOSE_SHARE = 25
 _PASS_HOLDS = timedelta(hours=2)
+_LATENESS_REMEMBERED = timedelta(days=30)
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -64,16 +65,53 @@ def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
 def for_receipt(cases: Sequence[Erasure], progress: Progress, *, also: set[str]) -> Reading:
     """`also` are more stores to look at closely."""
     scope = cases[0].scope
-    reading = _with_sessions(Reading(begin_pass(cases), sync.Outcome()), cases)
+    began = begin_pass(cases)
     close = _look_closely(cases, also, progress)
-    outcome = sync.run(scope, since=reading.as_of, progress=progress.start("Reading every store again"))
-    # A store that only the closer look failed to read counts as unread too.
-    spoilt = close.failed.keys() & set(outcome.read)
-    outcome.failed |= {store_id: close.failed[store_id] for store_id in spoilt}
-    outcome.passing |= close.passing & spoilt
-    outcome.read = [store_id for store_id in outcome.read if store_id not in spoilt]
-    reading.outcome = outcome
+    outcome = sync.run(scope, since=began, progress=progress.start("Reading every store again"))
+    _add_failures(outcome, close)
+    reading = _with_sessions(Reading(began, outcome), cases)
+    if not _is_small(scope):
+        _add_failures(outcome, _look_again(scope, began, progress))
+        if not _lists_late() and not _has_seen_own_write(cases):
+            # Nothing shows how soon this API lists a write, so the last moments are not vouched for.
+            reading.as_of -= sessions.LISTED_WITHIN
     return reading
+
+
+def _add_failures(outcome: sync.Outcome, closer: sync.Outcome) -> None:
+    """A store that only a closer look failed to read counts as unread too."""
+    spoilt = closer.failed.keys() & set(outcome.read)
+    outcome.failed |= {store_id: closer.failed[store_id] for store_id in spoilt}
+    outcome.passing |= closer.passing & spoilt
+    outcome.read = [store_id for store_id in outcome.read if store_id not in spoilt]
+
+
+def _look_again(scope: Sequence[str], began: datetime, progress: Progress) -> sync.Outcome:
+    """Lists the memories of each store where the pass may have missed a write.
+
+    Those are the stores that a session has worked in meanwhile and, if the API lists late, those read first.
+    """
+    at_work = Q(session__status__in=sessions.ACTIVE) | Q(session__updated_at__gte=began)
+    unsure = Q(id__in=Attachment.objects.filter(at_work).exclude(access="read_only").values("store_id"))
+    if _lists_late():
+        unsure |= Q(caught_up_at__lt=began + sessions.LISTED_WITHIN) & ~Q(reconciled_at__gte=began)
+    todo = list(_stores(scope).filter(unsure, error=""))
+    if not todo:
+        return sync.Outcome()
+    note = progress.start("Reading the stores in use once more")
+    return sync.stores(
+        todo, full=False, heads=True, priority=Priority.TASK, on_store=lambda done: note(done, len(todo))
+    )
+
+
+def _lists_late() -> bool:
+    seen_at = Workspace.get().listed_late_at
+    return seen_at is not None and timezone.now() - seen_at < _LATENESS_REMEMBERED
+
+
+def _has_seen_own_write(cases: Sequence[Erasure]) -> bool:
+    writes = Step.objects.filter(action__in=[Step.Action.UPDATE, Step.Action.DELETE], state=Step.State.DONE)
+    return writes.filter(plan__erasures__in=cases).exists()
 
 
 def calls_for_pass(stores: int, affected: int) -> int:

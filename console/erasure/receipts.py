@@ -47,6 +47,8 @@ def build(
     result["terms_without_hit"] = _without_hit(hits)
     if result["statement"] and result["terms_without_hit"]:
         result["statement"] += " " + no_hit_sentence(case, result["terms_without_hit"], len(hits))
+    if result["statement"]:
+        result["statement"] = " ".join([result["statement"], *scan.caveats()])
     sessions_searched = None
     if case.is_about_person and read.sessions is not None:
         sessions_searched = len(read.sessions)

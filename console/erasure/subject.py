@@ -75,6 +75,10 @@ class Scan(ABC):
             most[key] = max(count, most.get(key, 0))
         return [most[key] for key in now]
 
+    def caveats(self) -> list[str]:
+        """What limits the worth of a complete result."""
+        return []
+
     def problems(self) -> list[str]:
         """Why the search itself cannot vouch for the result."""
         return []

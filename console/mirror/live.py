@@ -16,7 +16,7 @@ from console.api.limits import PAGE_SIZE
 from console.db import files
 from console.db.transactions import write_transaction
 from console.mirror import ingest, purge
-from console.models import Memory, Store, Tombstone, Version
+from console.models import Memory, Store, Tombstone, Version, Workspace
 from console.thread_pool import parallel
 
 
@@ -120,6 +120,8 @@ def settled_history(store_id: str, memory_id: str, api: Reader) -> bool:
         memory = Memory.objects.filter(id=memory_id).first()
         if memory is None or _last_change_is_listed(memory, listed):
             return True
+        with write_transaction():
+            Workspace.objects.update(listed_late_at=timezone.now())
         if time.monotonic() + pause > deadline:
             return False
         time.sleep(pause)

@@ -35,6 +35,8 @@ class Workspace(models.Model):
     sessions_cursor = models.DateTimeField(null=True)
     sessions_due_at = models.DateTimeField(default=timezone.now)
     running_due_at = models.DateTimeField(null=True)
+    # When a version that was known to exist was last missing from a listing.
+    listed_late_at = models.DateTimeField(null=True)
     # A scrub is owed while more purges have happened than the last scrub covered.
     purges = models.BigIntegerField(default=0)
     scrubbed = models.BigIntegerField(default=0)

@@ -18,6 +18,7 @@ from console.text.people import Dossier, Judge, Person, Report, Verdict
 State = Erasure.State
 
 CUT_SHORT = "New leads were still turning up when the search ended, so it may have missed something."
+NO_NAME = "No name was given or found, so none was looked for."
 # An answer can bring new leads, and they new questions.
 _ANSWERING_ROUNDS = 6
 _POSSIBLE = {"erase": True, "leave": False}
@@ -195,6 +196,9 @@ class PersonScan(Scan):
         # Only a lead may have come back.
         given = [clue for clue in ticked if clue.given] or ticked
         return {clue.key: self.report.hits[clue.key] for clue in given}
+
+    def caveats(self) -> list[str]:
+        return [] if self.report.knows_name else [NO_NAME]
 
     def problems(self) -> list[str]:
         return [CUT_SHORT] if self.report.is_cut_short else []

@@ -14,6 +14,7 @@ from .dossier import Verdict
 from .findings import Finding
 from .judge import Judge
 from .labels import Standing, names_third_party, standing
+from .others import subject_of
 from .page import NAME_FORMS, Page
 from .places import Version
 from .report import Report
@@ -24,6 +25,7 @@ from .words import letters
 MASK = "[another person]"
 
 _WORD = re.compile(NAME_WORD)
+_CLAUSE_BREAK = re.compile(r"[()]|[,:;] | [-–—|] |(?<=\w{4})[.!?] ")
 _PAIR = re.compile(r"\b[A-ZÄÖÜ][a-zß-ÿ'’-]+(?: [A-ZÄÖÜ][\w'’-]+){1,2}")
 
 
@@ -95,7 +97,21 @@ def _of_finding(page: Page, finding: Finding) -> str:
     holder = page.source.outline.at(finding.start)
     if field and (holder.is_entry or holder.kind == PartKind.ROW):
         return f"{field.key}: {masked(page, field[1:], is_theirs=False)}".removeprefix(": ")
+    other = subject_of(page, holder) if holder.kind in (PartKind.ITEM, PartKind.LINE) else None
+    if other and other.name:
+        return f"… {masked(page, _clause(page, finding), is_theirs=False).strip()} …"
     return masked(page, _sentences(page, finding), is_theirs=False).strip()
+
+
+def _clause(page: Page, finding: Finding) -> Span:
+    """The words around a mention in another person's entry. The reader could guess whose the rest is."""
+    start, end = finding.context
+    for stop in _CLAUSE_BREAK.finditer(page.text, start, end):
+        if stop.end() <= finding.start:
+            start = stop.end()
+        elif stop.start() >= finding.end:
+            return start, stop.start()
+    return start, end
 
 
 def _sentences(page: Page, finding: Finding) -> Span:

@@ -132,6 +132,8 @@ class _Inquiry:
             # What only a name or a yes to it brought in is judged afresh whenever the firm leads change.
             kept = self.loose if firm == self.firm else []
             survey = self._look([*firm, *kept], self.answers, namesake=survey.suggests_namesake)
+            if self._learn_name(survey):
+                return
             taken = {clue.key for clue in firm}
             loose = [clue for clue in self._leads(survey) if clue.key not in taken]
         self.firm = firm

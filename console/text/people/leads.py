@@ -108,7 +108,8 @@ def _follows_another(page: Page, detail: Detail) -> bool:
     """As in `Handled by Colin Webb (colin@example.org)`."""
     before = (page.source.line(detail.start)[0], detail.start)
     return detail.kind in ("email", "phone") and any(
-        re.fullmatch(r"[*_]*,? [(<]?", page.text[name.end : detail.start]) for name in page.other_names(before)
+        re.fullmatch(r"[*_]*,? [(<]?", page.text[name.end : detail.start])
+        for name in page.other_names(before)
     )
 
 

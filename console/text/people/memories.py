@@ -121,7 +121,7 @@ def _is_anothers(page: Page) -> bool:
 def _claim_version(content: Page, path: Page) -> tuple[Claim, list[Hit]] | None:
     by_path = path_hits(path)
     if not by_path and not content.hits:
-        return None
+        return _doubtful_path(path)
     root = content.source.outline.root
     by_content = claim_for(content, root)
     if not by_path:

@@ -56,6 +56,10 @@ class Report:
     def clues(self) -> list[Clue]:
         return self.dossier.clues
 
+    @property
+    def knows_name(self) -> bool:
+        return any(clue.kind == "name" for clue in self.clues)
+
     def places(self) -> Iterator[Place]:
         for store in self.stores:
             found = [store.whole] if store.whole else []

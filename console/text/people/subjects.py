@@ -72,9 +72,13 @@ def _introduced(page: Page) -> Subject:
     line = page.source.line(first.start)
     if first.start == 0 and not words.words(page.text[first.end : line[1]]) and page.attached(first):
         return Subject([first])
-    if not is_profile(page.source.path) or belongs_to_a_role(page, line, first, words.ROLES):
+    if belongs_to_a_role(page, line, first, words.ROLES):
         return NOBODY
-    if _INTRODUCTION.fullmatch(page.text, line[0], first.start):
+    is_introduced = _INTRODUCTION.fullmatch(page.text, line[0], first.start)
+    if not is_profile(page.source.path):
+        says_so = is_introduced and words.words(page.text[line[0] : first.start])
+        return Subject([first], "it starts by introducing them") if says_so else NOBODY
+    if is_introduced:
         return Subject([first])
     return Subject([first], "it is named like a profile, and names them near its start")
 

@@ -1,5 +1,7 @@
 """Removes parts of a text and replaces spans of it, changing no other byte."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -9,6 +11,10 @@ from .parts import Edit, Part, PartKind, Span, apply, line_end, line_start, merg
 from .prose import prose_edits
 from .regions import regions
 from .scalars import data_edits
+
+_TOML_TOKEN = re.compile(
+    r'''"""[\s\S]*?"""|\'{3}[\s\S]*?\'{3}|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|#.*|(?P<bare>[\w+-]+)'''
+)
 
 
 def rewrite(
@@ -37,6 +43,8 @@ def rewrite(
 def _replace(path: str, text: str, spans: list[Span], marker: str) -> str:
     if not spans:
         return text
+    if path.endswith(".toml"):
+        return apply(text, _toml_edits(text, spans, marker))
     edits = []
     position = 0
     for region in regions(path, text):
@@ -46,6 +54,19 @@ def _replace(path: str, text: str, spans: list[Span], marker: str) -> str:
         position = region.end
     edits += prose_edits(text, within(spans, position, len(text)), marker)
     return apply(text, edits)
+
+
+def _toml_edits(text: str, spans: list[Span], marker: str) -> list[Edit]:
+    """A bare number or key becomes a string."""
+    bare = [token.span() for token in _TOML_TOKEN.finditer(text) if token["bare"]]
+    edits = []
+    for start, end in spans:
+        first = bisect_right(bare, start, key=lambda token: token[1])
+        if first < len(bare) and bare[first][0] <= start and end <= bare[first][1]:
+            edits.append(Edit(*bare[first], f'"{marker}"'))
+        else:
+            edits.append(Edit(start, end, marker))
+    return list(dict.fromkeys(edits))
 
 
 def _outermost(parts: Iterable[Part]) -> set[Part]:

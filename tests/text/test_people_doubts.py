@@ -1,0 +1,125 @@
+"""Where a place may or may not be theirs, nothing but the name goes unasked, and the case stays open."""
+
+import tomllib
+
+import pytest
+
+from console.text.people import Person, passages
+from tests.customers.workspace import ListWorkspace
+
+FACT = "asthma"
+
+
+def priya():
+    return Person(["Priya Raman"], ["priya@example.org"], ["07700 900412"], ["CU-20418"])
+
+
+def only_an_address():
+    return Person(emails=["priya@example.org"])
+
+
+def one_memory(path, text, store="Shared", metadata=None):
+    workspace = ListWorkspace()
+    workspace.add_memory(workspace.add_store(store, metadata), path, text)
+    return workspace
+
+
+def everything(workspace):
+    return "\n".join(version.content for version in workspace.versions())
+
+
+def say_yes(report):
+    return {question.key: True for question in report.open_questions}
+
+
+def assert_it_is_asked_about(workspace, person):
+    answered = workspace.copy()
+    assert not workspace.erase(person).is_complete
+    assert FACT in everything(workspace)
+    assert answered.erase(person, say_yes).is_complete
+    assert FACT not in everything(answered)
+
+
+@pytest.mark.parametrize(
+    ("name", "metadata"),
+    [
+        ("Agent memory Priya Raman", {}),
+        ("support-agent-CU-20418", {}),
+        ("user_priya@example.org", {}),
+        ("Lead: Priya Raman", {}),
+        ("Priya Raman handover", {}),
+        ("Spring campaign (Priya Raman)", {}),
+        ("mem-1", {"contact_id": "CU-20418"}),
+        ("mem-1", {"support_customer": "CU-20418"}),
+    ],
+)
+def test_a_store_that_they_may_only_work_in(name, metadata):
+    assert_it_is_asked_about(one_memory("/notes.md", f"Has {FACT}.\n", name, metadata), priya())
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("/leads/lead-priya-raman.md", "Has asthma.\n"),
+        ("/priya-raman/customers/tom-baker.md", "Tom Baker has asthma.\n"),
+        ("/a.md", "## Spring campaign (Priya Raman)\n- About asthma\n\n## Hiring\n- None\n"),
+        ("/a.md", "# Handover from Priya Raman\n- The caller has asthma\n"),
+        ("/a.md", "## Priya Raman\nLikes tea.\n\n---\n\nThe asthma leaflet is out.\n"),
+        ("/a.md", "## Priya Raman\nLikes tea.\n\nTom Baker rang about his asthma.\n"),
+        ("/a.md", "| Contact | Note |\n|---|---|\n| Priya Raman | asthma |\n| Tom Baker | none |\n"),
+        ("/a.md", "| From | To | For |\n|---|---|---|\n| Priya Raman | Tom Baker | asthma |\n"),
+        ("/a.json", '[{"lead": "Priya Raman", "note": "asthma"}, {"lead": "Tom Baker"}]'),
+        (
+            "/a.json",
+            '{"customer": {"name": "Priya Raman"}, "engineer": {"name": "Tom Baker"}, "note": "asthma"}',
+        ),
+    ],
+)
+def test_a_memory_or_a_part_that_may_hold_more_than_them(path, text):
+    assert_it_is_asked_about(one_memory(path, text), priya())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Priya Raman\nHer email is priya@example.org. Has asthma.\n\n## Tom Baker\nNone.\n",
+        "## Zuleika Vantongeren\nWrites from priya@example.org. Has asthma.\n",
+        "## Anna Berg\nEmail: priya@example.org\nHas asthma.\n\n## Anna Holm\nEmail: priya@example.org\n",
+        "The user is Zuleika Vantongeren.\nShe writes from priya@example.org, and has asthma.\n",
+    ],
+)
+def test_a_named_place_with_their_address_when_the_request_has_no_name(text):
+    assert_it_is_asked_about(one_memory("/a.md", text), only_an_address())
+
+
+def test_a_yes_to_such_a_place_gives_the_name():
+    workspace = one_memory("/a.md", "## Zuleika Vantongeren\nWrites from priya@example.org.\n")
+    workspace.add_memory("store0", "/b.md", "- Zuleika Vantongeren: asthma\n- Tom Baker: none\n")
+    workspace.erase(only_an_address(), say_yes)
+    assert everything(workspace).strip() == "- Tom Baker: none"
+
+
+def test_a_section_under_a_member_number_that_their_profile_gives():
+    workspace = one_memory("/a.md", "## Mitglied M-060544\n* asthma\n\n## Mitglied M-011708\n* Urlaub\n")
+    workspace.add_memory("store0", "/priya-raman.md", "Karte M-060544 ausgegeben.\n")
+    assert_it_is_asked_about(workspace, priya())
+
+
+def test_indented_lines_go_with_the_name_above_them():
+    workspace = one_memory("/a.md", "Priya Raman:\n  health: asthma\nTom Baker:\n  health: fine\n")
+    assert workspace.erase(priya()).is_complete
+    assert everything(workspace) == "Tom Baker:\n  health: fine\n"
+
+
+def test_toml_still_parses():
+    workspace = one_memory(
+        "/a.toml", 'dialled = 7700900412\nnote = "ring 7700900412"\n\n[seen]\nCU-20418 = true\n'
+    )
+    workspace.erase(priya())
+    expected = {"dialled": "[erased]", "note": "ring [erased]", "seen": {"[erased]": True}}
+    assert tomllib.loads(everything(workspace)) == expected
+
+
+def test_an_access_document_leaves_out_the_rest_of_another_persons_entry():
+    workspace = one_memory("/a.md", "- Tom Baker (brother of Priya Raman): has asthma\n")
+    assert [passage.text for passage in passages(workspace.look(priya()))] == ["… brother of Priya Raman …"]
