@@ -7,7 +7,11 @@ from django.urls import reverse
 
 from console import actors, audit_log
 from console.findings import services as findings
+from console.mirror import old_paths
 from console.models import AuditEvent, Erasure, Hold, Memory, Plan, Rule, Session, Store
+
+# Each store with a deleted memory on the page costs a call.
+_STORES_CHECKED = 10
 
 # By the kind under which the page's filter lists them.
 KINDS = {
@@ -155,7 +159,7 @@ class Entry:
 def describe(rows: list[AuditEvent]) -> list[Entry]:
     names = people(row.actor for row in rows)
     stores = Store.objects.only("name").in_bulk({row.store_id for row in rows})
-    memories = Memory.objects.only("path", "store_id").in_bulk({row.memory_id for row in rows})
+    memories = named_memories([row.memory_id for row in rows])
     plans = Plan.objects.only("kind").in_bulk({row.plan_id for row in rows})
     targets = _targets({row.target for row in rows})
     return [
@@ -169,6 +173,19 @@ def describe(rows: list[AuditEvent]) -> list[Entry]:
         )
         for row in rows
     ]
+
+
+def named_memories(ids: list[str]) -> dict[str, Memory]:
+    """By id. A deleted memory's path is checked with the API, or else withheld."""
+    memories = Memory.objects.only("path", "store_id", "deleted_at").in_bulk(ids)
+    deleted = [memories[key] for key in dict.fromkeys(ids) if key in memories and memories[key].deleted_at]
+    deleted = [memory for memory in deleted if memory.path]
+    store_ids = list(dict.fromkeys(memory.store_id for memory in deleted))[:_STORES_CHECKED]
+    old_paths.check_memories(memory for memory in deleted if memory.store_id in store_ids)
+    for memory in deleted:
+        if memory.store_id not in store_ids:
+            memory.path = old_paths.UNCHECKED
+    return memories
 
 
 def _targets(ids: set[str]) -> dict[str, Named]:

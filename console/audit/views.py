@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from console.audit import entries, exports, queries
 from console.audit.forms import GROUPS, ExportForm, FilterForm, TypedFilterForm
-from console.models import Memory, Role, User
+from console.models import Role, User
 from console.plans.draft import Invalid
 from console.web import store_picker
 from console.web.access import Request, requires
@@ -55,7 +55,7 @@ def _page(request: Request, form: FilterForm, actor: str, context: dict[str, obj
         "kinds": _kinds(),
         "picker": store_picker.picker([options["store"]]),
         "memory_id": options["memory"],
-        "memory": Memory.objects.filter(id=options["memory"]).only("path", "store_id").first(),
+        "memory": entries.named_memories([options["memory"]]).get(options["memory"]),
     }
     return render(request, "audit/log.html", context)
 

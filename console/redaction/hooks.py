@@ -6,7 +6,7 @@ from typing import Any
 from console.api.client import Reader
 from console.api.errors import ApiError
 from console.db.transactions import write_transaction
-from console.mirror import purge
+from console.mirror import old_paths, purge
 from console.models import Plan, Role, Step
 from console.plans import executor, kinds, typed_text
 from console.plans.draft import Draft
@@ -55,9 +55,12 @@ class Redact(PlanKind[aims.Facts]):
     def context(self) -> dict[str, Any]:
         left = read_back.unredacted(self.facts.get("left", []))
         others = read_back.unredacted(self.facts.get("elsewhere", []))
+        old_paths.check_memories(version.memory for version in others)
+        checks = self.plan.steps.filter(action=Step.Action.REPLAN)
         context: dict[str, Any] = {
             "plans_again": self.plans_again,
             "redacted": self.plan.steps.filter(action=Step.Action.REDACT, state=Step.State.DONE).count(),
+            "keeps_pieces": self.plan.unfinished and any(check.payload.get("pieces") for check in checks),
             "current": next((version for version in left if version.is_current), None),
             "others": others[: read_back.OTHERS_SHOWN],
             "more_others": len(others) > read_back.OTHERS_SHOWN,

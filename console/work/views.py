@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
 from console import actors, audit_log
-from console.mirror import live
+from console.mirror import live, old_paths
 from console.models import Leftover, Memory, Plan, Role, Step, Store, Version
 from console.plans import executor, kinds, sources, unfinished
 from console.plans.draft import Invalid
@@ -106,6 +106,7 @@ def _context(request: Request, found: Plan) -> dict[str, Any]:
     todo = pending.values_list("action").annotate(count=Count("*")).order_by("action")
     places: list[Step | Leftover] = [*page.items, *left]
     memory_ids = {place.memory_id for place in places} | {step.result_id for step in page.items}
+    memories = old_paths.check_memories(Memory.objects.filter(id__in=memory_ids)).items
     keepers = Memory.objects.filter(head_id__in={step.keeper_id for step in page.items})
     return {
         "plan": found,
@@ -119,7 +120,7 @@ def _context(request: Request, found: Plan) -> dict[str, Any]:
         "todo": [(Step.Action(action).label, count) for action, count in todo],
         "store": Store.objects.filter(id=found.store_id).first(),
         "stores": Store.objects.in_bulk({place.store_id for place in places}),
-        "memories": Memory.objects.in_bulk(memory_ids),
+        "memories": {memory.id: memory for memory in memories},
         "keepers": {memory.head_id: memory for memory in keepers},
         "can_retry": unfinished.can_retry(found),
         "unredacted": found.steps.filter(action=Step.Action.REDACT).exclude(state=Step.State.DONE).count(),

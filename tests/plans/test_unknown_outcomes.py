@@ -1,15 +1,16 @@
 """A write that may have happened is never taken for one that did not."""
 
-from itertools import product
+from itertools import count, product
 
 import pytest
 
+from console.api.transport import Transport
 from console.mirror import ingest
 from console.models import Step
 from console.plans import executor, typed_text, unfinished
 from console.sandbox import Fault
 from tests.plans.building import approved, create, delete, states, update
-from tests.support import SYSTEM, contents, synced
+from tests.support import SYSTEM, contents, synced, writes
 
 BEFORE = {"/a.md": "a\n", "/b.md": "b\nline\n", "/c.md": "c\n"}
 MOVED = BEFORE | {"/a.md": "a\nline\n", "/b.md": "b\n"}
@@ -24,6 +25,19 @@ def files(other):
 
 def moving_a_line():
     return update("/a.md", content="a\nline\n", group="g"), update("/b.md", content="b\n", group="g")
+
+
+def losing_the_last_race(sandbox, store, other):
+    """Three writes are made, and then three more put them back."""
+    sandbox.faults.append(
+        Fault("GET", other.id_at("/b.md"), skip=1, hook=lambda: other.put("/b.md", "theirs"))
+    )
+    return approved(
+        create(store, "/new.md", "new", group="g"),
+        update("/a.md", path="/z.md", content="z", group="g"),
+        delete("/c.md", group="g"),
+        update("/b.md", content="b\n", group="g"),
+    )
 
 
 def test_an_internal_error_after_a_write_does_not_make_retry_lose_the_line(workspace, store, monkeypatch):
@@ -95,16 +109,39 @@ def test_a_step_that_retry_puts_back_says_why(sandbox):
 
 @pytest.mark.parametrize(("method", "skip"), [*product(["POST"], range(4)), *product(["DELETE"], range(2))])
 def test_a_group_is_put_back_whichever_reply_is_lost(sandbox, workspace, store, other, method, skip):
-    plan = approved(
-        create(store, "/new.md", "new", group="g"),
-        update("/a.md", path="/z.md", content="z", group="g"),
-        delete("/c.md", group="g"),
-        update("/b.md", content="b\n", group="g"),
-    )
     lost = Fault(method, skip=skip, drop="after")
-    race = Fault("GET", other.id_at("/b.md"), skip=1, hook=lambda: other.put("/b.md", "theirs"))
-    sandbox.faults += [lost, race]
+    sandbox.faults.append(lost)
+    plan = losing_the_last_race(sandbox, store, other)
     executor.run(plan)
     assert lost.hits == 1
     assert contents(workspace, store) == BEFORE | {"/b.md": "theirs"}
     assert states(plan) == ["put_back"] * 3 + ["skipped"]
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize("write", range(6))
+@pytest.mark.parametrize("lands", [False, True])
+def test_a_group_is_put_back_whichever_write_it_is_killed_at(
+    sandbox, workspace, store, other, monkeypatch, write, lands
+):
+    plan = losing_the_last_race(sandbox, store, other)
+    send = Transport._send
+    numbers = count()
+
+    def dying(transport, method, *rest):
+        if method == "GET" or next(numbers) != write:
+            return send(transport, method, *rest)
+        if lands:
+            send(transport, method, *rest)
+        raise Killed
+
+    monkeypatch.setattr(Transport, "_send", dying)
+    with pytest.raises(Killed):
+        executor.run(plan)
+    executor.run(plan)
+    assert contents(workspace, store) == BEFORE | {"/b.md": "theirs"}
+    assert states(plan) == ["put_back"] * 3 + ["skipped"]
+    assert len(writes(sandbox)) == 6

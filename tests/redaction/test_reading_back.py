@@ -102,7 +102,9 @@ def test_a_check_that_could_not_be_made_is_incomplete_and_can_be_retried(complia
 def test_dismissing_an_unchecked_redaction_wipes_its_pieces(compliance, listed_late):
     page = redacted(compliance, listed_late, content="Call today")
     assert PHONE in kept_text()
+    assert "keeps a copy of the text" in text_of(page)
     submit(compliance, page, do="dismiss")
+    assert "keeps a copy of the text" not in text_of(page_of(compliance, Plan.objects.get()))
     assert PHONE not in kept_text()
 
 
