@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, Q, QuerySet
 
 from console.findings import queries, scanning
-from console.mirror import live
+from console.mirror import live, old_paths
 from console.models import Finding, FoundValue, Verdict, Version
 from console.models.findings import Action
 from console.text.detectors import detect, mask
@@ -57,6 +57,7 @@ def describe(digest: str, rows: list[dict[str, Any]]) -> list[Place]:
     """Each memory by its latest version that holds the value."""
     latest = holders(digest).filter(created_at__in=[row["last"] for row in rows]).order_by("created_at")
     versions = {version.memory_id: version for version in latest.select_related("memory", "store")}
+    old_paths.check_memories(version.memory for version in versions.values())
     return [Place(versions[row["memory_id"]], row["count"]) for row in rows if row["memory_id"] in versions]
 
 

@@ -174,7 +174,7 @@ def end(plan: Plan, read_back: Iterable[Leftover] = ()) -> None:
         Leftover.objects.bulk_create(leftovers, batch_size=500)
         plan.unfinished = tracked and bool(leftovers)
         plan.steps.filter(state=Step.State.LEFT_OUT).update(content=None)
-        if not (plan.unfinished and kind.keeps_typed_text):
+        if plan.cancelled or not (plan.unfinished and kind.keeps_typed_text):
             typed_text.wipe_all(plan.steps.all())
         plan.state = Plan.State.ENDED
         plan.ended_at = timezone.now()

@@ -1,6 +1,9 @@
 """Which "started" rows the page shows as having no outcome."""
 
+from console.models import AuditEvent
 from tests.audit.test_audit_log import add, shown
+from tests.support import submit, text_of
+from tests.transfer.archives import upload
 
 
 def unanswered(client, starts):
@@ -47,3 +50,12 @@ def test_a_new_store_without_a_step_pairs_up(compliance):
     start = add(action="create_store", plan_id="p", outcome="started")
     add(action="create_store", plan_id="p", store_id="memstore_a", target="memstore_a")
     assert unanswered(compliance, [start]) == []
+
+
+def test_each_write_of_a_real_import_has_its_outcome(compliance, store):
+    preview = upload(compliance, store, {f"{number}.md": b"text" for number in range(12)})
+    assert "Finished. 12 done" in text_of(submit(compliance, preview, do="apply"))
+    for outcome in ("started", "done"):
+        rows = AuditEvent.objects.filter(action="create", outcome=outcome)
+        assert len({row.step_id for row in rows}) == 12
+    assert "No outcome recorded" not in text_of(compliance.get("/audit/"))

@@ -23,3 +23,22 @@ def test_a_failed_redaction_is_found_in_the_list_and_finished(sandbox, workspace
     expect(page.get_by_text("Finished. Redacted 2 versions.")).to_be_visible()
     expect(page.get_by_role("link", name="Unfinished")).to_be_hidden()
     assert history_of(workspace, memory) == [None, None, "Rang."]
+
+
+def test_a_dreams_page_goes_on_after_the_console_was_away(workspace, store, session, page):
+    synced()
+    page.open(f"/dreams/new/?store={store}")
+    page.get_by_role("checkbox", name="Ticket 1").check()
+    page.route("**/dreams/*/", fail_polls)
+    page.get_by_role("button", name="Start the dream").click()
+    expect(page.get_by_text("The console is not answering")).to_be_visible()
+    page.unroute("**/dreams/*/")
+    expect(page.get_by_text("Finished.")).to_be_visible(timeout=30_000)
+    page.errors.clear()
+
+
+def fail_polls(route):
+    if "hx-request" in route.request.headers:
+        route.abort()
+    else:
+        route.continue_()

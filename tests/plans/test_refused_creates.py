@@ -1,3 +1,5 @@
+import pytest
+
 from console.plans import executor
 from console.sandbox import Fault
 from tests.plans.building import approved, create
@@ -12,7 +14,10 @@ def test_a_spend_limit_is_not_taken_for_a_full_store(sandbox, store, other):
     assert (step.state, "full" in step.reason) == ("failed", False)
 
 
-def test_a_refusal_with_no_cause_is_not_taken_for_a_full_store(sandbox, store):
+@pytest.mark.parametrize("status", [400, 402, 409])
+def test_a_refusal_with_no_cause_is_not_taken_for_a_full_store(sandbox, store, status):
     synced()
-    sandbox.faults.append(Fault("POST", status=400))
-    assert executor.run(approved(create(store, "/b.md", "b"))).first.code == "refused"
+    sandbox.faults.append(Fault("POST", status=status))
+    step = executor.run(approved(create(store, "/b.md", "b"))).first
+    assert f"HTTP {status}" in step.reason
+    assert "full" not in step.reason

@@ -5,9 +5,11 @@ from itertools import count, product
 import pytest
 
 from console.api.transport import Transport
+from console.budget import Priority
+from console.db import leases
 from console.mirror import ingest
 from console.models import Step
-from console.plans import executor, typed_text, unfinished
+from console.plans import executor, running, typed_text, unfinished
 from console.sandbox import Fault
 from tests.plans.building import approved, create, delete, states, update
 from tests.support import SYSTEM, contents, synced, writes
@@ -145,3 +147,33 @@ def test_a_group_is_put_back_whichever_write_it_is_killed_at(
     assert contents(workspace, store) == BEFORE | {"/b.md": "theirs"}
     assert states(plan) == ["put_back"] * 3 + ["skipped"]
     assert len(writes(sandbox)) == 6
+
+
+def test_a_cancelled_plan_with_a_write_in_doubt_stays_in_sight_without_its_text(sandbox, store, patient):
+    plan = approved(create(store, "/new.md", "typed"), create(store, "/later.md", "typed", stage=1))
+    sandbox.faults.append(Fault("POST", after=lambda: sandbox.faults.append(outage), drop="after"))
+    outage = Fault(times=None, status=529)
+    assert executor.run(plan).waiting
+    executor.cancel(plan)
+    executor.run(plan)
+    assert "not known whether" in plan.leftovers.get().reason
+    assert not Step.objects.filter(content="typed").exists()
+
+
+def test_retry_does_not_forget_a_doubt_because_another_plan_has_the_memory(
+    sandbox, workspace, store, other, monkeypatch
+):
+    outage = Fault(times=None, status=529)
+    sandbox.faults.append(
+        Fault("POST", other.id_at("/b.md"), after=lambda: sandbox.faults.append(outage), drop="after")
+    )
+    plan = approved(*moving_a_line())
+    executor.run(plan)
+    outage.lift()
+    monkeypatch.setitem(running._WAIT_FOR_MEMORY, Priority.PAGE, 0)
+    with leases.hold(f"memory:{other.id_at('/b.md')}"):
+        unfinished.retry(plan, by=SYSTEM)
+    assert plan.unfinished
+    unfinished.retry(plan, by=SYSTEM)
+    assert contents(workspace, store) == MOVED
+    assert not plan.unfinished

@@ -110,3 +110,10 @@ def test_a_session_that_does_not_exist_is_named_as_the_cause(editor, form):
 def test_an_archived_store_cannot_be_dreamt_of(editor, workspace, store):
     workspace.archive_store(store)
     assert "cannot read an archived store" in text_of(editor.get(f"/dreams/new/?store={store}"))
+
+
+def test_unpaid_bills_are_not_taken_for_a_lack_of_access(sandbox, editor, form, session):
+    sandbox.faults.append(Fault.block("billing", path="dreams"))
+    for page in (editor.get("/dreams/"), submit(editor, form, session=session)):
+        assert "billing" in text_of(page)
+        assert "ask for access" not in text_of(page).lower()

@@ -94,6 +94,8 @@ def test_a_zip_name_in_a_local_code_page_is_refused(editor, store, written):
     page = text_of(upload(editor, store, {"a.zip": data}))
     assert "0 new 0 changed 0 unchanged 1 refused" in page
     assert "Its name is not UTF-8" in page
+    # In cp932 the second byte of 表 is a backslash.
+    assert Step.objects.get().path.count("/") <= 1
 
 
 def test_the_folder_picker_names_what_it_left_behind(editor, store):
