@@ -77,3 +77,12 @@ def test_the_restore_page_hides_a_path_that_was_redacted_elsewhere(editor, works
     for version in workspace.versions(store):
         workspace.redact(store, version["id"])
     assert "ida-lund" not in text_of(editor.get(f"/stores/{store}/restore/"))
+
+
+def test_the_preview_says_how_many_of_its_changes_delete(editor, session, agent, other):
+    other.put("/a.md", "one\n")
+    agent.put("/a.md", "one\ntwo\n")
+    agent.put("/new.md", "new\n")
+    synced()
+    preview = editor.post(f"/sessions/{session}/undo/", follow=True)
+    assert "This makes the 2 changes below. That includes deleting 1 memory." in text_of(preview)
