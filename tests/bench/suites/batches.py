@@ -22,7 +22,7 @@ _ERASE = ("erase_people", "-", "--delete-stores", "--apply", "--json")
 def measure(labs):
     lab = labs.new()
     customers.plant(lab.workspace, _STORES, mentioned=_MANY)
-    lab.synced()
+    lab.prepare().run("sync", latency=0)
     reads, scans, seconds = _erase(labs.copy(lab), 15)
     yield at_most(f"15 requests over {_STORES:,} stores", len(reads), 1.2 * _STORES + 50 * 15, "reads")
     yield Row("Their scans of the local copy, and processor time", f"{sum(scans)} scans, {seconds:.0f} s")
