@@ -47,8 +47,9 @@ def build(
     result["terms_without_hit"] = _without_hit(hits)
     if result["statement"] and result["terms_without_hit"]:
         result["statement"] += " " + no_hit_sentence(case, result["terms_without_hit"], len(hits))
+    caveats = scan.caveats()
     if result["statement"]:
-        result["statement"] = " ".join([result["statement"], *scan.caveats()])
+        result["statement"] = " ".join([result["statement"], *caveats])
     sessions_searched = None
     if case.is_about_person and read.sessions is not None:
         sessions_searched = len(read.sessions)
@@ -73,6 +74,7 @@ def build(
         "sessions_searched": sessions_searched,
         "dreams_awaited": case.facts.get("dreams", []),
         "hits": hits,
+        "caveats": caveats,
         "identifiers_unticked": len(case.person.get("unticked", ())),
         "counts": {"terms": len(hits), **{name: len(found) for name, found in ids.items()}},
         "ids": ids,

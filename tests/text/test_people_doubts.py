@@ -99,8 +99,15 @@ def test_a_yes_to_such_a_place_gives_the_name():
     assert everything(workspace).strip() == "- Tom Baker: none"
 
 
-def test_a_section_under_a_member_number_that_their_profile_gives():
-    workspace = one_memory("/a.md", "## Mitglied M-060544\n* asthma\n\n## Mitglied M-011708\n* Urlaub\n")
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("/a.md", "## Mitglied M-060544\n* asthma\n\n## Mitglied M-011708\n* Urlaub\n"),
+        ("/a.jsonl", '{"member_id": "M-060544", "note": "asthma"}\n{"member_id": "M-011708"}\n'),
+    ],
+)
+def test_a_part_under_a_member_number_that_their_own_place_gives(path, text):
+    workspace = one_memory(path, text)
     workspace.add_memory("store0", "/priya-raman.md", "Karte M-060544 ausgegeben.\n")
     assert_it_is_asked_about(workspace, priya())
 

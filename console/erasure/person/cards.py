@@ -50,6 +50,11 @@ class QuestionCard:
     store_count: int
 
     @property
+    def is_about_a_detail(self) -> bool:
+        """Whether it asks about a number or an address, and not about a name."""
+        return any(character.isdecimal() or character == "@" for character in self.question.label)
+
+    @property
     def keys(self) -> list[str]:
         return [self.question.key, *(place.finding.key for place in self.places)]
 
@@ -124,6 +129,8 @@ class Cards:
         if match := self._matches.get(result.memory_id):
             card.redactions = redactions(match)
             card.is_history = not match.in_head
+            if card.is_history and card.options:
+                card.options[0] = (requests.ERASE, "Redact it")
             card.is_locked = match.archived and match.in_head and not result.delete
             card.is_deleted_instead = self._case.answers.get(deletion_key(result.memory_id), False)
         if result.head and result.content is not None and not card.is_locked:

@@ -7,13 +7,15 @@ about again, unless it has been deleted already and only its history is left.
 from collections.abc import Iterator
 from typing import TypedDict
 
+from console.erasure.person.workspace import LocalWorkspace
 from console.mirror import prefilter
 from console.models import Memory, Version
-from console.text.matching import for_pieces
-from console.text.people import Clue, Dossier, Finding, Person, Report, Verdict
+from console.text.matching import REPLACEMENT, for_pieces
+from console.text.people import Clue, Dossier, Finding, Judge, Person, Report, Verdict
 from console.text.people.dossier import Claim, MemoryClaim
 
 _EARLIER = "an earlier case took it for theirs"
+_UNANSWERED = "an earlier case erased their name here, and left the question about the rest open"
 
 
 class Lead(TypedDict):
@@ -29,6 +31,12 @@ class WholeMemory(TypedDict):
     was_approved: bool
 
 
+class OpenPart(TypedDict):
+    version_id: str
+    start: int
+    kind: str
+
+
 class Memo(TypedDict, total=False):
     has_namesake: bool
     shares_initial: bool
@@ -38,6 +46,8 @@ class Memo(TypedDict, total=False):
     stores: list[str]
     memories: dict[str, WholeMemory]
     leads: list[Lead]
+    # Sections and rows that lost the name, while nobody said whether the rest is theirs.
+    open_parts: list[OpenPart]
     # The places that an answer said to keep.
     kept: list[str]
 
@@ -59,8 +69,16 @@ def write(report: Report) -> Memo:
         stores=[each.store.id for each in report.stores if each.whole and each.whole.decision is not False],
         memories=memories,
         leads=list(_leads_left(report)),
+        open_parts=list(_open_parts(report)),
         kept=sorted({position for position, finding in _positions(report) if _was_kept(finding)}),
     )
+
+
+def _open_parts(report: Report) -> Iterator[OpenPart]:
+    for memory in report.memories:
+        for version_id, finding in memory.all_findings():
+            if finding.part and finding.claim.is_extent and finding.is_open:
+                yield OpenPart(version_id=version_id, start=finding.start, kind=finding.part.kind.value)
 
 
 def _was_kept(finding: Finding) -> bool:
@@ -114,8 +132,25 @@ def dossier(memo: Memo, person: Person) -> Dossier:
         stores={store_id: Claim(Verdict.POSSIBLE, _EARLIER) for store_id in memo.get("stores", ())},
         kin_stores=memo.get("kin_stores", {}),
         memories=claims,
+        open_parts=_reopened(memo.get("open_parts", []), person),
         mentioned=memo.get("mentioned", []),
     )
+
+
+def _reopened(parts: list[OpenPart], person: Person) -> dict[str, dict[str, Claim]]:
+    claim = Claim(
+        Verdict.POSSIBLE, _UNANSWERED, person.key("extent", _UNANSWERED), REPLACEMENT, is_extent=True
+    )
+    rows = Version.objects.filter(id__in=[part["version_id"] for part in parts])
+    histories = LocalWorkspace().histories(set(rows.values_list("memory_id", flat=True)))
+    versions = {version.id: version for version in histories}
+    judge = Judge(Dossier(person), {})
+    found: dict[str, dict[str, Claim]] = {}
+    for part in parts:
+        version = versions.get(part["version_id"])
+        if version and (key := judge.part_key(version, part["start"], part["kind"])):
+            found.setdefault(version.memory_id, {})[key] = claim
+    return found
 
 
 def _read_leads(leads: list[Lead]) -> Iterator[Clue]:

@@ -101,6 +101,17 @@ def findings(page: Page, setting: Setting) -> list[Finding]:
     return _Sorter(page, setting).findings()
 
 
+def key_of_cleaned_part(page: Page, place: str, start: int, kind: str) -> str:
+    """The key by which a part is found again once the name in it has been replaced, or nothing."""
+    marker = _MARKER.search(page.text, start)
+    if marker is None:
+        return ""
+    for part in page.source.places(marker.start()):
+        if (part.start, part.kind) == (start, kind):
+            return _Sorter(page, Setting(place)).part_key(part, marker.start())
+    return ""
+
+
 def _kind(part: Part) -> str:
     return _KINDS.get(part.kind, "record")
 
@@ -153,12 +164,12 @@ class _Sorter:
         again: dict[Part, Finding] = {}
         for marker in _MARKER.finditer(self.page.text) if waiting else ():
             for part in self.source.places(marker.start()):
-                key = self._part_key(part, marker.start())
+                key = self.part_key(part, marker.start())
                 if key in waiting:
                     again[part] = self._part_finding(part, _kind(part), waiting[key], key, [])
         return list(again.values())
 
-    def _part_key(self, part: Part, position: int) -> str:
+    def part_key(self, part: Part, position: int) -> str:
         depth = len(list(part.ancestors()))
         return self._key("part", self.source.unit(position), part.kind, str(depth))
 
@@ -219,7 +230,7 @@ class _Sorter:
             if placed is None:
                 return None
             claim = placed
-        return self._part_finding(part, kind, claim, self._part_key(part, hits[0].start), hits)
+        return self._part_finding(part, kind, claim, self.part_key(part, hits[0].start), hits)
 
     def _in_context(self, hit: Hit, around: Claim | None, below: Part | None = None) -> Claim | None:
         """What the places around a match make of it. None if it is no match there."""

@@ -43,9 +43,12 @@ def personal_hits(page: Page, span: Span) -> list[Hit]:
 
 def _is_their_number(page: Page, hit: Hit) -> bool:
     """As in `Member M-1234`, where an order's number would not name them."""
-    return hit.kind == "number" and not words.SUBJECTS.isdisjoint(
-        words.words(page.source.lead_in(hit.start))[-1:]
-    )
+    if hit.kind != "number":
+        return False
+    field = page.source.field_at(hit.start)
+    if field and field.start == hit.start and page.source.label_kind(field) in ("id", "name"):
+        return True
+    return not words.SUBJECTS.isdisjoint(words.words(page.source.lead_in(hit.start))[-1:])
 
 
 def other_words(page: Page, span: Span) -> list[str]:

@@ -98,7 +98,7 @@ class _Inquiry:
         self._is_settled = False
         self._remaining = _MAX_SURVEYS
         self.pool.load_stores([*self.earlier.stores])
-        self.pool.load_histories([*self.earlier.memories, *self.earlier.mentioned])
+        self.pool.load_histories([*self.earlier.memories, *self.earlier.mentioned, *self.earlier.open_parts])
 
     def _ticked(self, clues: Iterable[Clue]) -> list[Clue]:
         found: dict[str, Clue] = {}

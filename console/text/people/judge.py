@@ -8,7 +8,7 @@ from console.text.structure import Part, PartKind, fit, rewrite
 from console.text.structure.parts import Edit, apply, merged
 
 from .dossier import Answers, Claim, Dossier, MemoryClaim, Verdict
-from .findings import Finding, Setting, findings
+from .findings import Finding, Setting, findings, key_of_cleaned_part
 from .memories import claim_memory, has_moved_on
 from .page import NAME_FORMS, UNIQUE, Page
 from .places import Session, Store, Version
@@ -41,6 +41,10 @@ class Judge:
 
     def path_page(self, version: Version) -> Page:
         return self.page(version.path, label="path")
+
+    def part_key(self, version: Version, start: int, kind: str) -> str:
+        """For `Dossier.open_parts`, from where an earlier case saw the part."""
+        return key_of_cleaned_part(self.content_page(version), version.memory_id, start, kind)
 
     def whole_store(self, store_id: str) -> Finding | None:
         """Deleting a store is always asked, however sure it is that the store is theirs."""
