@@ -2,9 +2,12 @@
 
 import pytest
 
+from console.erasure import follow_ups
 from console.models import Erasure, Watch
-from tests.erasure.roeder import approve, erase_people, open_request, press
+from tests.erasure.people import after_the_worker
+from tests.erasure.roeder import approve, erase_people, open_request, press, store_ids
 from tests.support import contents, text_of
+from tests.writers import Writer
 
 LIST = "reference,name,email\nDSR-12,Tobias Röder,t.roeder@example.org\n"
 HIRING = "## Hiring\n- Two offers\n"
@@ -12,18 +15,28 @@ HIRING = "## Hiring\n- Two offers\n"
 
 @pytest.mark.parametrize("is_watched", [True, False])
 @pytest.mark.parametrize("is_theirs", [True, False])
-def test_a_follow_up_asks_again_about_a_section(admin, workspace, store, is_watched, is_theirs):
-    workspace.create_memory(store, "/a.md", f"## Boiler (Tobias Röder)\n- Has asthma\n\n{HIRING}")
+@pytest.mark.parametrize("place", ["section", "memory", "store"])
+def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_theirs):
+    workspace.create_memory(store, "/a.md", HIRING)
+    if place == "section":
+        Writer(workspace, store, None).put("/a.md", f"## Boiler (Tobias Röder)\n- Has asthma\n\n{HIRING}")
+    elif place == "memory":
+        workspace.create_memory(store, "/lead-tobias-roeder.md", "Has asthma")
+    else:
+        workspace.create_memory(workspace.create_store("Lead: Tobias Röder")["id"], "/b.md", "Has asthma")
     assert erase_people(listed=LIST)[0]["status"] == "incomplete"
-    if not is_watched:
-        Watch.objects.all().delete()
+    first = Erasure.objects.get()
 
-    page = open_request(admin, f"/erasures/new/?follows={Erasure.objects.get().id}")
+    if is_watched:
+        page = after_the_worker(admin, follow_ups.open_follow_up(first).get_absolute_url())
+    else:
+        Watch.objects.all().delete()
+        page = open_request(admin, f"/erasures/new/?follows={first.id}")
     (question,) = page.context["report"].open_questions
     receipt = approve(admin, press(admin, page, **{"yes" if is_theirs else "no": question.key}))
 
     assert receipt.context["case"].receipt["status"] == "complete"
-    assert ("asthma" in str(workspace.versions(store))) != is_theirs
+    assert ("asthma" in str([workspace.versions(each) for each in store_ids(workspace)])) != is_theirs
     assert HIRING in contents(workspace, store)["/a.md"]
 
 

@@ -47,6 +47,7 @@ def assert_it_is_asked_about(workspace, person):
         ("support-agent-CU-20418", {}),
         ("user_priya@example.org", {}),
         ("Lead: Priya Raman", {}),
+        ("wa_447700900412", {}),
         ("Priya Raman handover", {}),
         ("Spring campaign (Priya Raman)", {}),
         ("mem-1", {"contact_id": "CU-20418"}),
@@ -116,6 +117,28 @@ def test_indented_lines_go_with_the_name_above_them():
     workspace = one_memory("/a.md", "Priya Raman:\n  health: asthma\nTom Baker:\n  health: fine\n")
     assert workspace.erase(priya()).is_complete
     assert everything(workspace) == "Tom Baker:\n  health: fine\n"
+
+
+@pytest.mark.parametrize(("name", "key"), [("mem", "user_ids"), ("Family Raman", "members")])
+def test_a_store_that_lists_several_customers_is_shared(name, key):
+    workspace = one_memory("/a.md", FACT, name, {key: "CU-20418, CU-20419"})
+    workspace.erase(priya(), say_yes)
+    assert workspace.all_stores["store0"].metadata == {key: "[erased], CU-20419"}
+
+
+def test_records_with_no_blank_line_between_them_are_told_apart():
+    others = "Customer: Tom Baker\nIssue: gout\n"
+    workspace = one_memory("/a.md", f"Customer: Priya Raman\nIssue: asthma\n{others}")
+    assert workspace.erase(priya()).is_complete
+    assert everything(workspace) == others
+
+
+def test_another_persons_message_to_them_is_not_removed_unasked():
+    lines = '{"from": "priya@example.org", "to": "tom@example.org"}\n'
+    lines += '{"from": "tom@example.org", "to": "priya@example.org", "body": "gout"}\n'
+    workspace = one_memory("/a.jsonl", lines)
+    workspace.erase(priya())
+    assert "gout" in everything(workspace)
 
 
 def test_toml_still_parses():

@@ -26,6 +26,7 @@ _BARE_NUMBER = re.compile(r"(?<![\w.,-])[0-9]++(?![\w-]|[.,][0-9])")
 _AFTER_PREFIX = re.compile(r"[A-Za-z][-_]\Z")
 # Digits alone that are fewer than this are as likely a price, a postcode or an order.
 _TELLING_DIGITS = 7
+_NATIONAL_DIGITS = 9
 
 
 NO_TOWN = "the town is not given"
@@ -86,6 +87,8 @@ class Finder:
                 yield self._address(source, span, is_whole=False)
         if self.kind == "email":
             yield from self._behind_a_prefix(source)
+        if self.kind == "phone":
+            yield from self._behind_a_country_code(source, spans)
         if self._digits:
             ends = {end for _, end in spans}
             for position in _positions(source.text, self._digits):
@@ -101,6 +104,15 @@ class Finder:
             is_joined = source.text[max(found.start() - 2, 0) : found.start() - 1].isalnum()
             if is_joined and (words.COMMON | {"mem", "cust"}).issuperset(prefix):
                 yield Sighting(*found.span(), "it may be part of a longer address")
+
+    def _behind_a_country_code(self, source: Source, known: list[Span]) -> Iterator[Sighting]:
+        """Messengers write `447700900412` for `07700 900412`."""
+        national = letters(self.value).lstrip("0")
+        if len(national) < _NATIONAL_DIGITS:
+            return
+        for found in re.finditer(rf"(?<![0-9])[1-9][0-9]{{0,2}}{re.escape(national)}(?![0-9])", source.text):
+            if not any(overlaps(found.span(), span) for span in known):
+                yield Sighting(*found.span(), "it may be their number after a country code")
 
     def _doubt(self, source: Source, span: Span) -> str:
         plain = letters(self.value)

@@ -47,6 +47,8 @@ class StoreReader:
         hinted = None if naming else self._hint()
         if not naming and (not hinted or (roles and hinted.is_extent)):
             return Ownership(shared_because=f"they are only its “{roles[0]}”" if roles else "")
+        if listing := self._lists_several():
+            return Ownership(shared_because=f"its “{listing}” lists other people too")
         foreign = self._foreign_kind()
         anchors = [(where, hit) for where, hit in naming if hit.kind in UNIQUE and hit.is_anchored]
         kinds = {hit.kind for _, hit in anchors}
@@ -80,6 +82,15 @@ class StoreReader:
             claim = Claim(Verdict.POSSIBLE, f"{claim.reason}, but {doubt}")
         is_by_name = claim is not None and claim.reason.startswith(_NAMED)
         return Ownership(claim, is_by_name=is_by_name)
+
+    def _lists_several(self) -> str:
+        """The key of a metadata value that has their id beside other people's."""
+        for key, page in self.values.items():
+            details = page.details((0, len(page.text)))
+            has_other = any(detail.kind == "id" and page.is_foreign(detail) for detail in details)
+            if has_other and any(hit.kind == "id" for hit in page.hits):
+                return key
+        return ""
 
     def _naming(self) -> list[tuple[str, Hit]]:
         """The matches in its name and in metadata whose key gives the person no other role."""

@@ -198,12 +198,17 @@ def _field_doubt(page: Page, part: Part, hits: list[Hit]) -> str:
     """Settings hold an e-mail address too, and a text may be from them without being about them."""
     keys = {field.key for field in part.fields[:MAX_FIELDS] if page.within(field[1:])}
     is_sender = bool(keys) and {letters(key) for key in keys} <= {"from", "von"}
-    if is_sender and (part.parent is None or page.other_names((part.start, part.end))):
+    if is_sender and (part.parent is None or _has_another(page, part)):
         return "they are only named as its sender"
     is_keyed = part.parent is None or (part.kind == PartKind.RECORD and not _is_listed(part))
     if is_keyed and all(hit.kind in ("email", "phone") for hit in hits) and not _opening_name(page, part):
         return "it gives only their contact details"
     return ""
+
+
+def _has_another(page: Page, part: Part) -> bool:
+    span = (part.start, part.end)
+    return bool(page.other_names(span)) or any(map(page.is_foreign, page.details(span)))
 
 
 def _is_profile_section(page: Page, part: Part) -> bool:

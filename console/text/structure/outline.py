@@ -199,6 +199,8 @@ class _Markdown:
         head = trimmed(self.text, start, end)
         if self.items and not self.text[start].isspace():
             self.block = None
+        if self._repeats_first_label(head):
+            self.block = None
         holder = self._holder(start, end)
         if not self.items and not self.block:
             holder = self.block = holder.add(Part(PartKind.BLOCK, start, end, head))
@@ -207,6 +209,12 @@ class _Markdown:
         if _OVER_INDENTED.match(self.text, start):
             self.items.append((0, line))
         self._note_field(line)
+
+    def _repeats_first_label(self, head: Span) -> bool:
+        """Records of several labelled lines are often appended with no blank line between them."""
+        label = _LABEL.match(self.text, *head)
+        fields = self.block.fields if self.block else []
+        return label is not None and len(fields) > 1 and fields[0].key == label[1] != fields[-1].key
 
     def _note_field(self, part: Part) -> None:
         label = _LABEL.match(self.text, *part.head)
