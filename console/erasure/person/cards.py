@@ -129,10 +129,12 @@ class Cards:
         if match := self._matches.get(result.memory_id):
             card.redactions = redactions(match)
             card.is_history = not match.in_head
-            if card.is_history and card.options:
-                card.options[0] = (requests.ERASE, "Redact it")
             card.is_locked = match.archived and match.in_head and not result.delete
             card.is_deleted_instead = self._case.answers.get(deletion_key(result.memory_id), False)
+        if card.options and card.is_history:
+            card.options[0] = (requests.ERASE, "Redact it")
+        elif card.options and card.is_locked:
+            card.options[0] = (requests.ERASE, "It is them")
         if result.head and result.content is not None and not card.is_locked:
             card.diff = diffs.diff(result.head.content, result.content, context=1, folds=False)
         return card

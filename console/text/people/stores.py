@@ -159,7 +159,8 @@ class StoreReader:
             )
         for where, _ in anchors:
             if where == "its name" or _is_subject(where):
-                return Claim(Verdict.SURE, f"{where} holds an identifier of theirs")
+                shown = where if where == "its name" else f"“{where}”"
+                return Claim(Verdict.SURE, f"{shown} holds an identifier of theirs")
         if anchors:
             return Claim(Verdict.POSSIBLE, f"“{anchors[0][0]}” holds an identifier of theirs")
         named = by_name([hit for _, hit in naming]) or hinted

@@ -76,7 +76,9 @@ def _introduced(page: Page) -> Subject:
         return NOBODY
     is_introduced = _INTRODUCTION.fullmatch(page.text, line[0], first.start)
     if not is_profile(page.source.path):
-        says_so = is_introduced and not words.SUBJECTS.isdisjoint(words.words(page.text[: first.start]))
+        says_so = is_introduced and not words.SUBJECTS.isdisjoint(
+            words.words(page.text[line[0] : first.start])
+        )
         return Subject([first], "it starts by introducing them") if says_so else NOBODY
     if is_introduced:
         return Subject([first])
