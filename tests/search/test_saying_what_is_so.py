@@ -66,7 +66,7 @@ def test_the_agent_filter_says_when_names_are_still_loading(viewer, workspace, s
     agent.put("/a.md", "needle")
     synced()
     assert "may miss some changes" in text_of(run(viewer, "needle", author="agent:any"))
-    hooks.read_sessions(0)
+    hooks.read_recent_sessions(0)
     assert "may miss some changes" not in text_of(run(viewer, "needle", author="agent:any"))
 
 

@@ -120,7 +120,7 @@ def test_a_result_says_where_the_text_first_appeared_and_who_wrote_it(viewer, wo
     first = workspace.update_memory(store, memory["id"], content="the needle", by=session)
     workspace.update_memory(store, memory["id"], content="still the needle")
     synced()
-    hooks.read_sessions(0)
+    hooks.read_recent_sessions(0)
     page = search(viewer, "needle")
     assert re.search(f'First seen in <a href="[^"]+{first["memory_version_id"]}/', page.content.decode())
     assert "by Sales agent" in text_of(page)
