@@ -124,3 +124,9 @@ def test_a_phone_number_that_lost_its_plus_or_zero_is_still_found(workspace, sto
     workspace.create_memory(store, "/a.md", f"Ring {written} today.")
     erase_people(listed=workbook([["Ticket", "Phone"], ["R-1", number]]))
     assert contents(workspace, store) == {"/a.md": "Ring [erased] today."}
+
+
+def test_a_name_with_a_curly_apostrophe_finds_the_plain_one(workspace, store):
+    workspace.create_memory(store, "/a.md", "Ring Ann O'Leroux today.")
+    erase_people(listed="Ticket,Name\nR-1,Ann O’Leroux\n")
+    assert contents(workspace, store) == {"/a.md": "Ring [erased] today."}
