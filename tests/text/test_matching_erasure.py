@@ -34,6 +34,7 @@ BASICS = [
     ("!Tr0ub4dor&3#", "pw=!Tr0ub4dor&3# ok", "pw=[erased] ok"),
     ("ann@example.com", "/users/ann@example.com.md", "/users/[erased].md"),
     ("Ann Lee", '{"t": "Hi\\nAnn Lee"}', '{"t": "Hi\\n[erased]"}'),
+    ("Ann Lee", "JoAnn Lee, MaryAnn Lee, ContactAnn Lee", "JoAnn Lee, MaryAnn Lee, Contact[erased]"),
     ("Ann Lee", "customerAnnLee = 1", "customer[erased] = 1"),
     ("Ann Lee", "Thanks, Ann.\n\n## Lee Street", None),
     ("Deb Fox", "100%Deb Fox", "100%[erased]"),

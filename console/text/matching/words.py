@@ -12,6 +12,8 @@ from .reading import Reading, as_written
 from .rule import Rule, SpelledRule
 
 _GROUPING = re.compile(r"[ \t\-./_'()+*・·]{1,3}|[ \t]*(?:\r\n?|\n)?[ \t]*")
+# Jo, Mc, De, Mary, Fitz.
+_LONGEST_NAME_PREFIX = 4
 _CONTRACTION = re.compile(r"n't\b")
 # Arabic and Hebrew write "and", "to", "with" and the like as a letter joined to the next word.
 _PROCLITICS = "وفبلكובלכמשה"
@@ -67,6 +69,16 @@ def joints_of(term: str) -> Container[int]:
     return frozenset(offset for offset, index in enumerate(positions) if is_boundary(reading, index))
 
 
+def _is_end_of_longer_name(reading: Reading, start: int, end: int) -> bool:
+    """As `Ann Lee` is in `JoAnn Lee`. In `customerAnn Lee` and `GetAnnLee` it is not."""
+    if " " not in reading.text[start:end]:
+        return False
+    for index in reversed(range(max(0, start - _LONGEST_NAME_PREFIX), start)):
+        if not reading.written(index).islower():
+            return index < start - 1 and reading.written(index).isupper()
+    return False
+
+
 def _edge_length(edge: str, outside: str) -> int:
     """How much of `outside` repeats the punctuation at a term's end, however it is spaced. Zero if none."""
     position = 0
@@ -95,6 +107,8 @@ class Words(SpelledRule):
         if splits_syllable(reading.text, end):
             return None
         if self.whole and not (self._starts_word(reading, start) and self._ends_word(reading, end)):
+            return None
+        if self.whole and _is_end_of_longer_name(reading, start, end):
             return None
         if not self._gaps_fit(reading, start, end):
             return None
