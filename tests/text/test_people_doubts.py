@@ -141,6 +141,30 @@ def test_another_persons_message_to_them_is_not_removed_unasked():
     assert "gout" in everything(workspace)
 
 
+def test_a_note_that_gives_the_name_another_address_shows_a_namesake():
+    text = "Priya Raman is allergic to nuts.\nEmail: praman@example.com\n"
+    workspace = one_memory("/a.md", text)
+    workspace.erase(priya())
+    assert everything(workspace) == text
+
+
+def test_a_yes_to_one_line_does_not_pass_to_its_twin():
+    line = "Ms Raman says that a screw is missing.\n"
+    workspace = one_memory("/a.md", line)
+    workspace.write("memory0", line + line)
+    (question,) = workspace.look(priya()).questions
+    answers = {place.finding.key: place.finding.start == 0 for place in question.places}
+    workspace.erase(priya(), answers=answers)
+    assert everything(workspace) == line.replace("Ms Raman", "[erased]") + line
+
+
+def test_their_own_store_introduces_them_in_any_memory():
+    workspace = one_memory("/facts.md", "User is Zuleika Vantongeren.\n", "assistant-CU-20418")
+    workspace.add_memory(workspace.add_store("Team"), "/a.md", "- Zuleika Vantongeren: asthma\n")
+    workspace.erase(Person(ids=["CU-20418"]))
+    assert FACT not in everything(workspace)
+
+
 def test_toml_still_parses():
     workspace = one_memory(
         "/a.toml", 'dialled = 7700900412\nnote = "ring 7700900412"\n\n[seen]\nCU-20418 = true\n'

@@ -153,8 +153,23 @@ class _Sorter:
                 seen[finding.key] += 1
                 key = self.page.profile.key(finding.key, f"{seen[finding.key]} of {totals[finding.key]}")
                 finding = replace(finding, key=key, decision=finding.claim.decision(self.answers, key))
+            elif totals[finding.key] and self._has_cleaned_twin(finding):
+                # An earlier version may have held only the twin, under the plain key.
+                key = self.page.profile.key(finding.key, "beside a cleaned twin")
+                finding = replace(finding, key=key, decision=finding.claim.decision(self.answers, key))
             distinct.append(finding)
         return distinct
+
+    def _has_cleaned_twin(self, finding: Finding) -> bool:
+        return bool(self._cleaned.get(self._rest(finding.context), set()) - {finding.context})
+
+    @cached_property
+    def _cleaned(self) -> dict[str, set[Span]]:
+        """The lines in which something has been replaced, by the rest of their words."""
+        found: dict[str, set[Span]] = {}
+        for unit in {self.source.unit(marker.start()) for marker in _MARKER.finditer(self.page.text)}:
+            found.setdefault(self._rest(unit), set()).add(unit)
+        return found
 
     def _still_open(self, found: Iterable[Finding]) -> list[Finding]:
         """The parts whose extent was in question when the name in them was replaced."""
@@ -305,11 +320,13 @@ class _Sorter:
 
     def _key(self, kind: str, context: Span, *about: str) -> str:
         """Leaves out the matches, so that the key is the same once some of them have been replaced."""
+        return self.page.profile.key(self.setting.place, kind, self._rest(context), *about)
+
+    def _rest(self, context: Span) -> str:
         pieces = []
         position = context[0]
         for hit in self.page.within(context):
             pieces.append(self.page.text[position : hit.start])
             position = max(position, hit.end)
         pieces.append(self.page.text[position : context[1]])
-        rest = letters(_MARKER.sub("", "".join(pieces)))
-        return self.page.profile.key(self.setting.place, kind, rest, *about)
+        return letters(_MARKER.sub("", "".join(pieces)))

@@ -11,7 +11,7 @@ from .claims import NAMELESS
 from .details import NAME_WORD, looks_like_name
 from .dossier import Clue, Verdict
 from .judge import Judge
-from .others import subject_of
+from .others import introduced_name, subject_of
 from .page import Page
 from .pool import Pool
 from .results import MemoryResult
@@ -30,6 +30,7 @@ def name_lead(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> Clu
             reader = StoreReader(judge, pool.stores[store_id], pool.known(store_id))
             if any(_identifies(page) for page in [reader.name, *reader.subjects.values()]):
                 found.append(reader.other_name())
+                found += [introduced_name(judge.content_page(version)) for version in reader.known]
     for memory in memories:
         found += _answered(memory)
     for versions in pool.memories.values():

@@ -238,8 +238,8 @@ class StoreReader:
                 other = subject_of(page, page.source.outline.root)
                 if other and other.name:
                     return other.name
-                if name := introduced_name(page):
-                    return name
+                if introduced := introduced_name(page):
+                    return introduced
         return ""
 
     def is_anothers(self, own_names: Sequence[str]) -> bool:

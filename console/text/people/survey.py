@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from . import words
-from .claims import STRANGER, own_details
+from .claims import STRANGER, identity, own_details
 from .dossier import Answers, Claim, Clue, Dossier, Verdict
 from .full_names import OTHER_GENERATION, OTHER_MIDDLE_NAME, Form
 from .judge import Judge
+from .others import PREAMBLE
 from .page import Hit, Page
 from .places import Version
 from .pool import Pool
@@ -159,6 +160,8 @@ class Survey:
                 return True
         if any(hit.kind == "lookalike" and hit.word == Form.FULL for hit in page.hits):
             return True
+        if names and _opens_with_a_namesake(page, names[0]):
+            return True
         is_unnamed_store = self.dossier.foreign_stores.get(memory.store_id) is False
         if is_unnamed_store and any(_is_unexplained(page, hit) for hit in names):
             return True
@@ -226,6 +229,14 @@ class Survey:
             memories,
             [session for session in sessions if session.findings],
         )
+
+
+def _opens_with_a_namesake(page: Page, name: Hit) -> bool:
+    """Whether a text starts with the name, and then labels another id or address as its subject's."""
+    if name.is_anchored or not PREAMBLE.fullmatch(page.text, 0, name.start):
+        return False
+    claim = identity(page, page.source.outline.root, [name])
+    return claim is not None and claim.verdict == Verdict.OTHER and not page.other_names((0, len(page.text)))
 
 
 def _is_unexplained(page: Page, name: Hit) -> bool:
