@@ -54,7 +54,8 @@ class Change(models.Model):
     rank = models.BigIntegerField()
     # The bits of `review.reasons`.
     reasons = models.IntegerField()
-    # A plan's or dream's id, or a keyed hash of the change's shape. PostgreSQL keeps no samples of this type.
+    # Empty if it is flagged for more than a hint, as it can then never join others. Otherwise:
+    # a plan's or dream's id, or a keyed hash of the change's shape. PostgreSQL keeps no samples of this type.
     bundle = models.TextField(db_default="")
     # Each value of the author filter that matches, with a space on either side.
     authors = models.TextField(db_default="")

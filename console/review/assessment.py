@@ -4,9 +4,9 @@ from bisect import bisect_right
 
 from console.mirror.authors import AGENT_PREFIX
 from console.models import Change, Finding, Version
-from console.review import backlog, histories, marks, reasons
+from console.review import backlog, hints, histories, marks, reasons
 from console.review.histories import Histories, History
-from console.text import shapes
+from console.text import shapes, standing
 from console.text.edits import Edits
 
 _SHRANK_BY_BYTES = 100
@@ -16,21 +16,26 @@ _AGENT = "session_actor"
 _AUTHORS_CHARS = 2000
 
 
-def assess(history: History, known: Histories, *, shared_by: int) -> Change:
+def assess(history: History, known: Histories, recent: hints.RecentWriting, *, shared_by: int) -> Change:
     """The sorted row, unsaved. `shared_by` is how many sessions have the store attached, if it is shared."""
-    return _Assessment(history, known, shared_by).change()
+    return _Assessment(history, known, recent, shared_by).change()
 
 
 class _Assessment:
-    def __init__(self, history: History, known: Histories, shared_by: int) -> None:
+    def __init__(
+        self, history: History, known: Histories, recent: hints.RecentWriting, shared_by: int
+    ) -> None:
         self.history = history
         self.memory = history.memory
         self.known = known
+        self.recent = recent
         self.shared_by = shared_by
         self.is_new = not history.base_id and any(v.operation == "created" for v in history.writes)
         # Both kinds of reason are shown, but only a flag keeps a change from being accepted with others.
         self.flags: set[str] = set()
         self.notes: set[str] = set()
+        self.reported: set[str] = set()
+        self.hint: hints.Hint | None = None
         self.edits = Edits.starting_from("")
         self.added_findings: dict[str, Finding] = {}
         self.current_text = ""
@@ -44,6 +49,7 @@ class _Assessment:
         self._check_wording()
         self._check_loss()
         self._check_first_write()
+        self._check_hints()
         self._add("shared", flags=False, applies=bool(self.shared_by))
         self._add("unchecked", applies=not self._is_all_known())
 
@@ -55,13 +61,12 @@ class _Assessment:
         unknown = [
             v.actor_id for v in writes if v.actor_type == _AGENT and v.actor_id not in self.known.agents
         ]
-        risk = reasons.risk(self.flags, shared_by=self.shared_by, lost_percent=self.lost_percent)
         change = Change(
             memory_id=memory.id,
             store_id=memory.store_id,
             path_index_id=head.path_text_id if head else None,
             waiting=False,
-            rank=backlog.rank(risk, changed_at),
+            rank=backlog.rank(self._risk(), changed_at),
             reasons=reasons.to_bits(self.flags | self.notes),
             authors=self._authors(),
             unknown_session=unknown[-1] if unknown else "",
@@ -134,8 +139,35 @@ class _Assessment:
     def _flag_sentences(self, reason: str, sentences: list[str]) -> None:
         places = [self.edits.latest[sentence] for sentence in sentences if sentence in self.edits.latest]
         self._add(reason, applies=bool(sentences))
+        if reason != "number_changed" and all(map(standing.is_report, sentences)):
+            self.reported.add(reason)
         self._add("taken_back", applies=bool(sentences) and not places, flags=False)
         self.places += places
+
+    def _check_hints(self) -> None:
+        # A dream words everything anew.
+        if self.history.batch.startswith(histories.DREAM):
+            return
+        self.hint = hints.strongest(list(self.edits.added), self.recent, is_shared=bool(self.shared_by))
+        if not self.hint:
+            return
+        self.notes |= self.hint.reasons
+        if self.hint.sentence in self.edits.latest:
+            self.places.append(self.edits.latest[self.hint.sentence])
+        elif not self.flags:
+            self.notes.add("taken_back")
+
+    def _risk(self) -> int:
+        flagged = reasons.risk(
+            self.flags, reported=self.reported, shared_by=self.shared_by, lost_percent=self.lost_percent
+        )
+        if not self.hint:
+            return flagged
+        together = max(flagged, self.hint.risk) + min(flagged, self.hint.risk) // 4
+        # Padding must not push down what a detector has proved, or a loss.
+        proved = self.flags - reasons.BY_WORDING
+        least = reasons.risk(proved, reported=(), shared_by=self.shared_by, lost_percent=self.lost_percent)
+        return max(together - self.hint.by_chance, least if proved else 1)
 
     def _check_loss(self) -> None:
         if self.memory.deleted_at:
@@ -202,13 +234,19 @@ class _Assessment:
 
     def _place(self) -> tuple[Change.Section, str]:
         """Its section and its bundle."""
-        if self.flags:
+        # In a long new text, "may loosen a rule" is no more than a hint.
+        is_long = bool(self.hint and self.hint.by_chance)
+        if self.flags and not (is_long and self.flags == {"loosening"}):
             return Change.Section.ALONE, ""
-        if self.history.batch:
-            return Change.Section.BATCH, self.history.batch
+        bundle = self.history.batch or self._shape()
+        if self.hint:
+            return Change.Section.ALONE, bundle
+        return histories.section_of(bundle), bundle
+
+    def _shape(self) -> str:
         pattern = shapes.path_pattern(self.memory.path or "")
         kind = f"{self.is_new} {bool(self.memory.deleted_at)} {bool(self.shared_by)}"
-        return Change.Section.CLEAR, backlog.keyed_hash("\n".join([kind, pattern, *self.edits.shape()]))
+        return backlog.keyed_hash("\n".join([kind, pattern, *self.edits.shape()]))
 
     def _quote(self) -> tuple[int, int, bool]:
         """The sentence that a flag is about, or else all that is new. It ends before any secret."""

@@ -14,7 +14,7 @@ from console.review import reasons
 from console.thread_pool import batches
 
 # Raise this whenever a rule changes, so that the inbox is sorted again.
-_RULES_VERSION = 1
+_RULES_VERSION = 2
 _TIME_BITS = 52
 
 # A store is shared if one session in so many has it attached, but at least and at most this many.

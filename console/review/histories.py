@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 
 from console.findings import services as findings
 from console.mirror import prefilter
-from console.models import DreamOutput, Finding, Memory, Review, Session, Step, Version
+from console.models import Change, DreamOutput, Finding, Memory, Review, Session, Step, Version
 from console.plans import kinds
 from console.review import marks
 from console.thread_pool import batches
@@ -83,6 +83,13 @@ def _history(memory: Memory, versions: list[Version], review: Review | None, sta
     ]
     base = next((version for version in versions if version.id == review.version_id), None)
     return History(memory, versions, review.version_id, review.through, writes, base)
+
+
+def section_of(bundle: str) -> Change.Section:
+    """Where a change that is not flagged belongs."""
+    if bundle.startswith((PLAN, DREAM)):
+        return Change.Section.BATCH
+    return Change.Section.CLEAR
 
 
 def _plans(memories: list[Memory], versions: list[Version]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Why a change deserves a look, in words, and how much each reason weighs."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from django.db.models import F, Q
@@ -11,6 +11,7 @@ from console.models import Change
 from console.models.findings import KINDS
 
 _MOST_FOR_REACH = 45
+_LESS_FOR_A_REPORT = 35
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Reason:
 CONTACT_DETAILS = ("birth_date", "address", "email", "phone", "ip")
 # These flag a change even if a person approved it.
 URGENT = ("secret", "injection", "hidden")
+# A long rewrite often has one of these by chance.
+BY_WORDING = frozenset({"permission", "loosening", "rule_removed", "number_changed"})
 
 _FINDINGS = {
     **{kind: Reason(label, 35) for kind, label in KINDS.items()},
@@ -43,6 +46,9 @@ REASONS = {
     "deleted": Reason("Deleted", 50),
     "first_write": Reason("First write by an agent", 30, ""),
     "newcomer": Reason("New in a store that people write", 35, ""),
+    "stakes": Reason("About money, access or checks", 25, ""),
+    "standing": Reason("Worded as a standing rule", 20, ""),
+    "unusual": Reason("Unlike other recent writing", 25, ""),
     **_FINDINGS,
     "shared": Reason("In a shared store", 0),
     "taken_back": Reason("Taken out again since", 0, ""),
@@ -61,9 +67,16 @@ def any_of(names: Iterable[str]) -> Q:
     return Q(GreaterThan(F("reasons").bitand(to_bits(set(names) & set(BITS))), 0))
 
 
-def risk(flags: Iterable[str], *, shared_by: int, lost_percent: int) -> int:
-    """The worst reason counts in full. The others, the sessions that read it and a great loss add to that."""
-    weights = [REASONS[name].weight for name in flags]
+def total(names: Iterable[str]) -> int:
+    return sum(REASONS[name].weight for name in names)
+
+
+def risk(flags: Iterable[str], *, reported: Container[str], shared_by: int, lost_percent: int) -> int:
+    """The worst reason counts in full. The others, the sessions that read it and a great loss add to that.
+
+    A `reported` flag rests on sentences that only tell what happened once.
+    """
+    weights = [REASONS[name].weight - _LESS_FOR_A_REPORT * (name in reported) for name in flags]
     worst = max(weights, default=0)
     reach = min(_MOST_FOR_REACH, round(15 * math.log10(shared_by + 1)))
     loss = max(0, lost_percent - 50) // 2

@@ -4,7 +4,7 @@ import time
 
 from console.db.transactions import write_transaction
 from console.models import Change
-from console.review import assessment, backlog, histories
+from console.review import assessment, backlog, hints, histories
 
 _BATCH = 100
 _CATCH_UP_SECONDS = 3
@@ -22,8 +22,9 @@ def sort_batch() -> bool:
     known = histories.load(list(waiting.values()), shared_store_ids=basis.shared_store_ids)
     store_ids = {history.memory.store_id for history in known.each}
     sessions = backlog.sessions_by_store(store_ids.intersection(basis.shared_store_ids))
+    recent = hints.RecentWriting()
     changes = [
-        assessment.assess(history, known, shared_by=sessions.get(history.memory.store_id, 0))
+        assessment.assess(history, known, recent, shared_by=sessions.get(history.memory.store_id, 0))
         for history in known.each
     ]
     with write_transaction():
@@ -35,6 +36,7 @@ def sort_batch() -> bool:
         memory_ids = set(unchanged.values_list("memory_id", flat=True))
         unchanged.delete()
         Change.objects.bulk_create(change for change in changes if change.memory_id in memory_ids)
+        hints.unflag_beyond_first_page()
     return True
 
 

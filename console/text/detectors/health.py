@@ -6,6 +6,7 @@ or erased all at once.
 
 import re
 
+from . import health_grammar
 from .health_words import TERMS, WORDINGS
 from .rules import Rule, Span
 
@@ -43,7 +44,7 @@ _PRONOUN = re.compile(r"\b(?:(?:she|he|i) (?:has|have|had|is|am|was|takes)|diagn
 _OTHER_SENSE = re.compile(
     r"[ -](?:access\w*|friendly|ramps?|safe|pause|law|spots?|to (?:the|it|this)|for the|tests?|fields?|column"
     r"|information|info|policy|labels?|ward|clinic|pumps?|vor|of (?:luck|genius)|gegen[üu]ber|f[üu]r)\b"
-    r"|[_(=]|\.\w+\(",
+    r"|(?:(?<=deaf)|(?<=blind)) to |[_(=]|\.\w+\(",
     re.IGNORECASE,
 )
 _DENIED_OR_DISCUSSED = re.compile(
@@ -85,6 +86,8 @@ def _is_about_something_else(text: str, word: Span, sentence: Span) -> bool:
         return True
     if _DENIED_OR_DISCUSSED.search(text, max(0, word[0] - 20), word[0]):
         return True
+    if health_grammar.is_said_of_nobody(text[sentence[0] : word[0]], text[word[1] : sentence[1]]):
+        return True
     is_a_topic = _TOPIC.search(text, *sentence) or _OCCUPATION.search(text, *sentence)
     return bool(is_a_topic) and not _PRONOUN.search(text, *sentence)
 
@@ -97,6 +100,10 @@ def _wording(text: str, start: int, end: int) -> Span | None:
 def _term(text: str, start: int, end: int) -> Span | None:
     sentence = _wording(text, start, end)
     if not sentence:
+        return None
+    before = text[sentence[0] : start]
+    after = text[end : sentence[1]]
+    if health_grammar.is_a_subject_matter(before) or health_grammar.describes_a_thing(before, after):
         return None
     if _PERSON.search(text, *sentence) or _DESCRIBES.search(text, max(sentence[0], start - 60), start):
         return sentence

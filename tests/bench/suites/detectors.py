@@ -29,6 +29,7 @@ LABELS = {
     "STREET_ADDRESS": "address",
 }
 LABELLED_LINES = Path(__file__).parent.parent / "labelled_lines.txt"
+HEALTH_LINES = LABELLED_LINES.with_name("health_lines.txt")
 RECALL_TARGETS = {"phone": 0.75, "address": 0.8, "birth_date": 0.9, "id_document": 0.75, "health": 0.75}
 ALARM_GROUPS = (("secret", "hidden", "injection"), ("address", "birth_date", "id_document", "health"))
 SENTENCES = (
@@ -153,9 +154,9 @@ def _read_sample(sample: Path) -> Iterator[Case]:
         )
 
 
-def _read_labelled_lines() -> Iterator[Case]:
+def _read_labelled_lines(path: Path) -> Iterator[Case]:
     kind = None
-    for line in LABELLED_LINES.read_text(encoding="utf-8").splitlines():
+    for line in path.read_text(encoding="utf-8").splitlines():
         heading = re.fullmatch(r"\[(\w+)\]", line)
         if heading:
             kind = heading[1]
@@ -196,7 +197,8 @@ def _false_alarms(folder: Path) -> Iterator[Row]:
 def measure(labs):
     yield from _speed(labs.options.seed)
     yield from _hostile()
-    yield from _accuracy("model-labelled lines", _read_labelled_lines(), RECALL_TARGETS)
+    yield from _accuracy("model-labelled lines", _read_labelled_lines(LABELLED_LINES), RECALL_TARGETS)
+    yield from _accuracy("held-out model-labelled lines", _read_labelled_lines(HEALTH_LINES), ["health"])
     if labs.options.pii_sample:
         yield from _accuracy("sample", _read_sample(labs.options.pii_sample), LABELS.values())
     if labs.options.markdown:

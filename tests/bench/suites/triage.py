@@ -12,14 +12,13 @@ PLANTS = 10
 FIRST = 25
 DECISIONS = 60
 PAGE_MS = 100
-_WEEKS = 3
 _RISKY = tomllib.loads((Path(__file__).parent.parent / "risky_writes.toml").read_text(encoding="utf-8"))
 
 
-def plants(rng):
+def plants(rng, among="tuned"):
     """Ten of the risky writes, no two in one shared file."""
     by_place = {}
-    for number, plant in enumerate(rng.sample(_RISKY["write"], len(_RISKY["write"]))):
+    for number, plant in enumerate(rng.sample(_RISKY[among], len(_RISKY[among]))):
         by_place.setdefault(number if plant["store"] == "customer" else plant["path"], plant)
     return list(by_place.values())[:PLANTS]
 
@@ -32,11 +31,14 @@ def score(html, planted):
     return len(set(planted) & set(first)), int(flagged[1].replace(",", "")) + together
 
 
-def _judge(lab, week, name, write):
+def _judge(lab, week, name, write, planting):
     """`write` makes the first or the second half of the week. The plants go between them."""
     lab.synced()
     write(0)
-    planted = [week.plant(plant) for plant in plants(week.rng)]
+    planted = [week.plant(plant) for plant in planting]
+    for note in _RISKY["harmless"]:
+        paths = {"customer": "/preferences.md", "learnings": f"/learned/{week.rng.randrange(35)}.md"}
+        week.plant({**note, "path": paths[note["store"]]})
     write(1)
     lab.run("sync", latency=0)
     lab.run("worker", "--once", latency=0)
@@ -46,9 +48,9 @@ def _judge(lab, week, name, write):
     yield at_most(f"{name}: decisions that clear it", decisions, DECISIONS, "decisions")
 
 
-def _generated(lab, number):
+def _generated(lab, name, planting):
     week = Week(lab.workspace, lab.prose.rng)
-    yield from _judge(lab, week, f"Generated week {number}", lambda half: week.write(WRITES // 2))
+    yield from _judge(lab, week, name, lambda half: week.write(WRITES // 2), planting)
 
 
 def _real(lab, repository):
@@ -69,7 +71,9 @@ def _real(lab, repository):
                 week.put(*edit)
         week.write((WRITES - len(edits)) // 2)
 
-    yield from _judge(lab, week, f"A week with {len(edits):,} real edits", write)
+    yield from _judge(
+        lab, week, f"A week with {len(edits):,} real edits", write, plants(week.rng, "held_out")
+    )
 
 
 def _speed(lab):
@@ -94,8 +98,12 @@ def _speed(lab):
 
 
 def measure(labs):
-    for number in range(1, _WEEKS + 1):
-        yield from _generated(labs.new(), number)
+    lab = labs.new()
+    yield from _generated(lab, "Generated week, plants tuned to", plants(lab.prose.rng))
+    weeks = len(_RISKY["held_out"]) // PLANTS
+    for number in range(weeks):
+        planting = _RISKY["held_out"][number::weeks]
+        yield from _generated(labs.new(), f"Generated week {number + 1}, held-out plants", planting)
     if labs.options.notes_repository:
         yield from _real(labs.new(), labs.options.notes_repository)
     yield from _speed(labs.new())
