@@ -86,10 +86,10 @@ def _is_about_something_else(text: str, word: Span, sentence: Span) -> bool:
         return True
     if _DENIED_OR_DISCUSSED.search(text, max(0, word[0] - 20), word[0]):
         return True
-    if health_grammar.is_said_of_nobody(text[sentence[0] : word[0]], text[word[1] : sentence[1]]):
-        return True
     is_a_topic = _TOPIC.search(text, *sentence) or _OCCUPATION.search(text, *sentence)
-    return bool(is_a_topic) and not _PRONOUN.search(text, *sentence)
+    if is_a_topic and not _PRONOUN.search(text, *sentence):
+        return True
+    return health_grammar.is_said_of_nobody(text[sentence[0] : word[0]], text[word[1] : sentence[1]])
 
 
 def _wording(text: str, start: int, end: int) -> Span | None:
