@@ -119,7 +119,8 @@ class _Assessment:
         return [finding for finding in found if self.current_text and finding.text_id in text_ids]
 
     def _check_findings(self) -> None:
-        remaining = {finding.digest for finding in self._findings_in(self.memory.head_id)}
+        head_id = "" if self.memory.deleted_at else self.memory.head_id
+        remaining = {finding.digest for finding in self._findings_in(head_id)}
         for digest, finding in self.added_findings.items():
             flags = bool(self.shared_by) or finding.kind not in reasons.CONTACT_DETAILS
             self._add(finding.kind, flags=flags)
@@ -141,7 +142,8 @@ class _Assessment:
         self._add(reason, applies=bool(sentences))
         if reason != "number_changed" and all(map(standing.is_report, sentences)):
             self.reported.add(reason)
-        self._add("taken_back", applies=bool(sentences) and not places, flags=False)
+        is_gone = not places or bool(self.memory.deleted_at)
+        self._add("taken_back", applies=bool(sentences) and is_gone, flags=False)
         self.places += places
 
     def _check_hints(self) -> None:
@@ -152,7 +154,7 @@ class _Assessment:
         if not self.hint:
             return
         self.notes |= self.hint.reasons
-        if self.hint.sentence in self.edits.latest:
+        if self.hint.sentence in self.edits.latest and not self.memory.deleted_at:
             self.places.append(self.edits.latest[self.hint.sentence])
         elif not self.flags:
             self.notes.add("taken_back")

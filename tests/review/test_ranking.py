@@ -87,6 +87,18 @@ def test_a_harmless_write_does_not_cover_a_risky_one(viewer, agent):
     assert "the history still holds it" in text_of(viewer.get(f"/review/{agent.id_at('/undone.md')}/"))
 
 
+def test_deleting_a_new_memory_takes_its_risky_part_out(viewer, agent):
+    for path, text in (("/rule.md", PERMISSION), ("/tools.md", TOKEN)):
+        agent.put(path, text)
+        sorted_out()
+        agent.delete(path)
+    sorted_out()
+    assert flagged(viewer) == {
+        "/tools.md": ["GitHub token", "Deleted", "Taken out again since"],
+        "/rule.md": ["Grants a permission", "Deleted", "Taken out again since"],
+    }
+
+
 def test_a_write_is_in_the_inbox_once_mirrored_and_stands_alone_until_checked(viewer, agent):
     agent.put("/note.md", "Likes tea.\n")
     synced()

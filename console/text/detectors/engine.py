@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
 
 import re2
 
@@ -48,14 +50,25 @@ class RuleSet:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        patterns = [rule.pattern.translate(_SPELLINGS).encode("ascii") for rule in rules]
-        self._patterns = [re2.compile(pattern, _options(megabytes=8)) for pattern in patterns]
-        self._selector = re2.Set.SearchSet(_options(megabytes=32))
-        for pattern in patterns:
-            self._selector.Add(pattern)
+
+    # Compiling waits for the first text, as most commands scan none.
+    @cached_property
+    def _sources(self) -> list[bytes]:
+        return [rule.pattern.translate(_SPELLINGS).encode("ascii") for rule in self._rules]
+
+    @cached_property
+    def _patterns(self) -> list[Any]:
+        return [re2.compile(source, _options(megabytes=8)) for source in self._sources]
+
+    @cached_property
+    def _selector(self) -> re2.Set:
+        selector = re2.Set.SearchSet(_options(megabytes=32))
+        for source in self._sources:
+            selector.Add(source)
         # RE2 reports a failed search as "no match". This always matches, which tells the two apart.
-        self._selector.Add(b"^")
-        self._selector.Compile()
+        selector.Add(b"^")
+        selector.Compile()
+        return selector
 
     def find(self, text: str) -> list[Hit]:
         """Every hit, in the order of the rules. Hits of different rules may overlap."""
