@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-import nameparser
-
 from console.text.matching import for_pieces
 from console.text.structure import Span
 
@@ -50,6 +48,9 @@ class Spellings:
 
 class Name:
     def __init__(self, written: str, nicknames: Iterable[str] = ()) -> None:
+        # Every command would pay for loading it.
+        import nameparser
+
         parsed = nameparser.parse(written)
         given = parsed.given
         family = parsed.family
