@@ -165,6 +165,15 @@ def test_their_own_store_introduces_them_in_any_memory():
     assert FACT not in everything(workspace)
 
 
+def test_two_sections_with_the_same_heading_are_answered_apart():
+    relatives = "## Ms Raman\n- gout\n"
+    workspace = one_memory("/a.md", f"## Ms Raman\n- asthma\n\n{relatives}")
+    (question,) = workspace.look(priya()).questions
+    answers = {place.finding.key: place.finding.start == 0 for place in question.places}
+    assert workspace.erase(priya(), answers=answers).is_complete
+    assert everything(workspace) == relatives
+
+
 def test_toml_still_parses():
     workspace = one_memory(
         "/a.toml", 'dialled = 7700900412\nnote = "ring 7700900412"\n\n[seen]\nCU-20418 = true\n'

@@ -245,7 +245,11 @@ class _Sorter:
             if placed is None:
                 return None
             claim = placed
-        return self._part_finding(part, kind, claim, self.part_key(part, hits[0].start), hits)
+        key = self.part_key(part, hits[0].start)
+        if claim.verdict == Verdict.POSSIBLE and not claim.is_extent and hits[0].kind in _PARTIAL:
+            # Two sections headed `Ms Lee` may be two people's, so each needs an answer of its own.
+            key = self._key("part", (part.start, part.end), key)
+        return self._part_finding(part, kind, claim, key, hits)
 
     def _in_context(self, hit: Hit, around: Claim | None, below: Part | None = None) -> Claim | None:
         """What the places around a match make of it. None if it is no match there."""
