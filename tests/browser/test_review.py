@@ -183,7 +183,7 @@ def test_a_finding_is_revealed_and_sent_to_erasure(scanned, page):
     expect(page.locator("[data-value]")).to_have_text(names.LEAKED_KEY)
     check_looks(page, "finding")
     page.get_by_role("button", name="Send to erasure").click()
-    expect(page.get_by_text("Revoke this secret")).to_be_visible()
+    expect(page.get_by_text("Revoke a secret")).to_be_visible()
     page.get_by_label("Reference").fill("SEC-1")
     page.get_by_role("button", name="Find matches").click()
     expect(page.get_by_text("Check what will be erased")).to_be_visible()
