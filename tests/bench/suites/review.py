@@ -27,10 +27,11 @@ def _pages(lab, name):
     yield Row(
         f"`scan --json`, {name}", f"{ran.seconds:.1f} s, {ran.out.count('{'):,} lines, {ran.peak_mb:.0f} MB"
     )
+    changed = [memory for store in lab.stores[:21] for memory in lab.workspace.memories(store)][:21]
     with lab.serving() as site:
-        cards = re.findall(r'hx-get="(/review/[^"]+)"', site.get("/review/").text)
+        cards = [f"/review/{each['id']}/" for each in changed]
         finding = re.search(r'href="(/findings/\w+/)"', site.get("/findings/").text)[1]
-        memory = re.search(r'href="(/stores/\w+/memories/\w+/)"', site.get("/review/").text)[1]
+        memory = "/stores/{memory_store_id}/memories/{id}/".format(**changed[0])
         for what, path, calls in (
             ("Review inbox", "/review/", 0),
             ("Review inbox by author", "/review/?author=session_actor", 0),
@@ -46,7 +47,7 @@ def _pages(lab, name):
             card = cards[number]
             site.post(f"{card}decide/", htmx=True, do="accept", **shown[number])
 
-        shown = [dict(re.findall(r'name="(shown-\w+)" value="(\w+)"', site.get(c).text)) for c in cards[:21]]
+        shown = [dict(re.findall(r'name="(shown-\w+)" value="(\w+)"', site.get(c).text)) for c in cards]
         yield at_most(f"Accept, {name}, p95", site.p95_ms(accept, runs=20), PAGE_MS, "ms")
 
 
