@@ -13,6 +13,8 @@ from console.text import shapes, wording
 _LINE = re.compile(r"(?:[^\n]{60,}\n(?= *[a-zäöü]))*[^\n]+")
 _SENTENCE_END = re.compile(r"(?<=[^\W\d_A-Z]{3}[.!?])\s+(?=[A-ZÄÖÜ])")
 _LEAST_LIKENESS = 75
+# A longer edit is grouped only with identical ones, as working out its shape would hold pages up.
+_MOST_CHARS_IN_SHAPE = 20_000
 # Comparing every sentence with every other is bounded by these. Past them, a rule counts as removed.
 _MOST_COMPARED = 300
 _COMPARED_CHARS = 400
@@ -96,8 +98,10 @@ class Edits:
 
     def shape(self) -> list[str]:
         """The same for edits that differ only in names, dates, ids and amounts of like size."""
-        added = {f"+{shapes.template(sentence)}" for sentence in self.added}
-        removed = {f"-{shapes.template(sentence)}" for sentence in self.removed}
+        is_long = sum(map(len, [*self.added, *self.removed])) > _MOST_CHARS_IN_SHAPE
+        template = str if is_long else shapes.template
+        added = {f"+{template(sentence)}" for sentence in self.added}
+        removed = {f"-{template(sentence)}" for sentence in self.removed}
         return sorted(added | removed)
 
 
