@@ -186,3 +186,51 @@ def test_toml_still_parses():
 def test_an_access_document_leaves_out_the_rest_of_another_persons_entry():
     workspace = one_memory("/a.md", "- Tom Baker (brother of Priya Raman): has asthma\n")
     assert [passage.text for passage in passages(workspace.look(priya()))] == ["… brother of Priya Raman …"]
+
+
+@pytest.mark.parametrize("name", ["August Winter", "April Love", "May Okafor"])
+def test_an_entry_under_a_name_that_is_also_a_word_is_not_part_of_their_section(name):
+    others = f"**{name}** <{name.split()[1].lower()}7@example.org>\n- gout\n"
+    workspace = one_memory("/a.md", f"# Cases\n\n## Priya Raman\n\nHas asthma.\n\n{others}")
+    assert workspace.erase(priya()).is_complete
+    assert everything(workspace) == f"# Cases\n\n{others}"
+
+
+def test_an_address_in_a_section_of_another_persons_profile_is_not_surely_theirs():
+    address = "## Address\n12 Elm Grove, Bath BA1 5HG\n"
+    relatives = f"## Identity\n- Name: Xiuying Raman\n- Customer id: CU-31177\n\n{address}"
+    workspace = one_memory("/notes/a.md", relatives)
+    workspace.add_memory(workspace.add_store("CU-20418"), "/profile.md", f"# Priya Raman\n\n{address}")
+    workspace.erase(priya())
+    assert everything(workspace) == relatives
+
+
+@pytest.mark.parametrize("second", ["- Priya Raman: asthma\n", "- Priya Raman: asthma\n  - since May\n"])
+def test_namesakes_items_that_start_alike_are_answered_apart(second):
+    first = "- Priya Raman: asthma\n"
+    rest = "- Priya Raman (CU-31177): gout\n"
+    workspace = one_memory("/a.md", first + rest)
+    workspace.write("memory0", first + rest + second)
+
+    def only_the_first(report):
+        places = [place for question in report.open_questions for place in question.places]
+        return {place.finding.key: place.finding.start == 0 for place in places}
+
+    assert workspace.erase(priya(), only_the_first).is_complete
+    assert everything(workspace) == rest + second
+
+
+@pytest.mark.parametrize("name", ["Goran Raman", "Priya Raman"])
+def test_a_relatives_or_a_namesakes_entry_is_not_part_of_their_section(name):
+    others = f"**{name}** <raman7@example.org>\n- gout\n"
+    workspace = one_memory("/a.md", f"# Fälle\n\n## CU-20418\n\nDie Person hat asthma.\n\n{others}")
+    workspace.erase(priya())
+    assert everything(workspace) == f"# Fälle\n\n{others}"
+
+
+@pytest.mark.parametrize("relative", ["Parvaneh Raman", "Raman, Parvaneh"])
+def test_an_initial_is_not_sure_if_a_rare_given_name_shares_it(relative):
+    text = f"{relative} wants a refund.\n\nGood review from P. Raman.\n"
+    workspace = one_memory("/a.md", text)
+    assert not workspace.erase(priya()).is_complete
+    assert everything(workspace) == text

@@ -193,7 +193,8 @@ def _turns_away(page: Page, part: Part) -> str:
         opens = later.kind == PartKind.BLOCK and any(
             name.start == later.start for name in page.other_names(later.head)
         )
-        if (is_ruled_off or opens) and not personal_hits(page, (later.start, later.end)):
+        is_silent = not personal_hits(page, (later.start, later.end))
+        if ((is_ruled_off or opens) and is_silent) or _is_namesakes_entry(page, later):
             return "it may go on to other matters"
     return ""
 
@@ -223,7 +224,17 @@ def _is_anothers_entry(page: Page, part: Part) -> bool:
     if part.kind not in (PartKind.BLOCK, PartKind.SECTION) or names_third_party(page.text[slice(*part.head)]):
         return False
     other = subject_of(page, part)
-    return other is not None and bool(other.name or other.identifier)
+    return _is_namesakes_entry(page, part) or (other is not None and bool(other.name or other.identifier))
+
+
+def _is_namesakes_entry(page: Page, part: Part) -> bool:
+    """Whether a block is headed by their name in bold, with a different id or e-mail address."""
+    if part.kind != PartKind.BLOCK or len(part.children) < 2 or not page.text.startswith("**", part.start):
+        return False
+    hits = personal_hits(page, (part.start, part.end))
+    if not hits or hits[0].start != part.start + 2 or hits[0].claim.verdict != Verdict.OTHER:
+        return False
+    return not any(hit.is_anchored for hit in hits)
 
 
 def crowding(page: Page, part: Part) -> str:

@@ -30,6 +30,7 @@ _CAPITALISED = rf"(?![a-zß-ÿ]){NAME_WORD}"
 _PARTICLES = rf"(?:(?:{'|'.join(sorted(words.PARTICLES))}) ){{0,2}}"
 _TWO_WORDS = re.compile(rf"(?<![\w'’-])(?=({_CAPITALISED})(\.?,?) (?:[A-Z]\. )?{_PARTICLES}({_CAPITALISED}))")
 _WHOLE_NAME = re.compile(rf"{_CAPITALISED}\.?,?(?: {_PARTICLES}{_CAPITALISED}\.?){{1,3}}")
+_NEVER_NAMES = words.COMMON - words.TITLES - words.PARTICLES - words.EVERYDAY_NAMES - words.GIVEN_NAMES
 
 
 class Detail(NamedTuple):
@@ -92,6 +93,11 @@ def looks_like_name(text: str) -> bool:
     return bool(_WHOLE_NAME.fullmatch(text)) and words.COMMON.isdisjoint(
         set(words.words(text)) - words.TITLES - words.PARTICLES
     )
+
+
+def may_be_name(text: str) -> bool:
+    """Also takes names that are words, such as `August Winter`. Something else must show that it is one."""
+    return bool(_WHOLE_NAME.fullmatch(text)) and _NEVER_NAMES.isdisjoint(words.words(text))
 
 
 def id_pattern(value: str) -> str:

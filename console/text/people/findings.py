@@ -30,6 +30,7 @@ _KINDS = {
 # Keys that have become the same are numbered.
 _MARKER = re.compile(rf"{re.escape(REPLACEMENT)}(?: [0-9]+(?=\":))?")
 _PARTIAL = (Form.TITLED, Form.FAMILY, Form.INITIAL)
+_MOST_TWINS = 6
 
 
 @dataclass(frozen=True, repr=False)
@@ -144,21 +145,37 @@ class _Sorter:
         return distinct
 
     def _told_apart(self, found: list[Finding]) -> list[Finding]:
-        """Gives a key each to possible mentions that read the same. When one goes, all keys change."""
-        totals = Counter(finding.key for finding in found if finding.question and not finding.part)
+        """Gives a key each to possible matches that read the same. When one goes, all keys change."""
+        asked = [each for each in found if each.question and not (each.part and each.claim.is_extent)]
+        totals = Counter(finding.key for finding in asked)
         seen: Counter[str] = Counter()
         distinct = []
         for finding in found:
             if totals[finding.key] > 1:
                 seen[finding.key] += 1
-                key = self.page.profile.key(finding.key, f"{seen[finding.key]} of {totals[finding.key]}")
+                key = self._twin_key(finding, seen[finding.key], totals[finding.key])
                 finding = replace(finding, key=key, decision=finding.claim.decision(self.answers, key))
-            elif totals[finding.key] and self._has_cleaned_twin(finding):
+            elif totals[finding.key] and finding.part and self._may_have_lost_a_twin(finding):
+                # A part that is removed leaves no marker, so only the whole text tells which one is left.
+                key = self.page.profile.key(finding.key, self.page.text)
+                finding = replace(finding, key=key, decision=finding.claim.decision(self.answers, key))
+            elif totals[finding.key] and not finding.part and self._has_cleaned_twin(finding):
                 # An earlier version may have held only the twin, under the plain key.
                 key = self.page.profile.key(finding.key, "beside a cleaned twin")
                 finding = replace(finding, key=key, decision=finding.claim.decision(self.answers, key))
             distinct.append(finding)
         return distinct
+
+    def _twin_key(self, finding: Finding, number: int, total: int) -> str:
+        return self.page.profile.key(finding.key, f"{number} of {total}")
+
+    def _may_have_lost_a_twin(self, finding: Finding) -> bool:
+        """Whether some of the parts that read like this one were answered with yes, but not all."""
+        for total in range(2, _MOST_TWINS + 1):
+            given = [self.answers.get(self._twin_key(finding, index + 1, total)) for index in range(total)]
+            if any(given) and not all(given):
+                return True
+        return False
 
     def _has_cleaned_twin(self, finding: Finding) -> bool:
         return bool(self._cleaned.get(self._rest(finding.context), set()) - {finding.context})

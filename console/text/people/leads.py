@@ -213,4 +213,14 @@ def _other_holder(judge: Judge, memory: MemoryResult, version: Version, position
         return "" if place[1] == letters(lead.value) else place[1]
     if letters(lead.value) in letters(version.path):
         return ""
+    if lead.kind in ("address", "phone") and _is_in_anothers_profile(page, position):
+        return memory.memory_id
     return memory.memory_id if is_about_another(judge.path_page(version), version.path) else ""
+
+
+def _is_in_anothers_profile(page: Page, position: int) -> bool:
+    """Whether a text gives this detail as its subject's, and in any section a different id or address too."""
+    if any(hit.kind == Form.FULL or (hit.kind in ("id", "email") and hit.is_sure) for hit in page.hits):
+        return False
+    own = own_details(page, page.source.outline.root, [])
+    return any(detail.start <= position < detail.end for detail in own) and any(map(page.is_foreign, own))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from console.text.structure import Field, Part, PartKind, Span
 
 from . import words
-from .details import NAME_WORD, Detail, is_role_mailbox, looks_like_name
+from .details import NAME_WORD, Detail, is_role_mailbox, looks_like_name, may_be_name
+from .full_names import Form
 from .labels import names_third_party
 from .page import NAME_FORMS, Page
 from .words import letters
@@ -103,7 +104,7 @@ def _leading_name(page: Page, head: Span, must_lead: bool) -> str:
         return logged[1]
     # A name that is not well known shows by the id or the e-mail address after it.
     found = _NAME_AND_DETAIL.match(page.text, *head)
-    if found and looks_like_name(found[1]) and not page.within(found.span(1)):
+    if found and may_be_name(found[1]) and all(hit.kind == Form.FAMILY for hit in page.within(found.span(1))):
         details = page.details((found.end(), head[1]))
         if details and details[0].start == found.end() and _identifies_another(page, details[0]):
             return found[1]

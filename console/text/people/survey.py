@@ -1,10 +1,12 @@
 """Judges everything that has been found so far for one request."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from . import words
 from .claims import STRANGER, identity, own_details
+from .details import NAME_WORD
 from .dossier import Answers, Claim, Clue, Dossier, Verdict
 from .full_names import OTHER_GENERATION, OTHER_MIDDLE_NAME, Form
 from .judge import Judge
@@ -19,6 +21,8 @@ from .stores import StoreReader
 from .words import letters
 
 _NAMESAKE_DOUBTS = (OTHER_MIDDLE_NAME, OTHER_GENERATION)
+_WORD_BEFORE = re.compile(rf"({NAME_WORD}) \Z")
+_WORD_AFTER = re.compile(rf", ({NAME_WORD})")
 
 
 class Survey:
@@ -60,7 +64,9 @@ class Survey:
             pages.append(self.judge.page(store.name, label="store name"))
             pages += [self.judge.page(value, label=key) for key, value in store.metadata.items()]
         initials = {name.given[:1] for _, name in self.judge.profile.names}
-        return any(relative.word[:1] in initials for page in pages for relative in page.kin)
+        givens = [relative.word for page in pages for relative in page.kin]
+        givens += [word for page in pages for word in _possible_given_names(page)]
+        return any(given[:1] in initials for given in givens)
 
     def _is_telling(self, memory_id: str) -> bool:
         """Whether its other versions are worth loading."""
@@ -229,6 +235,17 @@ class Survey:
             memories,
             [session for session in sessions if session.findings],
         )
+
+
+def _possible_given_names(page: Page) -> Iterator[str]:
+    """The capitalised words beside their family name alone, which may be given names that no list has."""
+    for hit in page.hits:
+        if hit.kind == Form.FAMILY:
+            before = _WORD_BEFORE.search(page.text, max(hit.start - 40, 0), hit.start)
+            after = _WORD_AFTER.match(page.text, hit.end)
+            for found in filter(None, (before, after)):
+                if found[1][0].isupper() and letters(found[1]) not in words.COMMON:
+                    yield letters(found[1])
 
 
 def _opens_with_a_namesake(page: Page, name: Hit) -> bool:
