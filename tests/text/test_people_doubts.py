@@ -234,3 +234,11 @@ def test_an_initial_is_not_sure_if_a_rare_given_name_shares_it(relative):
     workspace = one_memory("/a.md", text)
     assert not workspace.erase(priya()).is_complete
     assert everything(workspace) == text
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_long_line_does_not_run_on_past_a_blank_one(newline):
+    theirs = "Yesterday the courier lost the second parcel of the month for Priya Raman\n\n"
+    workspace = one_memory("/a.md", (theirs + "Ms Raman has gout.\n").replace("\n", newline))
+    workspace.erase(priya())
+    assert "Ms Raman has gout." in everything(workspace)

@@ -111,7 +111,7 @@ class Source(Remembering):
         return start, end
 
     def _is_wrapped(self, position: int) -> bool:
-        before = self.text[max(position - 60, 0) : position].rstrip("\r\n")
+        before = self.text[max(position - 60, 0) : position].removesuffix("\n").removesuffix("\r")
         is_long = len(before) > 55 and "\n" not in before
         return is_long and before[-1] not in ".!?:|" and self.text[position : position + 1].isalpha()
 
