@@ -6,11 +6,13 @@ from collections.abc import Callable
 from typing import TypedDict
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Length
 from django.utils.crypto import salted_hmac
 
 from console.db.transactions import upsert, write_transaction
 from console.findings import judging
 from console.findings.policy import Policy, revision
+from console.mirror.texts import first_that_fit
 from console.models import Finding, FoundValue, Scan, Text, Verdict
 from console.models.fields import to_bytes
 from console.text.detectors import RULES_VERSION, canonical, detect
@@ -88,10 +90,11 @@ def scan_batch() -> int:
     seen_revision = revision()
     after = last_scanned_id()
     policy = Policy()
-    texts = Text.objects.filter(id__gt=after).order_by("id").values_list("id", "content")
+    unscanned = Text.objects.filter(id__gt=after).order_by("id")
+    text_ids = first_that_fit(unscanned.values_list("id", Length("content"))[:_BATCH_TEXTS])
     found: dict[int, list[FindingRow]] = {}
     count = 0
-    for text_id, content in texts[:_BATCH_TEXTS]:
+    for text_id, content in unscanned.filter(id__lte=max(text_ids, default=0)).values_list("id", "content"):
         found[text_id] = rows_for(text_id, content, policy)
         count += len(found[text_id])
         if count >= _BATCH_FINDINGS:

@@ -2,12 +2,30 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import TypeVar
 
 from console.db.transactions import upsert
 from console.models import ContentIndex, PathIndex, Text, Version
 from console.models.fields import to_bytes
 from console.text.matching import search_form
 from console.thread_pool import batches
+
+Key = TypeVar("Key")
+
+# Python can hold a text in four times its size, and work on it needs copies.
+_BATCH_BYTES = 1_500_000
+
+
+def first_that_fit(sizes: Iterable[tuple[Key, int | None]]) -> list[Key]:
+    """The keys of as many texts as are safe to load together, and always of one."""
+    keys = []
+    total = 0
+    for key, size in sizes:
+        keys.append(key)
+        total += size or 0
+        if total >= _BATCH_BYTES:
+            break
+    return keys
 
 
 def sha256(content: str) -> str:

@@ -3,6 +3,7 @@
 import time
 
 from console.db.transactions import write_transaction
+from console.mirror.texts import first_that_fit
 from console.models import Change
 from console.review import assessment, backlog, hints, histories
 
@@ -14,9 +15,9 @@ def sort_batch() -> bool:
     """Sorts the newest few, so that a fresh write never waits behind a backlog. False if none waited."""
     backlog.follow_rules()
     basis = backlog.basis()
-    waiting = dict(
-        Change.objects.filter(waiting=True).order_by("-rank").values_list("id", "memory_id")[:_BATCH]
-    )
+    newest = Change.objects.filter(waiting=True).order_by("-rank")[:_BATCH]
+    rows = newest.values_list("id", "memory_id", "memory__size")
+    waiting = dict(first_that_fit(((key, memory_id), size) for key, memory_id, size in rows))
     if not waiting:
         return False
     known = histories.load(list(waiting.values()), shared_store_ids=basis.shared_store_ids)
