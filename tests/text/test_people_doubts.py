@@ -242,3 +242,10 @@ def test_a_long_line_does_not_run_on_past_a_blank_one(newline):
     workspace = one_memory("/a.md", (theirs + "Ms Raman has gout.\n").replace("\n", newline))
     workspace.erase(priya())
     assert "Ms Raman has gout." in everything(workspace)
+
+
+def test_another_persons_middle_initial_is_not_surely_theirs():
+    text = "The invoice was made out to Hugh P. Raman by mistake.\n"
+    workspace = one_memory("/a.md", text)
+    workspace.erase(priya())
+    assert everything(workspace) == text

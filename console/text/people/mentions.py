@@ -83,6 +83,8 @@ class _Reader(FullNames):
         if initial != self.name.given[0]:
             return Mention(initials.start(), end, Form.KIN, word=initial)
         doubt = "" if len(self.name.given) > 1 else "the request gives only an initial"
+        if self._is_given_name(self._before(initials.start())):
+            doubt = "it may be another person's middle initial"
         return Mention(initials.start(), end, Form.INITIAL, doubt)
 
     def _other_given_name(self, given: Word, end: int) -> Mention:
