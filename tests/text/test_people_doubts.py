@@ -1,5 +1,6 @@
 """Where a place may or may not be theirs, nothing but the name goes unasked, and the case stays open."""
 
+import json
 import tomllib
 
 import pytest
@@ -249,3 +250,44 @@ def test_another_persons_middle_initial_is_not_surely_theirs():
     workspace = one_memory("/a.md", text)
     workspace.erase(priya())
     assert everything(workspace) == text
+
+
+@pytest.mark.parametrize("path", ["/profile.json", "/data.json"])
+def test_an_address_that_is_nested_in_anothers_record_is_asked_about(path):
+    address = "6 Mill Lane, Leeds LS1 4AB"
+    workspace = one_memory("/priya.md", f"name: Priya Raman\nemail: priya@example.org\naddress: {address}\n")
+    record = {"contact": {"email": "kite@example.net"}, "addresses": [{"type": "home", "value": address}]}
+    workspace.add_memory(workspace.add_store("Other"), path, json.dumps(record, indent=1))
+    assert not workspace.erase(priya()).is_complete
+    assert address in everything(workspace)
+
+
+@pytest.mark.parametrize(
+    ("heading", "rest"),
+    [
+        ("554 – Chase Raman – late delivery", "**Priya Raman** <priya@example.org>\n- wants a fan"),
+        ("Ms Raman", "**Priya Raman** <priya@example.org>\n- wants a fan"),
+        ("Chase Raman", "The parcel went to priya@example.org."),
+    ],
+)
+def test_an_identifier_further_down_does_not_settle_a_heading_with_the_family_name(heading, rest):
+    workspace = one_memory("/standup.md", f"# Stand-up\n\n## {heading}\n\nHas {FACT}.\n\n{rest}\n")
+    assert not workspace.erase(priya()).is_complete
+    assert f"## {heading}\n\nHas {FACT}." in everything(workspace)
+    assert "priya@example.org" not in everything(workspace)
+
+
+@pytest.mark.parametrize("is_one_version", [True, False])
+def test_a_no_to_a_namesakes_row_does_not_keep_the_same_row_with_their_id(is_one_version):
+    header = "Name,Customer id,Note\n"
+    namesakes = f"Priya Raman,,has {FACT}\n"
+    rows = f"Priya Raman,CU-20418,has {FACT}\nPriya Raman,CU-77001,moved\n"
+    workspace = one_memory("/export.csv", header + namesakes)
+    workspace.write("memory0", header + (namesakes + rows if is_one_version else rows))
+    assert workspace.look(priya()).open_questions
+
+    def say_no(report):
+        return {place.finding.key: False for each in report.open_questions for place in each.places}
+
+    assert workspace.erase(priya(), say_no).is_complete
+    assert {line for line in everything(workspace).splitlines() if FACT in line} == {namesakes.strip()}

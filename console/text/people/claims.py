@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from console.text.structure import Part, PartKind
 
-from .details import Detail, looks_like_name
+from .details import NAME_WORD, Detail, looks_like_name
 from .dossier import Claim, Verdict
 from .full_names import Form
 from .headings import personal_hits
@@ -14,12 +14,13 @@ from .labels import Standing, names_third_party, standing
 from .others import crowd, introduced_name, subject_of
 from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
 from .subjects import subject_hits
-from .words import letters
+from .words import COMMON, letters
 
 STRANGER = "it holds an id or an e-mail address that is not known to be theirs"
 NAMELESS = "it holds their identifier, and the request gives no name to compare with"
 
 _RULE = re.compile(r"^ {0,3}[-*_]{3,}\s*$", re.MULTILINE)
+_WORD_BEFORE = re.compile(rf"({NAME_WORD}) \Z")
 
 
 def own_details(page: Page, part: Part, named_by: list[Hit]) -> list[Detail]:
@@ -145,6 +146,7 @@ def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
     if _is_first_of_many(page, part, subject.hits[0]):
         return None
     doubt = subject.doubt or crowding(page, part) or _turns_away(page, part)
+    doubt = doubt or _may_be_a_relatives(page, part, subject.hits)
     if doubt and claim.verdict != Verdict.OTHER:
         is_named = any(hit.kind == Form.FULL for hit in subject.hits)
         if not (claim.decision(page.profile.answers, "") or is_named):
@@ -196,6 +198,23 @@ def _turns_away(page: Page, part: Part) -> str:
         is_silent = not personal_hits(page, (later.start, later.end))
         if ((is_ruled_off or opens) and is_silent) or _is_namesakes_entry(page, later):
             return "it may go on to other matters"
+    return ""
+
+
+def _may_be_a_relatives(page: Page, part: Part, hits: list[Hit]) -> str:
+    """Under a heading with only the family name, their identifier may belong to something appended."""
+    if part.kind != PartKind.SECTION:
+        return ""
+    if any(hit.is_sure or hit.kind not in (Form.FAMILY, Form.TITLED) for hit in hits):
+        return ""
+    anchors = [hit for hit in page.within((part.start, part.end)) if hit.is_anchored]
+    if not anchors:
+        return ""
+    before = _WORD_BEFORE.search(page.text, part.head[0], hits[0].start)
+    has_given_name = before is not None and before[1][0].isupper() and letters(before[1]) not in COMMON
+    starts_an_entry = anchors[0].kind == Form.FULL and page.text.endswith("\n**", 0, anchors[0].start)
+    if has_given_name or starts_an_entry:
+        return "its heading may name someone else with their family name"
     return ""
 
 

@@ -17,7 +17,7 @@ from .full_names import Form
 from .labels import Standing, standing
 from .links import links
 from .others import Other, subject_of
-from .page import NAME_FORMS, Hit, Page
+from .page import NAME_FORMS, UNIQUE, Hit, Page
 from .words import letters
 
 _KINDS = {
@@ -232,6 +232,8 @@ class _Sorter:
         if claim and not (claim.verdict == Verdict.POSSIBLE and claim.question in asked):
             context = self.source.unit(hit.start)
             key = self._key("mention", context, letters(self.page.text[hit.start : hit.end]))
+            if hit.kind in NAME_FORMS:
+                key = self._apart_if_identified(key, claim, context)
             decision = claim.decision(self.answers, key)
             yield Finding("mention", claim, key, decision, hit.start, hit.end, context, hits=(hit,))
 
@@ -266,6 +268,8 @@ class _Sorter:
         if claim.verdict == Verdict.POSSIBLE and not claim.is_extent and hits[0].kind in _PARTIAL:
             # Two sections headed `Ms Lee` may be two people's, so each needs an answer of its own.
             key = self._key("part", (part.start, part.end), key)
+        if not link:
+            key = self._apart_if_identified(key, claim, (part.start, part.end))
         return self._part_finding(part, kind, claim, key, hits)
 
     def _in_context(self, hit: Hit, around: Claim | None, below: Part | None = None) -> Claim | None:
@@ -342,6 +346,17 @@ class _Sorter:
     def _key(self, kind: str, context: Span, *about: str) -> str:
         """Leaves out the matches, so that the key is the same once some of them have been replaced."""
         return self.page.profile.key(self.setting.place, kind, self._rest(context), *about)
+
+    def _apart_if_identified(self, key: str, claim: Claim, span: Span) -> str:
+        """Keeps an answer about a place without a given identifier from the same words with one."""
+        profile = self.page.profile
+        is_identified = any(
+            hit.is_anchored and hit.kind in UNIQUE and hit.clue in profile.given
+            for hit in self.page.within(span)
+        )
+        if claim.verdict == Verdict.SURE and is_identified:
+            return profile.key(key, "identified")
+        return key
 
     def _rest(self, context: Span) -> str:
         pieces = []

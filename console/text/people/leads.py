@@ -223,4 +223,10 @@ def _is_in_anothers_profile(page: Page, position: int) -> bool:
     if any(hit.kind == Form.FULL or (hit.kind in ("id", "email") and hit.is_sure) for hit in page.hits):
         return False
     own = own_details(page, page.source.outline.root, [])
-    return any(detail.start <= position < detail.end for detail in own) and any(map(page.is_foreign, own))
+    if not any(map(page.is_foreign, own)):
+        return False
+    # In `"addresses": [{"type": "home", "value": …}]` the nearest key is no label.
+    field = page.source.field_at(position)
+    if is_profile(page.source.path) or (field and letters(field.key) in ("value", "wert")):
+        return True
+    return any(detail.start <= position < detail.end for detail in own)
