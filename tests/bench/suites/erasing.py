@@ -44,7 +44,8 @@ def _through_pages(lab, size):
         yield at_most(f"Preview page, {size}", site.p95_ms(path), 100, "ms")
         with lab.counting() as erasing:
             site.post(path, **fields_of(site.get(path)), do="erase")
-            assert "No listed term remains" in _wait(site, path, "Erasure receipt").text
+            receipt = _wait(site, path, "Erasure receipt").text
+            assert "No listed term remains" in " ".join(receipt.split())
         measured = f"{finding.seconds:.1f} s to the preview, {erasing.seconds:.1f} s to the receipt"
         yield Row(f"Erasure through the pages, {size}", f"{measured}, {site.peak_mb:.0f} MB")
 

@@ -2,7 +2,8 @@
 
 from tests.bench.lab import at_most
 
-NOTES = 10_000
+# With the index, they fill a store.
+NOTES = 9_999
 
 
 def measure(labs):
