@@ -6,6 +6,7 @@ from console.api import paths
 from console.mirror import tree
 from console.models import Step, Store
 from console.plans.actions.base import ARCHIVED, PATH_TAKEN
+from console.plans.steps import hold
 
 
 class Places:
@@ -21,13 +22,6 @@ class Places:
         if problem := paths.problem(path):
             return hold(step, "path", problem)
         return hold(step, PATH_TAKEN, "Another memory is at that path, or in its way.")
-
-
-def hold(step: Step, code: str, reason: str) -> Step:
-    step.state = Step.State.HELD
-    step.code = code
-    step.reason = reason
-    return step
 
 
 def archived_store_ids() -> set[str]:

@@ -8,12 +8,13 @@ from django.utils import timezone
 
 from console.cleanup import mending
 from console.cleanup.facts import MOVE, PRUNE, UNDO, UndoFacts
-from console.cleanup.places import Places, hold
+from console.cleanup.places import Places
 from console.links import services as links
 from console.mirror.purge import TRASH_KEEPS
 from console.models import Memory, Plan, Step, Version
 from console.plans.actions.base import CONFLICT
 from console.plans.draft import Draft, Invalid
+from console.plans.steps import hold
 from console.thread_pool import batches
 
 _ERASED = "It has been redacted or erased since, so it cannot be brought back."

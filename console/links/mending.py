@@ -19,6 +19,7 @@ from console.models.fields import to_bytes
 from console.models.plans import OPEN_STEPS
 from console.plans import heads, sources
 from console.plans.sources import Resolved
+from console.plans.steps import hold
 from console.text import links
 from console.text.links import Target
 
@@ -146,9 +147,7 @@ def reversals(mends: Iterable[Step]) -> Iterator[Step]:
         versions = {version.id: version for version in sources.versions_of([step])}
         undone = sources.resolve(step, versions)
         if undone.problem:
-            step.state = Step.State.HELD
-            step.code = "source"
-            step.reason = sources.GONE if undone.problem == sources.GONE else _OVERLAP
+            hold(step, "source", sources.GONE if undone.problem == sources.GONE else _OVERLAP)
         if undone.problem or undone.content != head.content:
             yield step
 

@@ -11,6 +11,7 @@ from console.models import Step
 from console.models.plans import OPEN_STEPS
 from console.plans.actions.base import CANCELLED, Skip
 from console.plans.step_runner import StepRunner
+from console.plans.steps import hold
 
 TOGETHER = "together"
 HELD_TOGETHER = "It belongs with another change that is held back, so both stay as they are."
@@ -23,9 +24,7 @@ def hold_together(steps: Sequence[Step]) -> None:
     held = {step.group for step in steps if step.group and step.state == Step.State.HELD}
     for step in steps:
         if step.group in held and step.state == Step.State.PENDING:
-            step.state = Step.State.HELD
-            step.code = TOGETHER
-            step.reason = HELD_TOGETHER
+            hold(step, TOGETHER, HELD_TOGETHER)
 
 
 def put_back(step: Step, reason: str) -> Step:

@@ -12,3 +12,11 @@ def memory_step(action: Step.Action, memory: Memory, **fields: object) -> Step:
 def check_writable(store: Store) -> None:
     if store.archived_at:
         raise Invalid(ARCHIVED)
+
+
+def hold(step: Step, code: str, reason: str) -> Step:
+    """Holds the step back for a person, and returns it."""
+    step.state = Step.State.HELD
+    step.code = code
+    step.reason = reason
+    return step

@@ -13,7 +13,7 @@ from console.mirror import tree
 from console.models import Plan, Step, Store
 from console.plans import executor
 from console.plans.draft import Draft
-from console.plans.steps import check_writable
+from console.plans.steps import check_writable, hold
 from console.transfer.reading import Unusable
 from console.transfer.upload import File, Upload
 
@@ -62,10 +62,10 @@ class Import:
         room = max(0, settings.CONSOLE_STORE_CAPACITY - tree.live(store.id).count())
         if len(self._new) > room:
             for step, _ in self._new:
-                _hold(step, "full", _NO_ROOM)
+                hold(step, "full", _NO_ROOM)
         if not overwrite:
             for step, _ in self._changed:
-                _hold(step, "differs", _DIFFERS)
+                hold(step, "differs", _DIFFERS)
         self.facts = Facts(
             new=len(self._new),
             changed=len(self._changed),
@@ -142,14 +142,7 @@ def _with_text(planned: Step, file: File) -> Step:
 
 
 def _refuse(step: Step, problem: str) -> Step:
-    return _hold(step, "refused", f"Refused. {problem}")
-
-
-def _hold(step: Step, code: str, reason: str) -> Step:
-    step.state = Step.State.HELD
-    step.code = code
-    step.reason = reason
-    return step
+    return hold(step, "refused", f"Refused. {problem}")
 
 
 def _with_clashes(files: Sequence[File]) -> Iterator[File]:

@@ -15,7 +15,6 @@ from console.models import Memory, Store
 from console.text.people import Finding, MemoryResult, Place, Question, StoreResult, Verdict
 from console.web import diffs
 
-PLACES_SHOWN = 3
 _PLACES_LISTED = 40
 _WHAT = {
     "memory": "A memory about them",
