@@ -1,5 +1,6 @@
 """The entry point of `manage.py` and `memory-console`."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -32,11 +33,15 @@ def main() -> None:
 
 def _set_up() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "console.settings"
+    # What is imported lives as long as the process, so the collector need not walk it: now, later or at exit.
+    gc.disable()
     try:
         settings.INSTALLED_APPS  # noqa: B018 - loads the settings, so that a bad one is a plain message
         django.setup()
     except ImproperlyConfigured as error:
         _refuse(str(error))
+    gc.freeze()
+    gc.enable()
 
 
 def _usage() -> str:

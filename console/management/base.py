@@ -20,7 +20,6 @@ from console.management.running import sigterm_as_ctrl_c
 from console.mirror import scrub, sync
 from console.models import Store, Workspace
 from console.plans.draft import Invalid
-from console.sandbox import Sandbox
 from console.text.visible import plain
 
 INCOMPLETE = 1
@@ -55,6 +54,9 @@ def built_in_sandbox() -> Iterator[None]:
     """Without a key, the API is a sandbox in this process. Several processes can share its file."""
     with ExitStack() as stack:
         if settings.CONSOLE_SANDBOX:
+            # With a key, no command needs this whole server.
+            from console.sandbox import Sandbox
+
             box = Sandbox(settings.CONSOLE_DATA_DIR / "sandbox.sqlite3")
             box.seed()
             settings.CONSOLE_API_URL = stack.enter_context(box).url
