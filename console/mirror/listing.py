@@ -19,6 +19,8 @@ from console.thread_pool import TaskGroup, raise_if_stopped
 _PAGES_KEPT = 20
 # Each split reads about one page twice, so a short remainder is not worth splitting.
 _PAGES_WORTH_SPLITTING = 8
+# What remains is only an estimate, so splits have to be earned by pages that were really there.
+_PAGES_PER_SPLIT = 6
 _TICK = timedelta(microseconds=1)
 
 
@@ -39,6 +41,8 @@ class Listing:
         self._on_page = on_page
         self._tasks = TaskGroup()
         self._failed = False
+        self._pages = 0
+        self._splits = 0
 
     def read(self, windows: Sequence[Window]) -> None:
         with self._tasks:
@@ -75,7 +79,10 @@ class Listing:
         window.until = min(times)
         cut = self._cut(window, times)
         rest = None
-        if cut and self._tasks.reserve():
+        self._pages += 1
+        earned = self._splits < self._pages // _PAGES_PER_SPLIT
+        if cut and earned and self._tasks.reserve():
+            self._splits += 1
             # The bounds overlap at the cut, as the API may round them.
             rest = Window(store_id=self._store.id, since=window.since, until=cut)
             window.since = cut

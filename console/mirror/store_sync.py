@@ -1,5 +1,6 @@
 """The three ways to bring one store up to date: first sync, catch-up and reconcile."""
 
+import itertools
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
@@ -20,14 +21,16 @@ from console.thread_pool import TaskGroup, parallel, raise_if_stopped, read_ahea
 
 OVERLAP = timedelta(minutes=2)
 _WAIT_FOR_OTHER_SYNC = 15 * 60
+# After so many edits a history is taken to be much longer than the list of memories.
+_EDITS_WORTH_HEADS = 200
 
 VersionPage = records.Page[records.Version]
 
 
 class StoreSync:
-    def __init__(self, store: Store, priority: Priority) -> None:
+    def __init__(self, store: Store, api: Reader) -> None:
         self._store = store
-        self._api = budget.get_client(priority)
+        self._api = api
         self._versions = Version.objects.filter(store_id=store.id)
         self._memories = Memory.objects.filter(store_id=store.id, deleted_at=None)
         self._began = timezone.now()
@@ -35,7 +38,7 @@ class StoreSync:
         self._listed_heads: set[str] | None = None
 
     def catch_up(self, *, heads: bool = False) -> None:
-        if not self._store.synced and self._first_sync():
+        if not self._store.synced and self._first_sync(heads=heads):
             return
         assert self._store.cursor
         since = self._store.cursor - OVERLAP
@@ -49,7 +52,7 @@ class StoreSync:
         self._save(cursor=self._server_began, caught_up_at=self._began, error="")
 
     def reconcile(self) -> None:
-        if not self._store.synced and self._first_sync():
+        if not self._store.synced and self._first_sync(heads=True):
             return
         self._began = timezone.now()
         self._list([Window()], full=False, on_page=self._stamp_versions)
@@ -59,7 +62,7 @@ class StoreSync:
         self._complete()
         self._save(cursor=self._server_began, caught_up_at=self._began, reconciled_at=self._began, error="")
 
-    def _first_sync(self) -> bool:
+    def _first_sync(self, *, heads: bool) -> bool:
         """Finishes the first sync. True if it ran from an empty store to the end, and so saw everything."""
         with leases.hold(f"store:{self._store.id}", wait=_WAIT_FOR_OTHER_SYNC):
             store = Store.objects.filter(id=self._store.id).first()
@@ -70,38 +73,47 @@ class StoreSync:
             if store.synced:
                 return False
             unbroken = store.cursor is None and not self._versions.exists()
-            self._heads_and_history()
+            self._read_history(heads=heads)
             self._confirm_unlisted_heads()
             self._complete()
-            finished: dict[str, Any] = {"history_synced": True, "error": ""}
+            finished: dict[str, Any] = {"heads_synced": True, "history_synced": True, "error": ""}
             if unbroken:
                 finished.update(caught_up_at=self._began, reconciled_at=self._began)
+                if self._listed_heads is None:
+                    # Only the heads would have shown a write whose version is not listed yet.
+                    finished["reconciled_at"] -= OVERLAP
             self._save(**finished)
             self._server_began = None
             return unbroken
 
-    def _heads_and_history(self) -> None:
-        """Heads have the higher priority, so they come first whenever the budget is short."""
-        with TaskGroup() as tasks:
-            if not self._store.heads_synced:
-                tasks.run(self._read_heads)
-            self._read_history()
+    def _read_history(self, *, heads: bool) -> None:
+        """Reads every version. Once the store has a cursor, its saved windows are all that is left.
 
-    def _read_history(self) -> None:
-        """Once the store has a cursor, its saved windows are all that is left to read."""
+        The API keeps a live memory's newest versions whatever their age, so the history names every head.
+        Unless `heads` asks for them, they are listed only beside a long history. They have the higher
+        priority, so that the store can be browsed meanwhile.
+        """
         whole = Window(store_id=self._store.id)
+        tasks = TaskGroup()
+        edits = itertools.count(1)
 
-        def begin(page: VersionPage) -> None:
+        def note(page: VersionPage) -> None:
             if self._store.cursor is None:
                 with write_transaction():
                     if page.more:
                         whole.save()
                     self._save(cursor=page.server_time)
+            counted = [next(edits) for version in page.items if version.operation == "modified"]
+            if _EDITS_WORTH_HEADS in counted and not heads and not self._store.heads_synced:
+                tasks.run(self._read_heads)
 
         windows = [whole]
         if self._store.cursor:
             windows = list(Window.objects.filter(store_id=self._store.id))
-        self._list(windows, full=True, on_page=begin, api=budget.get_client(Priority.HISTORY))
+        with tasks:
+            if heads and not self._store.heads_synced:
+                tasks.run(self._read_heads)
+            self._list(windows, full=True, on_page=note, api=budget.get_client(Priority.HISTORY))
 
     def _list(
         self,

@@ -90,7 +90,6 @@ def _read_since(since: datetime | None, *, full: bool) -> set[str]:
 class _Sync:
     def __init__(self, priority: Priority, *, full: bool, heads: bool) -> None:
         self.outcome = Outcome()
-        self._priority = priority
         self._full = full
         self._heads = heads
         self._api = budget.get_client(priority)
@@ -145,7 +144,7 @@ class _Sync:
             del self.outcome.failed[store_id]
 
     def _read_store(self, store: Store) -> None:
-        job = StoreSync(store, self._priority)
+        job = StoreSync(store, self._api)
         try:
             if self._full:
                 job.reconcile()

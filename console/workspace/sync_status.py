@@ -8,7 +8,6 @@ from django.conf import settings
 from console.api.limits import FULL_PAGE_SIZE
 from console.models import Store, Window
 
-_LEAST_CALLS_PER_STORE = 2
 _LARGEST_GUESS = 20
 _MOST_READINGS = 32
 
@@ -44,7 +43,7 @@ def _reading(store: Store) -> Reading:
 
 def time_left(under_way: list[Reading]) -> timedelta:
     waiting = Store.objects.filter(cursor=None).count()
-    calls = waiting * _LEAST_CALLS_PER_STORE + sum(r.versions_left for r in under_way) / FULL_PAGE_SIZE
+    calls = waiting + sum(r.versions_left for r in under_way) / FULL_PAGE_SIZE
     return timedelta(minutes=calls / min(settings.CONSOLE_READS_PER_MINUTE * 0.9, 6000))
 
 

@@ -9,6 +9,7 @@ from console.models import Memory, Store, Version, Workspace
 from console.sandbox import Fault
 from tests.mirror.comparing import assert_mirrors
 from tests.support import synced, text_of, write_versions
+from tests.writers import Writer, ago
 
 
 def long_history(workspace, count, step):
@@ -32,7 +33,7 @@ def test_a_first_sync_splits_even_and_bursty_histories_with_few_extra_calls(sand
     assert_mirrors(workspace)
     assert len({call.query.get("created_at[lte]") for call in listings(sandbox)}) > 3
     # Each split reads about a page twice, and how many there are depends on the threads.
-    assert len(sandbox.calls) <= 1.4 * 2000 / 20
+    assert len(sandbox.calls) <= 1.25 * 2000 / 20
 
 
 @pytest.mark.parametrize("step", [timedelta(0), timedelta(seconds=1)])
@@ -57,12 +58,58 @@ def test_an_interrupted_first_sync_resumes_where_it_stopped(viewer, sandbox, wor
     assert len(listings(sandbox)) < 80
 
 
-def test_a_first_sync_does_not_take_a_memory_for_live_because_its_deletion_is_unlisted(workspace, store):
-    memory = workspace.create_memory(store, "/a.md", "a")
-    workspace.delete_memory(store, memory["id"])
-    workspace.expire([workspace.versions(store)[0]["id"]])
+@pytest.mark.parametrize(("versions", "calls"), [(0, 1), (20, 1), (21, 2), (110, 6)])
+def test_a_first_sync_of_a_small_store_only_lists_its_history(sandbox, workspace, versions, calls):
+    store = workspace.create_store("Old, with a burst of writes", at=ago(days=400))["id"]
+    for number in range(versions):
+        workspace.create_memory(store, f"/{number}.md", "text")
     synced()
     assert_mirrors(workspace)
+    assert sum(store in call.path for call in sandbox.calls) == calls
+
+
+def test_a_first_sync_finds_the_heads_in_what_expiry_has_left(sandbox, workspace):
+    store = workspace.create_store("Old", at=ago(days=400))["id"]
+    writer = Writer(workspace, store, None)
+    writer.put("/untouched.md", "as it was", at=ago(days=399))
+    for days in range(300, 290, -1):
+        writer.put("/edited.md", f"{days} days ago", at=ago(days=days))
+    for path, days in (("/gone-long-ago.md", 200), ("/gone-lately.md", 2)):
+        writer.put(path, "old", at=ago(days=250))
+        writer.delete(path, at=ago(days=days))
+    assert workspace.expire_old()
+    synced()
+    assert_mirrors(workspace)
+    assert sum(store in call.path for call in sandbox.calls) == 1
+
+
+@pytest.mark.parametrize("wanted", [{"full": True}, {"heads": True}])
+def test_a_first_sync_that_is_asked_for_heads_sees_writes_that_are_not_listed_yet(
+    sandbox, workspace, other, wanted
+):
+    other.put("/deleted.md", "a")
+    sandbox.quirks.listing_lag = 60
+    other.delete("/deleted.md")
+    other.put("/new.md", "b")
+    assert sync.run(**wanted).complete
+    assert [memory.path for memory in Memory.objects.filter(deleted_at=None)] == ["/new.md"]
+
+
+def test_a_first_sync_without_heads_does_not_stand_in_for_a_reconcile(sandbox, workspace, other):
+    began = timezone.now()
+    sandbox.quirks.listing_lag = 60
+    other.put("/new.md", "b")
+    synced()
+    assert not schedule.reconciles()
+    assert sync.run(full=True, since=began).complete
+    assert_mirrors(workspace)
+
+
+def test_heads_are_listed_beside_a_long_history(sandbox, workspace):
+    long_history(workspace, 400, timedelta(0))
+    synced()
+    assert_mirrors(workspace)
+    assert sum(call.path.endswith("/memories") for call in sandbox.calls) == 1
 
 
 def test_an_idle_catch_up_is_one_call_per_store_and_the_list(sandbox, workspace, store):
