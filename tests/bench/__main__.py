@@ -1,38 +1,47 @@
 """Runs the suites in `suites/`, each a module with `measure(labs)`, and prints Markdown tables."""
 
-import argparse
+import compileall
 import importlib
-import pkgutil
-import random
+import sys
 import tempfile
+import time
+import traceback
 from pathlib import Path
 
+from tests import processes
 from tests.bench import suites
-from tests.bench.data import Prose
-from tests.bench.lab import Labs
+from tests.bench.labs import Labs
+from tests.bench.options import read_options
 
-names = [module.name for module in pkgutil.iter_modules(suites.__path__)]
-parser = argparse.ArgumentParser(prog="make bench ARGS=")
-parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)}; by default all")
-parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-parser.add_argument(
-    "--huge", action="store_true", help="also time 1,000,000 versions, which needs 10 GB of disk"
-)
-parser.add_argument("--pii-sample", type=Path, help="labelled personal data, for the detectors' accuracy")
-parser.add_argument("--markdown", type=Path, help="a folder of ordinary Markdown, for false findings")
-parser.add_argument("--notes-repository", type=Path, help="a git repository of Markdown notes, for triage")
-parser.add_argument("--postgres", metavar="URL", help="a PostgreSQL server on which to create databases")
-options = parser.parse_args()
-if unknown := set(options.suites) - set(names):
-    parser.error(f"no such suite: {', '.join(unknown)}")
 
-print(f"Seed {options.seed}")
-with tempfile.TemporaryDirectory(prefix="console-bench-") as root:
-    labs = Labs(root, Prose(random.Random(options.seed)), options)
-    for name in options.suites or names:
-        print(f"\n## {name}\n\n| Work | Measured | Target |\n|---|---|---|", flush=True)
+def run_suite(name, labs):
+    """Prints each row as it is measured. Returns whether the suite ran to its end."""
+    print(f"\n## {name}\n\n| Work | Measured | Target |\n|---|---|---|", flush=True)
+    began = time.monotonic()
+    try:
         for row in importlib.import_module(f"{suites.__name__}.{name}").measure(labs):
-            print(
-                f"| {row.what} | {row.measured} | {row.target}{' **missed**' * (row.met is False)} |",
-                flush=True,
-            )
+            verdict = " **missed**" if row.met is False else ""
+            print(f"| {row.what} | {row.measured} | {row.target}{verdict} |", flush=True)
+    except Exception:
+        print(f"\n**The suite failed.**\n\n```\n{traceback.format_exc()}```")
+        return False
+    finally:
+        labs.discard_used()
+        print(f"\nThe suite took {time.monotonic() - began:,.0f} s.", flush=True)
+    return True
+
+
+def main():
+    options = read_options()
+    # As in an installed console, so that no command's time includes compiling it.
+    compileall.compile_dir(processes.MANAGE.parent / "console", quiet=1)
+    with tempfile.TemporaryDirectory(prefix="console-bench-") as root:
+        labs = Labs(Path(root), options)
+        print(f"Seed {options.seed}")
+        failed = [name for name in options.suites if not run_suite(name, labs)]
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    main()

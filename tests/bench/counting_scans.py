@@ -2,19 +2,15 @@
 
 import atexit
 import json
-import os
 from pathlib import Path
 
-import django
 from django.core.management import execute_from_command_line
 
+from console.erasure.person.workspace import LocalWorkspace
+from console.text import people
 
-def main():
-    os.environ["DJANGO_SETTINGS_MODULE"] = "console.settings"
-    django.setup()
-    from console.erasure.person.workspace import LocalWorkspace
-    from console.text import people
 
+def run(*arguments):
     scans = []
     investigate = people.investigate
     search = LocalWorkspace.search
@@ -30,8 +26,4 @@ def main():
     people.investigate = counted_investigate
     LocalWorkspace.search = counted_search
     atexit.register(lambda: Path("scans.json").write_text(json.dumps(scans)))
-    execute_from_command_line()
-
-
-if __name__ == "__main__":
-    main()
+    execute_from_command_line(["manage.py", *arguments])

@@ -1,10 +1,31 @@
 """What someone would write on the official SDK, to compare with."""
 
+import time
+
+import anthropic
+
+
+def timed(script, url, *args):
+    """Runs one of these scripts against a sandbox. Returns its result, and its seconds."""
+    sdk = anthropic.Anthropic(base_url=url, api_key="made-up-key", max_retries=0)
+    began = time.perf_counter()
+    result = script(sdk, *args)
+    return result, time.perf_counter() - began
+
 
 def read_everything(sdk):
     stores = sdk.beta.memory_stores
     for store in stores.list(limit=100, include_archived=True):
         yield from stores.memory_versions.list(store.id, view="full", limit=20)
+
+
+def count_versions(sdk):
+    return sum(1 for _ in read_everything(sdk))
+
+
+def create(sdk, store_id, files):
+    for name, text in files.items():
+        sdk.beta.memory_stores.memories.create(store_id, path=f"/{name}", content=text)
 
 
 def erase(sdk, term):

@@ -16,12 +16,12 @@ _REWRITE = "from console.db import files; assert files.rewrite()"
 
 
 def measure(labs):
-    yield from _on("SQLite", labs.copy(labs.large))
+    yield from _on("SQLite", labs.sized("large"))
     if not (server := labs.options.postgres or postgres.URL):
         yield Row("PostgreSQL", "not measured: pass --postgres URL")
         return
     with postgres.new_database(server) as name:
-        lab = labs.copy(labs.large)
+        lab = labs.sized("large")
         shutil.rmtree(lab.folder / "data")
         lab.settings["DATABASE_URL"] = postgres.url_of(name, server)
         first_sync = lab.synced().first_sync
@@ -37,7 +37,6 @@ def _on(database, lab):
 def _rows(lab):
     store = lab.stores[0]
     memories = [memory["id"] for memory in lab.workspace.memories(store)[:500]]
-    yield Row("`doctor`", f"{lab.run('doctor').seconds:.1f} s")
     lab.fill(memories=2000, versions=5, name="Not yet mirrored", rare=5)
     # Leaving this block fails if the server logged anything, such as "database is locked".
     with lab.serving(lifted=True) as site:

@@ -23,7 +23,7 @@ def measure(labs):
     for language in LANGUAGES:
         yield from _through_the_api(labs.new(), generate(seed, language), language)
     for size in ("large", "wide"):
-        yield from _preview(labs.copy(getattr(labs, size)), generate(seed, "en"), size)
+        yield from _preview(labs.sized(size), generate(seed, "en"), size)
 
 
 def _gone(what, total, left, share):
@@ -75,7 +75,6 @@ def _preview(lab, world, size):
         began = time.perf_counter()
         opened = site.post("/erasures/new/", type="erase", do="find", reference="BENCH-4", **request)
         path = opened.url.removeprefix(site.url)
-        while "Will be erased" not in site.get(path).text:
-            time.sleep(0.1)
+        site.wait_for(path, "Will be erased")
         yield at_most(f"From the request to its preview, {size}", time.perf_counter() - began, 2, "s")
         yield at_most(f"The preview after an answer, {size}", site.p95_ms(path, runs=5) / 1000, 2, "s")

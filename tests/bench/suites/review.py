@@ -74,6 +74,6 @@ def _first_scan(lab):
 
 def measure(labs):
     for name in ("small", "large", "wide"):
-        yield from _pages(labs.copy(getattr(labs, name)), name)
+        yield from _pages(labs.sized(name), name)
     yield from _long_history(labs.new())
     yield from _first_scan(labs.new())

@@ -1,4 +1,4 @@
-"""The users' pages, and the audit log at a million rows."""
+"""The audit log at a million rows."""
 
 import random
 import sqlite3
@@ -65,19 +65,15 @@ def queries(store):
 
 
 def measure(labs):
-    lab = labs.copy(labs.small)
+    lab = labs.sized("small")
     store = lab.stores[0]
     fill_log(lab.folder / "data" / "console.sqlite3.ledger", [store, *(f"memstore_{n}" for n in range(5000))])
     with lab.serving() as site:
         for name, query in queries(store).items():
             yield at_most(f"Audit log, 1,000,000 rows: {name}", site.p95_ms(f"/audit/?{query}"), 100, "ms")
-        for path in ("/users/", "/users/1/", "/accounts/password/"):
-            yield at_most(path, site.p95_ms(path), 100, "ms")
         for kind in ("csv", "jsonl"):
             began = time.perf_counter()
             with site.http.get(f"{site.url}/audit/export/?format={kind}", stream=True) as export:
                 lines = sum(chunk.count(b"\n") for chunk in export.iter_content(2**16))
             seconds = time.perf_counter() - began
             yield Row(f"Export {lines:,} rows as {kind}", f"{seconds:.0f} s, server at {site.peak_mb:.0f} MB")
-    with labs.wide.serving() as site:
-        yield at_most("Audit log, 5,000 stores", site.p95_ms("/audit/"), 100, "ms")

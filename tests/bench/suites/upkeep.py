@@ -1,4 +1,4 @@
-"""Store health, duplicates, and previewing a prune."""
+"""Duplicates, and previewing a prune, in a full store."""
 
 import time
 from urllib.parse import urlsplit
@@ -6,35 +6,12 @@ from urllib.parse import urlsplit
 from tests.bench.lab import Row, at_most
 
 
-def measure(labs):
-    for size in ("small", "large", "wide"):
-        lab = getattr(labs, size)
-        with lab.serving() as site:
-            yield from _pages(site, f"/stores/{lab.stores[0]}", size)
-    yield from _duplicates(labs)
-
-
-def _pages(site, store, size):
-    pages = {
-        "Health": f"{store}/health/",
-        "Health's count of duplicates": f"{store}/health/duplicates/",
-        "Needs attention": "/stores/health/",
-        "Needs attention, clutter": "/stores/health/?show=clutter",
-        "Unchanged memories": f"{store}/health/unchanged/",
-        "Prune form": f"{store}/prune/",
-        "Recent prunes": f"{store}/prunes/",
-        "Exact duplicates": lambda _: site.get(f"{store}/duplicates/", htmx=True),
-    }
-    for name, request in pages.items():
-        yield at_most(f"{name}, {size}, p95", site.p95_ms(request), 100, "ms")
-
-
 def _timed(call):
     began = time.perf_counter()
     return call(), time.perf_counter() - began
 
 
-def _duplicates(labs):
+def measure(labs):
     lab = labs.new()
     store = lab.fill(memories=9000, versions=1)
     with lab.workspace.bulk():

@@ -1,56 +1,18 @@
-"""The core pages, on three workspaces and on awkward shapes. A page may take 100 ms plus one API call."""
+"""The core pages on awkward memories. A page may take 100 ms plus one API call."""
 
-import re
 from datetime import UTC, datetime, timedelta
 
 from tests.bench.lab import LATENCY, at_most
 
-LOCAL, ONE_CALL = 100, 100 + LATENCY * 1000
-
-
-def measure(labs):
-    for size in ("small", "large", "wide"):
-        lab = getattr(labs, size)
-        with lab.serving() as site:
-            yield from _pages(lab, site, size)
-    yield from _awkward(labs.new())
+ONE_CALL = 100 + LATENCY * 1000
 
 
 def _url(memory, rest=""):
     return f"/stores/{memory['memory_store_id']}/memories/{memory['id']}/{rest}"
 
 
-def _pages(lab, site, size):
-    store, rng = lab.stores[0], lab.prose.rng
-    memories = rng.choices(lab.workspace.memories(store), k=31)
-    versions = [lab.workspace.versions(store, memory["id"])[1]["id"] for memory in memories]
-    tree = f"/stores/{store}/tree/"
-    folder = re.search(r'hx-get="([^"]+)"', site.get(tree).text)[1]
-    for what, request in {
-        "Stores": "/stores/",
-        "Stores, filtered": lambda _: site.post("/stores/", htmx=True, q=rng.choice(lab.prose.words)),
-        "Store activity": f"/stores/{store}/",
-        "Store activity, filter with no match": f"/stores/{store}/?author=console",
-        "Deleted memories": f"/stores/{store}/deleted/",
-        "Folder tree": tree,
-        "One folder": folder,
-        "Path filter": lambda _: site.post(tree, htmx=True, q=rng.choice(lab.prose.words)),
-        "Sync status": "/sync/",
-        "New erasure": "/erasures/new/",
-    }.items():
-        yield at_most(f"{what}, {size}", site.p95_ms(request), LOCAL, "ms")
-    for what, rest in {
-        "Memory": "",
-        "Editor": "edit/",
-        "Version diff": "versions/{}/",
-        "Rollback preview": "versions/{}/rollback/",
-        "Redaction preview": "versions/{}/redact/",
-    }.items():
-        took = site.p95_ms(lambda n, rest=rest: site.get(_url(memories[n], rest.format(versions[n]))))
-        yield at_most(f"{what}, {size}", took, ONE_CALL, "ms")
-
-
-def _awkward(lab):
+def measure(labs):
+    lab = labs.new()
     workspace, prose = lab.workspace, lab.prose
     store = lab.fill(memories=1, versions=5000)
     (busy,) = workspace.memories(store)
