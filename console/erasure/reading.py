@@ -5,6 +5,7 @@ closer look, as a listing of versions can lag while a listing of memories cannot
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
@@ -14,7 +15,7 @@ from django.utils import timezone
 from console import budget
 from console.api import records
 from console.api.client import items
-from console.api.errors import ApiError, Forbidden, Passing
+from console.api.errors import ApiError, Forbidden, NotFound, Passing
 from console.budget import Priority
 from console.erasure import states
 from console.erasure.progress import Progress
@@ -36,7 +37,7 @@ class Reading:
     # Whatever was written before this has been read, if the outcome is complete.
     as_of: datetime
     outcome: sync.Outcome
-    # Every session, if a case is about a person and the key may read them.
+    # Every session of the scope, if they were listed.
     sessions: list[records.Session] | None = None
     problems: list[str] = field(default_factory=list)
     # Why the sessions could not be read, if that will pass.
@@ -49,7 +50,7 @@ def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
     if _is_small(scope) or any(map(needs_fresh_preview, cases)):
         as_of = begin_pass(cases)
         outcome = sync.run(scope, since=as_of, progress=progress.start("Catching up"))
-        return _with_sessions(Reading(as_of, outcome), cases)
+        return _with_sessions(Reading(as_of, outcome), scope)
     if _stores(scope).filter(history_synced=False).exists():
         outcome = sync.run(scope, since=_LONG_AGO, progress=progress.start("Copying the stores"))
     else:
@@ -59,7 +60,11 @@ def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
             failed={store_id: error for store_id, error in errors.items() if error},
             list_error=coverage.of(scope).list_error,
         )
-    return Reading(coverage.of(scope).oldest or timezone.now(), outcome)
+    reading = Reading(coverage.of(scope).oldest or timezone.now(), outcome)
+    if any("to_recall" in case.facts for case in cases):
+        # What set the watch off may be in a session's metadata, which the local copy lacks.
+        return _with_sessions(reading, scope)
+    return reading
 
 
 def for_receipt(cases: Sequence[Erasure], progress: Progress, *, also: set[str]) -> Reading:
@@ -69,7 +74,7 @@ def for_receipt(cases: Sequence[Erasure], progress: Progress, *, also: set[str])
     close = _look_closely(cases, also, progress)
     outcome = sync.run(scope, since=began, progress=progress.start("Reading every store again"))
     _add_failures(outcome, close)
-    reading = _with_sessions(Reading(began, outcome), cases)
+    reading = _with_sessions(Reading(began, outcome), scope)
     if not _is_small(scope):
         _add_failures(outcome, _look_again(scope, began, progress))
         if not _lists_late() and not _has_seen_own_write(cases):
@@ -181,22 +186,28 @@ def _busiest(scope: Sequence[str]) -> set[str]:
     return set(list(dict.fromkeys([*attached[:most], *written[:most]]))[:most])
 
 
-def _with_sessions(reading: Reading, cases: Sequence[Erasure]) -> Reading:
-    """A person can be in any session's title or metadata. For text, sessions only give warnings."""
-    api = budget.get_client(Priority.TASK)
-    is_needed = any(case.is_about_person for case in cases)
+def _with_sessions(reading: Reading, scope: Sequence[str]) -> Reading:
+    """What is to be erased can be in any session's title or metadata."""
     try:
-        if is_needed:
-            reading.sessions = list(items(api.sessions()))
-            for batch in batches(reading.sessions):
-                sessions.keep(batch)
-        else:
-            sessions.catch_up(api)
+        reading.sessions = _list_sessions(scope)
     except Forbidden:
         pass
     except ApiError as error:
-        if is_needed:
-            reading.problems.append(f"The sessions could not be read. {error}")
-        if is_needed and isinstance(error, Passing):
+        reading.problems.append(f"The sessions could not be read. {error}")
+        if isinstance(error, Passing):
             reading.trouble = str(error)
     return reading
+
+
+def _list_sessions(scope: Sequence[str]) -> list[records.Session]:
+    """At least those that have a store of the scope attached."""
+    api = budget.get_client(Priority.TASK)
+    if 0 < len(scope) <= FEW_STORES:
+        # The API may refuse to filter by a store that has been deleted.
+        with suppress(NotFound):
+            attached = [session for store_id in scope for session in sessions.attached_to(store_id, api)]
+            return list({session.id: session for session in attached}.values())
+    listed = list(items(api.sessions()))
+    for batch in batches(listed):
+        sessions.keep(batch)
+    return listed

@@ -18,6 +18,7 @@ from console.watch import services as watch
 
 FORMAT = 2
 PURGE_UNFINISHED = "The console's own files could not be rewritten yet, so they may still hold traces."
+NO_SESSIONS = "The API key may not read sessions, so their titles and metadata were not searched."
 FOUND_AGAIN = "What was given for this check is here."
 
 Json = dict[str, Any]
@@ -48,10 +49,12 @@ def build(
     if result["statement"] and result["terms_without_hit"]:
         result["statement"] += " " + no_hit_sentence(case, result["terms_without_hit"], len(hits))
     caveats = scan.caveats()
+    if read.sessions is None and not read.problems:
+        caveats.append(NO_SESSIONS)
     if result["statement"]:
         result["statement"] = " ".join([result["statement"], *caveats])
     sessions_searched = None
-    if case.is_about_person and read.sessions is not None:
+    if read.sessions is not None:
         sessions_searched = len(read.sessions)
     officer = case.facts.get("officer")
     return {
@@ -149,8 +152,7 @@ def _result(scan: Scan, read: Reading, remaining: list[Remaining], problem: str)
     )
     if outcome.list_error:
         result["problems"].append(f"The list of stores could not be read. {outcome.list_error}")
-    if case.is_about_person:
-        result["problems"] += read.problems
+    result["problems"] += read.problems
     if outcome.complete and not remaining and not result["problems"]:
         what = "Nothing that was found about the person" if case.is_about_person else "No listed term"
         result["status"] = "complete"

@@ -1,7 +1,7 @@
 """What a case is about: a text or a person. The stages of a case know it only through these classes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from console.api import records
@@ -132,5 +132,16 @@ class Subject(ABC):
     @abstractmethod
     def store_changes(self, store: Store) -> stores.Fields: ...
 
+    @abstractmethod
+    def clean_session(self, session: records.Session) -> tuple[str, Mapping[str, str]]:
+        """Its title and metadata as they are to be."""
+
     def session_changes(self, session: records.Session) -> stores.Fields:
-        return {}
+        title, metadata = self.clean_session(session)
+        changes: stores.Fields = {}
+        if title != session.title:
+            changes["title"] = title
+        changed_keys = [key for key, value in session.metadata.items() if metadata.get(key) != value]
+        if changed_keys:
+            changes["metadata"] = {key: metadata.get(key) for key in changed_keys}
+        return changes

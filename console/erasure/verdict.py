@@ -74,8 +74,8 @@ class _Judging:
             place = replace(place, version_ids=[key for key in place.version_ids if key not in match.others])
             if not place.version_ids:
                 return
-        if match is None and place.session_id:
-            # A title can be typed again, so cleaning one needs no preview of its own.
+        if match is None and place.session_id and self._case.is_about_person:
+            # It is a sure match, so cleaning it needs no preview of its own.
             match = Match(erasure=self._case, session_id=place.session_id, first_at=timezone.now())
             match.choice = Choice.REPLACE
             match.approved = True

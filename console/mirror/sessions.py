@@ -1,6 +1,6 @@
 """The local copy of sessions: who they are, which stores they have attached, and what they wrote."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -25,8 +25,19 @@ LISTED_WITHIN = timedelta(seconds=45)
 _BY_ID_AT_ONCE = 50
 _FIELDS = ("title", "agent_id", "agent_name", "status", "created_at", "updated_at", "archived_at", "gone")
 
+SeenHook = Callable[[Sequence[records.Session]], None]
+_seen_hooks: list[SeenHook] = []
+
+
+def on_seen(hook: SeenHook) -> SeenHook:
+    """Registers a function that is given sessions as the API shows them, metadata included."""
+    _seen_hooks.append(hook)
+    return hook
+
 
 def keep(found: Sequence[records.Session]) -> None:
+    for hook in _seen_hooks:
+        hook(found)
     known = Session.objects.in_bulk([record.id for record in found])
     news = {record.id: record for record in found if _is_news(record, known.get(record.id))}
     if not news:

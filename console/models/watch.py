@@ -1,6 +1,6 @@
 """The watch over an erasure, and what it has yet to check. No row here holds text."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from django.db import models
 from django.utils import timezone
@@ -14,6 +14,8 @@ class Sighting(TypedDict):
     store_id: str
     # Empty for a store's own details.
     version_id: str
+    # For a session's title or metadata. The other ids are then empty.
+    session_id: NotRequired[str]
     # Whether the identifiers have been recalled since, so that a follow-up or a check knows of it.
     is_recalled: bool
 

@@ -1,17 +1,20 @@
 """Checks what reaches the mirror, and raises the alarm."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from console import audit_log
 from console.alerts import services as alerts
+from console.api import records
 from console.db.transactions import write_transaction
-from console.models import Erasure, Store, Unchecked, Version, Watch
+from console.models import Erasure, Match, Step, Store, Unchecked, Version, Watch
 from console.models.watch import Sighting
+from console.text import people
 from console.text.fingerprints import Details
 from console.watch import keys, lifetime, lookout
 from console.watch.lookout import Lookout
@@ -51,7 +54,7 @@ def check_batch() -> bool:
     return True
 
 
-def _hits(current: Lookout, arrivals: list[Unchecked]) -> dict[str, list[Unchecked]]:
+def _hits(current: Lookout, arrivals: list[Unchecked]) -> dict[str, list[Sighting]]:
     versions = Version.objects.select_related("text").in_bulk([each.version_id for each in arrivals])
     stores = Store.objects.in_bulk([each.store_id for each in arrivals if not each.version_id])
     hits = defaultdict(list)
@@ -60,12 +63,14 @@ def _hits(current: Lookout, arrivals: list[Unchecked]) -> dict[str, list[Uncheck
         if version := versions.get(arrival.version_id):
             new = lookout.version_details(version)
             if current.is_of_interest(new):
-                watches = current.brought_back(arrival.store_id, new, _previous(version), arrival.at)
+                watches = current.brought_back([arrival.store_id], new, _previous(version), arrival.at)
         elif not arrival.version_id and (store := stores.get(arrival.store_id)):
-            watches = current.brought_back(store.id, lookout.store_details(store), None, arrival.at)
+            watches = current.brought_back([store.id], lookout.store_details(store), None, arrival.at)
         for watch in watches:
             if arrival.case_id in ("", watch.pk):
-                hits[watch.pk].append(arrival)
+                hits[watch.pk].append(
+                    Sighting(store_id=arrival.store_id, version_id=arrival.version_id, is_recalled=False)
+                )
     return hits
 
 
@@ -76,11 +81,45 @@ def _previous(version: Version) -> Details | None:
     return lookout.version_details(previous) if previous else None
 
 
-def _mark(watch: Watch, places: list[Unchecked]) -> None:
+def check_sessions(found: Sequence[records.Session]) -> None:
+    """Sessions are checked each time that they are listed, as their metadata is not kept for later."""
+    current = lookout.current() if found else None
+    if current is None:
+        return
+    details = [lookout.session_details(session) for session in found]
+    if not current.is_of_interest(*details):
+        return
+    for session in details:
+        for watch in current.brought_back(session.store_ids, session, None, timezone.now()):
+            _note_session(watch, session)
+
+
+def _note_session(watch: Watch, session: people.Session) -> None:
+    if _was_left(watch.erasure, session.id):
+        return
+    with write_transaction():
+        watch.refresh_from_db(fields=["sightings", "reappeared_at"])
+        if all(each.get("session_id") != session.id for each in watch.sightings):
+            _mark(watch, [Sighting(store_id="", version_id="", session_id=session.id, is_recalled=False)])
+
+
+def _was_left(case: Erasure, session_id: str) -> bool:
+    """A session that is someone else's, or that could not be changed, has not come back."""
+    decisions = _decisions(case, session_id)
+    if decisions.filter(choice=Match.Choice.OTHER).exists():
+        return True
+    cleanings = Step.objects.filter(action=Step.Action.UPDATE_SESSION, state=Step.State.DONE)
+    was_cleaned = cleanings.filter(plan__reference=case.reference, result_id=session_id).exists()
+    return decisions.exists() and not was_cleaned
+
+
+def _decisions(case: Erasure, session_id: str) -> QuerySet[Match]:
+    return Match.objects.filter(erasure__reference=case.reference, approved=True, session_id=session_id)
+
+
+def _mark(watch: Watch, places: list[Sighting]) -> None:
     case = watch.erasure
-    watch.sightings += [
-        Sighting(store_id=place.store_id, version_id=place.version_id, is_recalled=False) for place in places
-    ]
+    watch.sightings += places
     if watch.reappeared_at is None:
         watch.reappeared_at = timezone.now()
         _alert(alerts.Kind.REAPPEARED, watch, f"{case.id}:{watch.reappeared_at.isoformat()}")
@@ -88,8 +127,8 @@ def _mark(watch: Watch, places: list[Unchecked]) -> None:
             ACTOR,
             "erasure",
             outcome="reappeared",
-            store_id=places[0].store_id,
-            version_id=places[0].version_id,
+            store_id=places[0]["store_id"],
+            version_id=places[0]["version_id"],
             target=case.id,
             reference=case.reference,
         )
@@ -107,19 +146,27 @@ def clear(case: Erasure, *, recalled: bool) -> None:
         watch = Watch.objects.defer("sealed").filter(erasure=case, reappeared_at__isnull=False).first()
         if watch is None:
             return
-        doubtful = [
-            Unchecked(store_id=each["store_id"], version_id=each["version_id"])
-            for each in watch.sightings
-            if not (recalled and each["is_recalled"])
-        ]
-        current = lookout.current() if doubtful else None
-        still_there = _hits(current, doubtful).get(case.id) if current else None
+        doubtful = [each for each in watch.sightings if not (recalled and each["is_recalled"])]
+        still_there = _still_there(case, doubtful)
         watch.sightings = []
         if still_there:
             _mark(watch, still_there)
         else:
             watch.reappeared_at = None
             watch.save(update_fields=["sightings", "reappeared_at"])
+
+
+def _still_there(case: Erasure, sightings: list[Sighting]) -> list[Sighting]:
+    found = []
+    in_stores = []
+    for each in sightings:
+        if "session_id" not in each:
+            in_stores.append(Unchecked(store_id=each["store_id"], version_id=each["version_id"]))
+        elif not _decisions(case, each["session_id"]).exists():
+            found.append(each)
+    if in_stores and (current := lookout.current()):
+        found += _hits(current, in_stores).get(case.id, [])
+    return found
 
 
 def _note_lapses() -> None:

@@ -6,23 +6,28 @@ from functools import cache, partial
 
 from django.utils import timezone
 
-from console.models import Step, Store
+from console import audit_log
+from console.models import Erasure, Step, Store
 from console.plans.guards import Change, Check, Objection
 from console.text import people
 from console.text.fingerprints import Details
-from console.watch import lifetime, lookout
+from console.watch import checking, lifetime, lookout
 from console.watch.lookout import Lookout
 
 WATCHED = "watched"
+# Editors read this, so it tells neither of an erasure nor which. Compliance finds the case in the audit log.
+REASON = "Compliance has asked that something in this text is not stored."
 
 
 def check_watches() -> Check | None:
     if not lifetime.running().exists():
         return None
-    return partial(_objection, cache(lookout.current))
+    return partial(_objection, cache(lookout.current), cache(_audit))
 
 
-def _objection(get_lookout: Callable[[], Lookout | None], change: Change) -> Objection | None:
+def _objection(
+    get_lookout: Callable[[], Lookout | None], audit: Callable[[Erasure, str], None], change: Change
+) -> Objection | None:
     step = change.step
     # Putting back restores what this very plan took away a moment ago.
     if step.puts_back or change.kind.erases or _is_insisted_on(change):
@@ -34,11 +39,23 @@ def _objection(get_lookout: Callable[[], Lookout | None], change: Change) -> Obj
     else:
         return None
     current = get_lookout()
-    watches = current.brought_back(step.store_id, new, old, timezone.now()) if current else []
+    watches = current.brought_back([step.store_id], new, old, timezone.now()) if current else []
     if not watches:
         return None
-    references = ", ".join(sorted({watch.erasure.reference for watch in watches}))
-    return Objection(WATCHED, f"This would bring back something that was erased under {references}.")
+    for watch in watches:
+        audit(watch.erasure, step.store_id)
+    return Objection(WATCHED, REASON)
+
+
+def _audit(case: Erasure, store_id: str) -> None:
+    audit_log.record(
+        checking.ACTOR,
+        "erasure",
+        outcome="held a write back",
+        store_id=store_id,
+        target=case.id,
+        reference=case.reference,
+    )
 
 
 def _is_insisted_on(change: Change) -> bool:

@@ -1,13 +1,14 @@
 """What this feature registers with the core."""
 
 from console import worker
-from console.mirror import ingest
+from console.mirror import ingest, sessions
 from console.plans import guards
 from console.watch import checking, guard, lifetime
 from console.worker import Phase
 
 guards.register(guard.check_watches)
 ingest.on_arrival(lifetime.queue)
+sessions.on_seen(checking.check_sessions)
 
 
 @worker.job(Phase.ANALYSE, rest=1)

@@ -1,10 +1,12 @@
 """The running watches, made ready for checking text against them."""
 
 import threading
+from collections.abc import Collection
 from datetime import datetime
 
 from django.db.models import Sum
 
+from console.api import records
 from console.models import Store, Version, Watch
 from console.text import people
 from console.text.fingerprints import Details, Index, Key, Subject, texts_of
@@ -27,11 +29,13 @@ class Lookout:
                     self.subjects[watch.pk] = subject
         self._index = Index(key, self.subjects)
 
-    def is_of_interest(self, details: Details) -> bool:
+    def is_of_interest(self, *places: Details) -> bool:
         """False for nearly every text, which spares reading what it replaced."""
-        return bool(self._index.open(texts_of(details)))
+        return bool(self._index.open(text for details in places for text in texts_of(details)))
 
-    def brought_back(self, store_id: str, new: Details, old: Details | None, at: datetime) -> list[Watch]:
+    def brought_back(
+        self, store_ids: Collection[str], new: Details, old: Details | None, at: datetime
+    ) -> list[Watch]:
         """The watches that `new` would set off, if it took the place of `old` at that time."""
         case_ids = self._index.brought_back(new, old)
         if not case_ids:
@@ -40,7 +44,7 @@ class Lookout:
         return [
             watch
             for watch in watches.defer("sealed", "erasure__receipt")
-            if not watch.erasure.scope or store_id in watch.erasure.scope
+            if not watch.erasure.scope or not set(store_ids).isdisjoint(watch.erasure.scope)
         ]
 
 
@@ -69,3 +73,8 @@ def version_details(version: Version) -> people.Version:
 
 def store_details(store: Store) -> people.Store:
     return people.Store(store.id, store.name, store.description, store.metadata)
+
+
+def session_details(session: records.Session) -> people.Session:
+    store_ids = [attached.store_id for attached in session.attachments]
+    return people.Session(session.id, session.title, session.metadata, store_ids)

@@ -212,7 +212,7 @@ def test_the_consoles_own_copies_are_purged(compliance, workspace, store, tmp_pa
     workspace.set_session_status(session, "running")
     sessions.catch_up(budget.get_client())
     assert files_holding(NAME) == []
-    assert Session.objects.get().title == ""
+    assert Session.objects.get().title == "Call with [erased]"
     assert executor.approve(draft, by=SYSTEM).counts == {"skipped": 1}
     assert "Cancelled" in text_of(compliance.get(abandoned.wsgi_request.path))
 

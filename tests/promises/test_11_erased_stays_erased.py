@@ -14,7 +14,7 @@ from tests.transfer.archives import upload
 from tests.watch.helpers import caught_up, erased
 from tests.writers import ago
 
-HELD_BACK = "would bring back something that was erased under PRIV-1"
+HELD_BACK = "Compliance has asked that something in this text is not stored"
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from console.models import Alert, AuditEvent, Unchecked
 from console.watch import services as watch
 from tests.erasure.people import EMAIL, NAME
-from tests.support import synced
+from tests.support import submit, synced, text_of, url_of
 from tests.watch.helpers import caught_up, erased
 
 
@@ -52,3 +52,13 @@ def test_without_a_watch_nothing_is_queued(other):
     other.put("/a.md", "a")
     synced()
     assert not Unchecked.objects.exists()
+
+
+def test_an_editor_is_not_told_of_the_erasure_and_compliance_is(editor, workspace, store, case):
+    memory = workspace.create_memory(store, "/new.md", "hello")
+    synced()
+    page = text_of(submit(editor, editor.get(url_of(memory, "edit/")), content=f"Ask {EMAIL}"))
+    assert "Compliance has asked" in page
+    assert "PRIV-1" not in page
+    assert "was erased" not in page
+    assert AuditEvent.objects.get(outcome="held a write back").reference == "PRIV-1"

@@ -137,15 +137,9 @@ class People(Subject):
         new = self._judge.store(plain_store(store))
         return stores.changes(store, name=new.name, description=new.description, metadata=new.metadata)
 
-    def session_changes(self, session: records.Session) -> stores.Fields:
+    def clean_session(self, session: records.Session) -> tuple[str, dict[str, str]]:
         new = self._judge.session(plain_session(session))
-        changes: stores.Fields = {}
-        if new.title != session.title:
-            changes["title"] = new.title
-        changed_keys = [key for key, value in session.metadata.items() if new.metadata.get(key) != value]
-        if changed_keys:
-            changes["metadata"] = {key: new.metadata.get(key) for key in changed_keys}
-        return changes
+        return new.title, new.metadata
 
 
 class PersonScan(Scan):

@@ -1,4 +1,4 @@
-"""What a choice makes of a memory's text or a store's own details."""
+"""What a choice makes of a memory's text, or of a store's or a session's details."""
 
 import sys
 
@@ -32,21 +32,25 @@ def _with_hand_edit(match: Match, text: str) -> str:
 
 
 def store_changes(matcher: Matcher, store: Store) -> stores.Fields:
-    """A metadata pair whose key holds a term is removed."""
-
-    def clean(text: str, limit: int) -> str:
-        cleaned = matching.erase(matcher, text, sys.maxsize)
-        if len(cleaned) > limit:
-            return matching.erase(matcher, text, 0)
-        return cleaned
-
     return stores.changes(
         store,
-        name=clean(store.name, limits.STORE_NAME_CHARS),
-        description=clean(store.description, limits.STORE_DESCRIPTION_CHARS),
-        metadata={
-            key: clean(value, limits.METADATA_VALUE_CHARS)
-            for key, value in store.metadata.items()
-            if not matcher.matches(key)
-        },
+        name=field(matcher, store.name, limits.STORE_NAME_CHARS),
+        description=field(matcher, store.description, limits.STORE_DESCRIPTION_CHARS),
+        metadata=metadata(matcher, store.metadata),
     )
+
+
+def field(matcher: Matcher, text: str, most_characters: int) -> str:
+    cleaned = matching.erase(matcher, text, sys.maxsize)
+    if len(cleaned) > most_characters:
+        return matching.erase(matcher, text, 0)
+    return cleaned
+
+
+def metadata(matcher: Matcher, pairs: dict[str, str]) -> dict[str, str]:
+    """A pair whose key holds a term is removed."""
+    return {
+        key: field(matcher, value, limits.METADATA_VALUE_CHARS)
+        for key, value in pairs.items()
+        if not matcher.matches(key)
+    }

@@ -26,7 +26,7 @@ Matches marked as someone else are left out. Lines can mention other people: rea
 def download(case: Erasure, *, by: str) -> bytes:
     """Raises `ApiError` rather than leave anything out or let a redacted text through."""
     matcher = Terms(case).matcher()
-    matches = list(case.matches.exclude(choice=Match.Choice.OTHER))
+    matches = list(case.matches.filter(session_id="").exclude(choice=Match.Choice.OTHER))
     stores = Store.objects.in_bulk({match.store_id for match in matches})
     whole = {match.memory_id for match in matches if match.named and match.memory_id}
     rows: list[Row] = [_COLUMNS]

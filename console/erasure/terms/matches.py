@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.utils import timezone
+
 from console.db.transactions import write_transaction
 from console.erasure import reach
 from console.erasure.subject import Place
@@ -36,6 +38,7 @@ def record(case: Erasure, matcher: Matcher, places: Sequence[Place], found: Occu
     """Puts these places up for a decision. An earlier decision on the same memory is asked again."""
     store_ids = {place.store_id for place in places if not place.memory_id}
     fresh = [_for_store(matcher, store) for store in found.stores if store.id in store_ids]
+    fresh += [_for_session(place.session_id) for place in places if place.session_id]
     for batch in batches(place for place in places if place.memory_id):
         fresh += _for_memories(matcher, batch, found)
     earlier = {match.place: match for match in case.matches.all()}
@@ -72,7 +75,7 @@ def _with_earlier_choices(case: Erasure, earlier: Erasure, fresh: list[Match]) -
     """A follow-up spares who was someone else, and finishes the memories that were to go whole."""
     by_place = {match.place: match for match in fresh}
     for old in earlier.matches.filter(approved=True):
-        if case.scope and old.store_id not in case.scope:
+        if case.scope and old.store_id and old.store_id not in case.scope:
             continue
         match = by_place.get(old.place)
         if old.redacts_everything:
@@ -111,6 +114,10 @@ def _for_store(matcher: Matcher, store: Store) -> Match:
         named=matcher.matches(store.name),
         archived=store.archived_at is not None,
     )
+
+
+def _for_session(session_id: str) -> Match:
+    return Match(session_id=session_id, first_at=timezone.now(), in_head=True)
 
 
 def _for_memories(matcher: Matcher, places: list[Place], found: Occurrences) -> Iterator[Match]:

@@ -1,15 +1,17 @@
 """A case about literal text."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import lru_cache
 
 from console.api import limits, records
 from console.erasure.subject import CleanHead, Place, Scan, Subject
-from console.erasure.terms import cleaning, matches
+from console.erasure.terms import cleaning, matches, sessions
 from console.mirror import occurrences
 from console.models import Attachment, Erasure, Match, Memory, Session, Store, Version
 from console.plans.draft import Invalid
 from console.stores import services as stores
+from console.text.fingerprints import texts_of
 from console.text.matching import Matcher, TermError, TermList, erase, read_terms
 
 
@@ -22,7 +24,7 @@ def _read(lines: tuple[str, ...]) -> TermList:
 class Terms(Subject):
     @classmethod
     def scan(cls, cases: Sequence[Erasure], listed: Sequence[records.Session] | None) -> list[Scan]:
-        return [TermsScan(case) for case in cases]
+        return [TermsScan(case, listed) for case in cases]
 
     def read(self) -> TermList:
         return _read(tuple(self.case.terms))
@@ -57,25 +59,35 @@ class Terms(Subject):
     def store_changes(self, store: Store) -> stores.Fields:
         return cleaning.store_changes(self.matcher(), store)
 
+    def clean_session(self, session: records.Session) -> tuple[str, dict[str, str]]:
+        title = cleaning.field(self.matcher(), session.title, limits.SESSION_TITLE_CHARS)
+        return title, cleaning.metadata(self.matcher(), session.metadata)
+
 
 class TermsScan(Scan):
-    def __init__(self, case: Erasure) -> None:
+    def __init__(self, case: Erasure, listed: Sequence[records.Session] | None) -> None:
         super().__init__(case)
         self._matcher = Terms(case).matcher()
         self._found = occurrences.find(self._matcher, case.scope)
+        self._sessions = sessions.holding(self._matcher, case, listed)
 
     def places(self) -> list[Place]:
         found = [Place(store.id) for store in self._found.stores]
         for memory_id, rows in self._found.versions.items():
             found.append(Place(rows[0].store_id, memory_id, version_ids=[row.id for row in rows]))
-        return found
+        return found + [Place(session_id=session.id) for session in self._sessions]
 
     def hits(self) -> dict[str, int]:
-        return {str(position): self._found.per_term[position] for position in range(len(self._matcher.parts))}
+        hits = {}
+        for position, term in enumerate(self._matcher.parts):
+            in_sessions = sum(term.matches(*texts_of(session)) for session in self._sessions)
+            hits[str(position)] = self._found.per_term[position] + in_sessions
+        return hits
 
     def prepare_preview(self, places: Sequence[Place]) -> None:
         self.case.facts["near_misses"] = self._found.near_misses
         self.case.facts["near_miss_count"] = self._found.near_miss_count
+        self.case.sessions = [asdict(session) for session in self._sessions]
         matches.record(self.case, self._matcher, places, self._found)
 
     def sessions_to_forget(self) -> set[str]:

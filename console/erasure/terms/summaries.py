@@ -25,6 +25,7 @@ class Summary:
     versions: int
     stores_cleaned: int
     stores_deleted: int
+    sessions_cleaned: int
     left: int
     undecided: int
     retained: int
@@ -57,6 +58,7 @@ def summary(case: Erasure) -> Summary:
         versions=sum(redactions(memories).values()),
         stores_cleaned=sum(match.choice in _REWRITES for match in stores),
         stores_deleted=len(doomed),
+        sessions_cleaned=sum(match.choice in _REWRITES for match in waiting if match.session_id),
         left=sum(match.choice in (Choice.LEAVE, Choice.OTHER) for match in waiting),
         undecided=sum(not match.choice for match in [*memories, *stores]),
         retained=len(found) - len(waiting),
@@ -64,7 +66,7 @@ def summary(case: Erasure) -> Summary:
 
 
 def hits(case: Erasure) -> list[tuple[str, int]]:
-    """Each term, with the number of memories and stores that hold it."""
+    """Each term, with the number of memories, stores and sessions that hold it."""
     counts = case.facts["per_term"]
     return [(term, counts.get(str(position), 0)) for position, term in enumerate(Terms(case).terms())]
 

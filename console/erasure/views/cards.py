@@ -3,10 +3,11 @@
 from typing import Any
 
 from console.erasure import replanning
-from console.erasure.terms import matches, summaries
+from console.erasure.terms import matches, sessions, summaries
 from console.erasure.terms.subject import Terms
 from console.mirror import old_paths
 from console.models import Erasure, Match, Memory, Store, Version
+from console.text.fingerprints import texts_of
 from console.web import diffs, quotes
 
 Choice = Match.Choice
@@ -26,6 +27,7 @@ def cards_for(case: Erasure, shown: list[Match]) -> list[dict[str, Any]]:
     memories = Memory.objects.select_related("head__text").in_bulk([match.memory_id for match in shown])
     old_paths.check_memories(list(memories.values()))
     redactions = summaries.redactions(shown)
+    previewed_sessions = sessions.previewed(case)
     cards = []
     for match in shown:
         store = stores.get(match.store_id)
@@ -46,6 +48,9 @@ def cards_for(case: Erasure, shown: list[Match]) -> list[dict[str, Any]]:
             card |= _effect(terms, match, memory.head)
         elif store and match.is_store:
             texts = filter(matcher.matches, store.texts)
+            card["details"] = [quotes.highlighted(matcher, text) for text in texts]
+        elif session := previewed_sessions.get(match.session_id):
+            texts = filter(matcher.matches, texts_of(session))
             card["details"] = [quotes.highlighted(matcher, text) for text in texts]
         cards.append(card)
     return cards

@@ -10,6 +10,8 @@ from console.management.erasing import ErasureCommand
 from console.models import Erasure
 from console.models.erasure import Flags
 
+_MATCH_FIELDS = ("store_id", "memory_id", "version_ids", "named", "archived", "choice")
+
 
 class Command(ErasureCommand):
     help = "Erases the terms on stdin, one a line, from every memory and version, and prints the receipt."
@@ -59,7 +61,8 @@ class Command(ErasureCommand):
             self.say(f"Warning: {session.id} is running with an affected store attached.")
 
     def _preview(self, case: Erasure, *, as_json: bool) -> None:
-        found = case.matches.values("store_id", "memory_id", "version_ids", "named", "archived", "choice")
+        found = case.matches.filter(session_id="").values(*_MATCH_FIELDS)
+        session_ids = list(case.matches.exclude(session_id="").values_list("session_id", flat=True))
         counts = asdict(summaries.summary(case))
         complete = self.report_coverage(case)
         if as_json:
@@ -69,6 +72,7 @@ class Command(ErasureCommand):
                 "counts": counts,
                 "hits": [count for _, count in summaries.hits(case)],
                 "matches": list(found),
+                "sessions": session_ids,
                 "unread_stores": sorted(case.facts["unread"]),
             }
             self.stdout.write(json.dumps(preview, indent=2))
@@ -78,6 +82,8 @@ class Command(ErasureCommand):
                 if match["memory_id"]:
                     what = f"{match['memory_id']}  {len(match['version_ids'])} versions"
                 self.show(f"{match['choice']:8}{match['store_id']}  {what}")
+            for session_id in session_ids:
+                self.show(f"replace {session_id}  title or metadata")
             self.show(", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items()))
         self.say("Nothing was changed. Add --apply to erase.")
         self.finish(complete=complete)

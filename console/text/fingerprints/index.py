@@ -33,7 +33,7 @@ class Index:
         return opened
 
     def brought_back(self, new: Details, old: Details | None = None) -> list[str]:
-        """The subjects of which a version or a store's details hold something that they did not before."""
+        """The subjects of which a version, a store or a session holds something that it did not before."""
         found = self._to_erase(new, old)
         if not found or old is None:
             return list(found)

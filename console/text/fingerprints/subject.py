@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from console.text.matching import Matcher, TermError, for_erasure, read_terms
-from console.text.people import Answers, Clue, Dossier, Judge, Person, Store, Verdict, Version
+from console.text.people import Answers, Clue, Dossier, Judge, Person, Session, Store, Verdict, Version
 from console.text.people.details import id_pattern
 from console.text.people.names import Name
 
@@ -15,7 +15,7 @@ from . import anchors
 from .anchors import Anchor
 from .key import Key
 
-Details = Version | Store
+Details = Version | Store | Session
 
 _TERM = "term"
 # The fields of a dossier's claims that can hold text.
@@ -146,6 +146,8 @@ class Subject:
 def texts_of(details: Details) -> Iterator[str]:
     if isinstance(details, Version):
         yield from (details.path, details.content)
+    elif isinstance(details, Session):
+        yield from (details.title, *details.metadata, *details.metadata.values())
     else:
         yield from (details.name, details.description, *details.metadata, *details.metadata.values())
 
@@ -153,6 +155,8 @@ def texts_of(details: Details) -> Iterator[str]:
 def _is_theirs(judge: Judge, details: Details, old: Details | None) -> bool:
     if isinstance(details, Store):
         return judge.store(details).changed
+    if isinstance(details, Session):
+        return judge.session(details).changed
     history = [old, details] if isinstance(old, Version) else [details]
     return details.id in judge.memory(history).redact
 

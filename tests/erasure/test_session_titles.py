@@ -1,0 +1,124 @@
+"""An erasure of text reaches sessions' titles and metadata, and so does the watch."""
+
+import pytest
+
+from console.erasure import reading
+from console.mirror import activity
+from console.models import Alert, Erasure
+from console.sandbox import Fault
+from console.watch import services as watch
+from tests.erasure.people import EMAIL, NAME, after_the_worker, erase, finish, preview
+from tests.support import command, files_holding, submit, synced, text_of
+from tests.watch.helpers import erased
+
+
+def titled(workspace, title, stores=(), **metadata):
+    session_id = workspace.create_session(title, list(stores))["id"]
+    workspace.update_session(session_id, {"metadata": metadata})
+    return session_id
+
+
+def details(workspace, session_id):
+    session = workspace.session(session_id)
+    return session["title"], session["metadata"]
+
+
+def test_titles_and_metadata_are_previewed_and_cleaned(compliance, workspace, store):
+    session = titled(workspace, f"Refund for {NAME}", customer=EMAIL, team="red", **{NAME: "vip"})
+    bystander = titled(workspace, "Joann Lerouxel")
+
+    page = preview(compliance)
+    assert f"Refund for {NAME}" in text_of(page)
+    assert "the title or metadata of 1 session" in text_of(page)
+    finish(compliance, page)
+
+    assert details(workspace, session) == ("Refund for [erased]", {"customer": "[erased]", "team": "red"})
+    assert details(workspace, bystander) == ("Joann Lerouxel", {})
+    receipt = Erasure.objects.get().receipt
+    assert (receipt["status"], receipt["hits"], receipt["sessions_searched"]) == ("complete", [1, 1], 2)
+    assert receipt["ids"]["sessions_cleaned"] == [session]
+    assert files_holding(NAME) == files_holding(EMAIL) == []
+
+
+def test_only_the_sessions_of_the_scope_are_cleaned(workspace, store):
+    inside = titled(workspace, NAME, [store])
+    outside = titled(workspace, NAME, [workspace.create_store("Sales")["id"]])
+    assert erase("--store", store)["status"] == "complete"
+    assert [details(workspace, each)[0] for each in (inside, outside)] == ["[erased]", NAME]
+
+
+def test_metadata_that_the_local_copy_lacks_gets_a_preview_of_its_own(
+    compliance, workspace, store, monkeypatch
+):
+    monkeypatch.setattr(reading, "FEW_STORES", 0)
+    session = titled(workspace, "Ticket 7", [store], customer=EMAIL)
+    synced()
+
+    page = finish(compliance, preview(compliance))
+    assert "New matches appeared" in text_of(page)
+    assert details(workspace, session)[1] == {"customer": EMAIL}
+
+    assert "Complete" in text_of(finish(compliance, page))
+    assert details(workspace, session)[1] == {"customer": "[erased]"}
+
+
+def test_a_session_of_someone_else_stays_and_sets_off_no_watch(compliance, workspace, store):
+    session = titled(workspace, NAME, [store])
+    page = preview(compliance)
+    case = Erasure.objects.get()
+
+    assert "Complete" in text_of(finish(compliance, page, **{f"choice-{case.matches.get().id}": "other"}))
+    activity.poll_recent()
+
+    assert details(workspace, session)[0] == NAME
+    assert not watch.is_reappeared(case)
+
+
+def test_a_title_that_cannot_be_changed_makes_it_incomplete(sandbox, workspace, store):
+    sandbox.quirks.strict_session_updates = True
+    session = titled(workspace, NAME, [store])
+    workspace.archive_session(session)
+    receipt = erase()
+    assert [item["session_id"] for item in receipt["remaining"]] == [session]
+
+
+def test_the_receipt_says_so_if_the_key_may_not_read_sessions(sandbox, other):
+    other.put("/a.md", NAME)
+    sandbox.faults.append(Fault("GET", "/v1/sessions", status=403, times=None))
+    assert "titles and metadata were not searched" in erase()["statement"]
+
+
+@pytest.mark.parametrize("many_stores", [False, True])
+def test_the_watch_notices_a_session_and_its_follow_up_cleans_it(
+    compliance, workspace, store, other, monkeypatch, many_stores
+):
+    case = erased(other)
+    if many_stores:
+        monkeypatch.setattr(reading, "FEW_STORES", 0)
+    session = titled(workspace, "Ticket 8", [store], customer=EMAIL)
+    activity.poll_recent()
+    activity.poll_recent()
+    assert Alert.objects.get(kind="reappeared").count == 1
+
+    page = after_the_worker(compliance, case.follow_ups.get().get_absolute_url())
+    after_the_worker(compliance, submit(compliance, page, do="erase").wsgi_request.path)
+    activity.poll_recent()
+
+    assert details(workspace, session)[1] == {"customer": "[erased]"}
+    assert not watch.is_reappeared(case)
+
+
+def test_other_terms_do_not_take_the_mark_off_a_session(workspace, store, other):
+    case = erased(other)
+    titled(workspace, NAME, [store])
+    activity.poll_recent()
+    erase(terms="Donald Duck")
+    assert watch.is_reappeared(case)
+
+
+def test_the_watch_over_a_person_notices_a_title(workspace, store, other):
+    other.put("/a.md", f"Ask {NAME} first.")
+    command("erase_people", "-", "--apply", stdin=f"Ticket,Name\nR-1,{NAME}\n")
+    titled(workspace, f"Call with {NAME}")
+    activity.poll_recent()
+    assert watch.is_reappeared(Erasure.objects.get(follows=None))
