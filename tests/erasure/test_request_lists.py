@@ -46,6 +46,10 @@ def short_id(value):
         "R-1, Jörg ,Lind,<jl@example.org>,'2025550177,C-88231,3/14/2026 9:30 AM",
         "Vorgangs-Nr.;Name;Vorname;E-Mail-Adresse;Telefon;Kunden-Nr.;Eingegangen am;Art\n"
         "R-1;Lind;Jörg;jl@example.org;2025550177;C-88231;14.03.26;Löschung",
+        "Our ref,Forename,Surname,Contact e-mail,Contact no.,Tenancy ref,Date rec'd\n"
+        "R-1,Jörg,Lind,jl@example.org,2025550177,C-88231,14/03/2026",
+        "DSAR no.,Patient name,Patient's email,Mobile no,Patient number,Date logged\n"
+        "R-1,Jörg Lind,jl@example.org,2025550177,C-88231,14/03/2026",
         workbook([HEADINGS, CELLS]),
         workbook([["Read me"]], [["Requests"], [], ["", *HEADINGS], ["", *CELLS]]),
         workbook([HEADINGS, CELLS], unique_count=10**17),

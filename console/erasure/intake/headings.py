@@ -7,7 +7,7 @@ from django.db import models
 from console.text.matching import search_form
 
 _LONGEST = 80
-_REMARK = re.compile(r"\(.*?\)|\[.*?\]")
+_REMARK = re.compile(r"\(.*?\)|\[.*?\]|['’]s\b")
 
 
 class Meaning(models.TextChoices):
@@ -29,16 +29,26 @@ class Meaning(models.TextChoices):
 # A request has one of each of these.
 SINGLE = (Meaning.REFERENCE, Meaning.RECEIVED, Meaning.DUE, Meaning.TYPE)
 
+# What offices call the people who ask. Staff are left out: theirs may be the column of whoever handles it.
+_WHO = "customer client member tenant resident patient student guest subscriber applicant requester"
+_NUMBER = "id number no ref reference"
+
+
+def _each(first_words: str, second_words: str) -> str:
+    """Every heading made of one word of each, listed as in `_HEADINGS`."""
+    return ", ".join(f"{first} {second}" for first in first_words.split() for second in second_words.split())
+
+
 # The surest heading comes first.
 _HEADINGS = {
     Meaning.REFERENCE: (
-        "reference, reference number, reference no, ref, ref no, ticket, ticket id, ticket number, "
-        "ticket no, ticket ref, request id, request number, request no, case id, case number, case no, "
+        "reference, reference number, reference no, ref, ref no, our reference, our ref, ticket, "
+        f"{_each('ticket request case dsr dsar sar', _NUMBER)}, "
         "issue key, dsr, dsar, referenz, referenznummer, ticketnummer, ticket nr, vorgang, vorgangsnummer, "
         "vorgangs nr, aktenzeichen, fallnummer, case, request"
     ),
     Meaning.NAMES: (
-        "full name, name, names, customer name, requester name, subject name, data subject, "
+        f"full name, name, names, {_each(_WHO, 'name')}, subject name, data subject, "
         "data subject name, customer, person, requester, former name, vollständiger name, kundenname, "
         "vor und nachname, name vorname, kunde, betroffene person, betroffener, antragsteller"
     ),
@@ -46,22 +56,24 @@ _HEADINGS = {
     Meaning.MIDDLE: "middle name, middle initial, zweiter vorname",
     Meaning.FAMILY: "last name, family name, surname, last, nachname, familienname",
     Meaning.EMAILS: (
-        "email, emails, email address, email addresses, mail, customer email, requester email, work email, "
-        "personal email, other email, email adresse, mailadresse"
+        "email, emails, email address, email addresses, mail, contact email, work email, "
+        f"personal email, other email, {_each(_WHO, 'email')}, email adresse, mailadresse"
     ),
     Meaning.PHONES: (
         "phone, phones, phone number, phone numbers, phone no, telephone, telephone number, telephone no, "
-        "tel, tel no, mobile, mobile number, mobile phone, cell, cell phone, customer phone, telefon, "
+        "tel, tel no, mobile, mobile number, mobile no, mobile phone, cell, cell phone, contact number, "
+        f"contact no, {_each(_WHO, 'phone')}, telefon, "
         "telefonnummer, telefon nr, tel nr, rufnummer, handy, handynummer, mobil, mobilnummer, festnetz"
     ),
     Meaning.IDS: (
-        "customer id, customer number, customer no, client id, user id, account id, account number, "
-        "member id, other id, other ids, id, ids, kundennummer, kunden nr, kunden id, kd nr, benutzer id, "
+        f"{_each(f'{_WHO} account membership tenancy', _NUMBER)}, user id, "
+        "other id, other ids, id, ids, kundennummer, kunden nr, kunden id, kd nr, benutzer id, "
         "mitgliedsnummer"
     ),
     Meaning.ADDRESSES: "address, postal address, home address, adresse, anschrift, postanschrift",
     Meaning.RECEIVED: (
         "received, received on, received at, received date, date received, request date, date of request, "
+        "date recd, recd, date requested, date submitted, submitted, date logged, date raised, "
         "eingang, eingangsdatum, eingegangen, eingegangen am, erhalten, erhalten am, date, datum"
     ),
     Meaning.DUE: "due, due on, due by, due date, deadline, frist, fristende, fällig, fällig am, fälligkeit",
@@ -84,7 +96,7 @@ _KNOWN = {
 
 
 def _look_up(heading: str) -> tuple[Meaning, int]:
-    """`Email 2` and `Email (work)` mean what `Email` does."""
+    """`Email 2` and `Email (work)` mean what `Email` does, and `Client's name` what `Client name` does."""
     plain = letters(_REMARK.sub("", heading[:_LONGEST])).rstrip("0123456789")
     return _KNOWN.get(plain, (Meaning.UNUSED, 0))
 

@@ -53,7 +53,10 @@ def text_of(data: bytes) -> tuple[str, list[str]]:
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise Invalid("The list is not UTF-8 text. Save it as .xlsx or “CSV UTF-8” and try again.")
+        raise Invalid(
+            "Names could be misread from this file, as it is not UTF-8 text. "
+            "Save it as .xlsx or “CSV UTF-8”, or paste its rows."
+        )
     return text, []
 
 
