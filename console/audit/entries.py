@@ -40,7 +40,7 @@ KINDS = {
     "Reviews": {"review": "Review of a change", "finding": "Review of a finding"},
     "Redactions and erasures": {
         "redact": "Redacted a version",
-        "erasure": "Erasure",
+        "erasure": "Erasure or access request",
         "watch": "Changed a watch",
     },
     "Legal holds": {
@@ -138,17 +138,27 @@ class Entry:
     memory: Memory | None
     target: Named | None
     plan: Plan | None
+    case: Erasure | None
 
     @property
     def verb(self) -> str:
         # "Deleted a memory" must not be said of a deletion that did not happen.
-        said = verb(self.row.action)
+        said = self._action()
         if self.row.action == "needs_role":
             return f"{said} {_as_words(self.row.detail)}"
         if self.row.outcome not in _ATTEMPTS:
             return said
         first, _, rest = said.lower().partition(" ")
         return f"Tried to {_PRESENT.get(first, first)} {rest}".strip()
+
+    def _action(self) -> str:
+        if self.row.action == "export" and self.row.detail == "changes":
+            return "Exported the list of changes"
+        if self.row.action != "erasure" or not self.case:
+            return verb(self.row.action)
+        if self.case.type == Erasure.Type.ACCESS:
+            return "Access request"
+        return "Erasure"
 
     @property
     def outcome(self) -> Outcome:
@@ -161,7 +171,10 @@ def describe(rows: list[AuditEvent]) -> list[Entry]:
     stores = Store.objects.only("name").in_bulk({row.store_id for row in rows})
     memories = named_memories([row.memory_id for row in rows])
     plans = Plan.objects.only("kind").in_bulk({row.plan_id for row in rows})
-    targets = _targets({row.target for row in rows})
+    target_ids = {row.target for row in rows}
+    cases = Erasure.objects.only("type").in_bulk(target_ids)
+    targets = _targets(target_ids)
+    targets |= {case.id: Named("see the request", case.get_absolute_url()) for case in cases.values()}
     return [
         Entry(
             row,
@@ -170,6 +183,7 @@ def describe(rows: list[AuditEvent]) -> list[Entry]:
             memories.get(row.memory_id),
             targets.get(row.target),
             plans.get(row.plan_id),
+            cases.get(row.target),
         )
         for row in rows
     ]
@@ -191,14 +205,12 @@ def named_memories(ids: list[str]) -> dict[str, Memory]:
 def _targets(ids: set[str]) -> dict[str, Named]:
     users = actors.names(key for key in ids if key.startswith("user:"))
     found = {key: Named(name) for key, name in users.items()}
-    for case in Erasure.objects.filter(id__in=ids).only("id"):
-        found[case.id] = Named("open the case", case.get_absolute_url())
     for session_id in Session.objects.filter(id__in=ids).values_list("id", flat=True):
-        found[session_id] = Named("the session", reverse("session", args=[session_id]))
+        found[session_id] = Named("see the session", reverse("session", args=[session_id]))
     for hold in Hold.objects.filter(id__in=ids).only("id"):
-        found[hold.id] = Named("the hold", hold.get_absolute_url())
+        found[hold.id] = Named("see the hold", hold.get_absolute_url())
     for rule in Rule.objects.filter(id__in=ids).only("id"):
-        found[rule.id] = Named("the rule", rule.get_absolute_url())
+        found[rule.id] = Named("see the rule", rule.get_absolute_url())
     for value_id in findings.existing_ids(ids):
-        found[value_id] = Named("the finding", reverse("finding", args=[value_id]))
+        found[value_id] = Named("see the finding", reverse("finding", args=[value_id]))
     return found

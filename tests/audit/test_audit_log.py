@@ -12,6 +12,7 @@ from console import audit_log
 from console.audit import queries
 from console.models import AuditEvent, User
 from tests.accounts.helpers import logged
+from tests.erasure.roeder import open_request
 from tests.support import submit, synced, text_of, url_of
 
 MONDAY, TUESDAY = datetime(2026, 3, 2, 23, 59, tzinfo=UTC), datetime(2026, 3, 3, tzinfo=UTC)
@@ -143,3 +144,12 @@ def test_the_database_itself_refuses_to_change_or_remove_a_row(sandbox):
         with pytest.raises(DatabaseError, match="append-only"), connection.cursor() as cursor:
             cursor.execute(statement)
     assert logged("id", "actor") == [(row, "system:root")]
+
+
+def test_a_row_says_which_kind_of_request_or_export_it_was_and_when_the_console_acted_itself(compliance):
+    open_request(compliance, "/erasures/new/?type=access")
+    add(actor="system:watch", action="export", detail="changes")
+    said = text_of(compliance.get("/audit/"))
+    assert "compliance-person Access request see the request Opened DSR-12" in said
+    assert "The console (watch) Exported the list of changes Done" in said
+    assert "command line" not in said
