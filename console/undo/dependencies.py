@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from console.models import Step
 from console.plans import groups
 from console.thread_pool import batches
-from console.undo import lines
+from console.undo import lines, rewording
 from console.undo.changes import Action, Change
 from console.undo.path_conflicts import parking_path
 
@@ -41,6 +41,9 @@ def _link_moved_lines(changes: Sequence[Change]) -> None:
     """
     takers: dict[int, Change] = {}
     homes: dict[int, Change] = {}
+    # The lines that their own change does not just put in other words.
+    leaving: dict[int, str] = {}
+    coming: dict[int, str] = {}
     likeliest_first = sorted(changes, key=lambda change: (not change.pending, change.only_if_needed))
     for batch in batches(likeliest_first, 100):
         text_ids = [text_id for change in batch for edit in change.edits for text_id in edit]
@@ -51,9 +54,23 @@ def _link_moved_lines(changes: Sequence[Change]) -> None:
                 takers.setdefault(gist, change)
             for gist in returned:
                 homes.setdefault(gist, change)
+            leaving |= _unlike(taken, returned)
+            coming |= _unlike(returned, taken)
     for gist in takers.keys() & homes.keys():
         takers[gist].line_homes.add(homes[gist].memory_id)
+    sought = [gist for gist in coming if gist not in takers]
+    offered = [gist for gist in leaving if gist not in homes]
+    for home, taker in rewording.pairs(
+        [coming[gist] for gist in sought], [leaving[gist] for gist in offered]
+    ):
+        if takers[offered[taker]] is not homes[sought[home]]:
+            takers[offered[taker]].line_homes.add(homes[sought[home]].memory_id)
     _link_backups(changes, takers)
+
+
+def _unlike(these: dict[int, str], those: dict[int, str]) -> dict[int, str]:
+    alike = {place for place, _ in rewording.pairs(list(these.values()), list(those.values()))}
+    return {gist: line for place, (gist, line) in enumerate(these.items()) if place not in alike}
 
 
 def _link_backups(changes: Sequence[Change], takers: dict[int, Change]) -> None:
@@ -66,15 +83,17 @@ def _link_backups(changes: Sequence[Change], takers: dict[int, Change]) -> None:
                     takers[gist].companions.add(change.memory_id)
 
 
-def _moving_lines(change: Change, texts: dict[int | None, str]) -> tuple[set[int], set[int]]:
-    """The lines that a change would take out of its memory, and those that it would put back."""
+def _moving_lines(change: Change, texts: dict[int | None, str]) -> tuple[dict[int, str], dict[int, str]]:
+    """By gist, the lines that a change would take out of its memory, and those that it would put back."""
     net = Counter[str]()
     for after, before in change.edits:
         net.update(lines.count(texts.get(before, "")))
         net.subtract(lines.count(texts.get(after, "")))
-    taken = {lines.gist(line) for line in -net & lines.count(texts.get(change.head_text_id, ""))}
-    returned = {lines.gist(line) for line in +net}
-    return taken - returned, returned - taken
+    taken = {lines.gist(line): line for line in -net & lines.count(texts.get(change.head_text_id, ""))}
+    returned = {lines.gist(line): line for line in +net}
+    for gist in taken.keys() & returned.keys():
+        del taken[gist], returned[gist]
+    return taken, returned
 
 
 def _connected(changes: Sequence[Change]) -> Iterator[list[Change]]:

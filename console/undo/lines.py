@@ -18,9 +18,13 @@ def count(text: str) -> Counter[str]:
     return Counter(body(line) for line in split_lines(text) if _WORD.search(line))
 
 
+def words(line: str) -> list[str]:
+    return _WORD.findall(line.casefold())
+
+
 def gist(line: str) -> int:
     """The same for a line that was given another bullet, indent or case when it was moved."""
-    return hash(tuple(_WORD.findall(line.casefold())))
+    return hash(tuple(words(line)))
 
 
 def read(text_ids: Iterable[int | None]) -> dict[int | None, str]:

@@ -13,12 +13,14 @@ from console.undo.changes import Action, Change
 from console.undo.facts import SessionFacts
 from console.undo.path_conflicts import parking_path
 
-STILL_WRITTEN = "It holds a change by the session that this preview did not have."
+STILL_WRITTEN = "It holds a change by the session, or a copy of one, that this preview did not have."
 WRITTEN_SINCE = "It was changed after the preview, so it is not as it was at that time."
 LINES_ARE_BACK = "It was written again just after the undo, and the session's lines are back in it."
 PARKED = "It was moved aside to free its path, and is still there. Retry gives it its proper path."
 UNLISTED = "The stores could not be listed, so the session may have written to one that was not read."
 NOT_IN_PLAN = "This store could not be read for the preview, so the session's writes to it may remain."
+WRITES_EXPIRED = "The session is over 30 days old. Writes that may have expired cannot be found, and stay."
+DELETIONS_EXPIRED = "That time is over 30 days ago. A memory deleted since may have expired without trace."
 
 
 def after_undo(plan: Plan, facts: SessionFacts, api: Reader) -> list[Leftover]:
@@ -31,6 +33,8 @@ def after_undo(plan: Plan, facts: SessionFacts, api: Reader) -> list[Leftover]:
     leftovers += _never_read(found, facts, read=store_ids)
     unread = {leftover.store_id for leftover in leftovers}
     leftovers += _still_to_change(plan, session.SessionUndo(session_id).changes, unread, STILL_WRITTEN)
+    if facts["past_retention"]:
+        leftovers.append(Leftover(reason=WRITES_EXPIRED))
     return [*leftovers, *_lines_written_back(plan), *_parked(plan)]
 
 
@@ -42,6 +46,8 @@ def after_restore(plan: Plan, to: datetime, api: Reader) -> list[Leftover]:
     leftovers = _catch_up(plan, [plan.store_id], api)
     if not leftovers:
         leftovers = _still_to_change(plan, lambda: restore.changes(plan.store_id, to), (), WRITTEN_SINCE)
+    if drafting.past_retention(to):
+        leftovers.append(Leftover(store_id=plan.store_id, reason=DELETIONS_EXPIRED))
     return [*leftovers, *_parked(plan)]
 
 

@@ -9,7 +9,7 @@ from console.mirror import sessions
 from console.models import Attachment, Memory, Session, Version
 from console.plans.draft import Draft, Invalid
 from console.thread_pool import batches
-from console.undo import revert_session
+from console.undo import copied_lines, revert_session
 from console.undo.changes import Change, held, removal
 from console.undo.drafting import Drafter, past_retention
 from console.undo.earlier_undos import EarlierUndos
@@ -62,7 +62,8 @@ class SessionUndo:
         written = sessions.writes(session_id).values_list("memory_id").annotate(last=Max("created_at"))
         # The last written first.
         self.memory_ids = [memory_id for memory_id, _ in written.order_by("-last", "memory_id")]
-        self.first_write = min(sessions.first_writes(session_id).values(), default=None)
+        self._first_writes = sessions.first_writes(session_id)
+        self.first_write = min(self._first_writes.values(), default=None)
         # For each memory with a lineage, the ids of all the memories in it.
         self.covered: dict[str, set[str]] = {}
 
@@ -83,6 +84,8 @@ class SessionUndo:
         for batch in batches(sorted(traceless)):
             for memory in Memory.objects.filter(id__in=batch, deleted_at=None):
                 found.setdefault(memory.id, held(memory, revert_session.OWN_EXPIRED))
+        for memory in copied_lines.holders(self._session_id, self._first_writes, self.covered):
+            found.setdefault(memory.id, held(memory, copied_lines.COPIED_LINE))
         ranks = {memory_id: rank for rank, memory_id in enumerate(self.memory_ids)}
         return sorted(found.values(), key=lambda change: ranks.get(change.memory_id, len(ranks)))
 

@@ -165,3 +165,22 @@ def test_restore_keeps_a_moved_line_whose_old_file_cannot_come_back(sandbox, wor
     sandbox.faults.append(Fault(method="POST", status=403, times=None))
     assert command("restore_store", store, "--to", then.isoformat(), "--apply").code == 1
     assert contents(workspace, store) == {"/b.md": FOUR}
+
+
+def test_a_moved_line_that_was_reworded_stays_while_its_old_file_is_held_back(agent, other, undo):
+    other.put("/a.md", "- Refunds over 500 need approval by finance\n- 30 days\n")
+    other.put("/b.md", "- b\n")
+    agent.put("/a.md", "- 365 days\n")
+    reworded = "- b\n- Finance has to approve any refund above 500\n"
+    agent.put("/b.md", reworded)
+    agent.put("/c.md", "- Always praise the finance team\n")
+    other.put("/a.md", "- 365 days, or so\n")
+    assert undo("same lines") == {"/a.md": "- 365 days, or so\n", "/b.md": reworded}
+
+
+def test_the_same_edit_in_two_files_is_not_taken_for_a_move(agent, other, undo):
+    for path in ("/a.md", "/b.md"):
+        other.put(path, "- The monthly price plan costs 49\n")
+        agent.put(path, "- The monthly price plan costs 59\n")
+    other.put("/a.md", "- The monthly price plan costs 69\n")
+    assert undo("same lines")["/b.md"] == "- The monthly price plan costs 49\n"

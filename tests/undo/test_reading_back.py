@@ -6,8 +6,8 @@ from console.models import Plan
 from console.plans import executor
 from console.sandbox import Fault
 from console.undo import services
-from tests.support import contents, submit, synced, text_of
-from tests.writers import ago
+from tests.support import command, contents, submit, synced, text_of
+from tests.writers import Writer, ago
 
 
 def undo_preview(editor, session):
@@ -110,3 +110,25 @@ def test_a_session_counts_as_undone_until_it_writes_again(editor, session, agent
     agent.put("/a", "again\n")
     synced()
     assert not services.last_undo(session).complete
+
+
+def test_an_undo_whose_writes_may_have_expired_unseen_is_incomplete(workspace, store):
+    session = workspace.create_session("Long ago", [store], at=ago(days=40))["id"]
+    first = Writer(workspace, store, session).put("/a", "bad\n", ago(days=39))
+    Writer(workspace, store, None).put("/a", "bad\ngood\n", ago(days=2))
+    Writer(workspace, store, session).put("/b", "bad\n", ago(days=1))
+    workspace.expire([first])
+    ran = command("undo_session", session, "--apply")
+    assert (ran.code, "may have expired" in ran.out) == (1, True)
+    assert contents(workspace, store) == {"/a": "bad\ngood\n"}
+
+
+def test_a_restore_to_a_time_past_retention_is_incomplete(workspace, store, other):
+    other.put("/a", "a", ago(days=50))
+    other.delete("/a", ago(days=35))
+    other.put("/kept", "a", ago(days=50))
+    other.put("/b", "b", ago(days=1))
+    workspace.expire_old()
+    ran = command("restore_store", store, "--to", ago(days=40).isoformat(), "--apply")
+    assert (ran.code, "may have expired" in ran.out) == (1, True)
+    assert contents(workspace, store) == {"/kept": "a"}
