@@ -26,6 +26,7 @@ _FIRST_PAUSE = timedelta(seconds=10)
 _LONGEST_PAUSE = timedelta(minutes=5)
 _TRIED_FOR = timedelta(days=7)
 _KEPT = timedelta(days=90)
+_NUMBERS_LISTED = 20
 
 logger = logging.getLogger(__name__)
 
@@ -104,18 +105,29 @@ def _is_due(delivery: Delivery) -> bool:
 
 
 def _message(alerts: Sequence[Alert]) -> tuple[str, str]:
-    """A title, and a body with a line for each kind."""
+    """A title, and a body with the alerts' numbers and a line for each kind."""
     by_kind: dict[str, list[Alert]] = {}
     for alert in alerts:
         by_kind.setdefault(alert.kind, []).append(alert)
     sentences = []
-    lines = []
+    lines = [_numbers(alerts)]
     for group in by_kind.values():
         sentences.append(kinds.sentence(group))
         link = group[0].link if len(group) == 1 else reverse("alerts")
         lines.append(f"{sentences[-1]}: {settings.CONSOLE_PUBLIC_URL}{link}")
     subject = sentences[0] if len(sentences) == 1 else f"{len(sentences)} alerts"
     return _title(subject), "\n".join(lines)
+
+
+def _numbers(alerts: Sequence[Alert]) -> str:
+    """A message is sent again unless it is known to have arrived. The numbers tell a repeat from news."""
+    numbers = sorted(alert.id for alert in alerts)
+    if len(numbers) == 1:
+        return f"Alert {numbers[0]}"
+    listed = ", ".join(map(str, numbers[:_NUMBERS_LISTED]))
+    if len(numbers) > _NUMBERS_LISTED:
+        listed += f" and {len(numbers) - _NUMBERS_LISTED:,} more"
+    return f"Alerts {listed}"
 
 
 def _title(subject: str) -> str:

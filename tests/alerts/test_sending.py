@@ -42,7 +42,7 @@ def test_a_leaked_token_is_told_once_by_http_and_mail_without_text_path_or_name(
     link = Alert.objects.get().link
     assert posted.endswith(f"\n1 new finding needs attention (Secret): http://localhost:8000{link}")
     # One mail for each of the two recipients.
-    assert [message.strip() for message in mail.messages] == [posted, posted]
+    assert [message.splitlines() for message in mail.messages] == [posted.splitlines()] * 2
     assert not any(word in posted for word in ("Ann", "payroll", "ghp_", "Deploy"))
     assert "GitHub token" in text_of(viewer.get(link))
 
@@ -74,14 +74,27 @@ def test_a_burst_is_one_message_and_a_long_one_is_not_held_back(hook):
     assert hook.messages == []
     full_store("e")
     tick(9)
+    number = Alert.objects.get().id
     assert hook.messages == [
-        "Memory Console: 5 stores are nearly full\n5 stores are nearly full: /stores/health/"
+        f"Memory Console: 5 stores are nearly full\nAlert {number}\n5 stores are nearly full: /stores/health/"
     ]
     full_store("f")
     tick(20)
     assert len(hook.messages) == 1
     tick(30)
     assert len(hook.messages) == 2
+
+
+def test_a_repeat_can_be_told_from_a_new_alert_with_the_same_words(hook):
+    raise_alert(Kind.UNFINISHED, key="first", link="/unfinished/")
+    tick(60)
+    # As if the console was killed before it could note that the message had arrived.
+    Delivery.objects.update(state=Delivery.State.WAITING)
+    tick(60)
+    raise_alert(Kind.UNFINISHED, key="second", link="/unfinished/")
+    tick(60)
+    first, repeat, second = hook.messages
+    assert first == repeat != second
 
 
 def test_a_corrected_url_gets_what_it_missed_but_no_old_news(hook, settings):
