@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from console import budget
-from console.mirror.sessions import LISTED_WITHIN
-from console.models import Store, StoreVisit, Workspace
+from console.mirror.sessions import ACTIVE, LISTED_WITHIN
+from console.models import Attachment, Store, StoreVisit, Workspace
 
 OPEN_FOR = timedelta(minutes=2)
 BUSY_FOR = timedelta(hours=1)
@@ -20,12 +20,16 @@ SESSIONS_EVERY = timedelta(seconds=30)
 RUNNING_EVERY = timedelta(seconds=10)
 # A session that has just worked often goes on, for too short a time to be seen running.
 MAY_RESUME_FOR = timedelta(minutes=10)
+# A program that wrote with an API key within this time is likely to write again.
+LIKELY_FOR = timedelta(days=7)
 RETRY_AFTER = timedelta(seconds=30)
 
 _SYNCED = Q(heads_synced=True, history_synced=True)
 _BATCH = 8
 # Of the idle budget, for reading the stores of running sessions again and again.
 _SHARE_FOR_RUNNING = 0.65
+# So many of the stores that running sessions share keep their pace, however many others there are.
+_MOST_SHARED = 5
 _LONGEST_POLL_PAUSE = timedelta(minutes=10)
 
 
@@ -113,24 +117,39 @@ def session_stores() -> list[Store]:
     unread = Q(caught_up_at=None) | Q(caught_up_at__lt=F("session_at"))
     last_look = Q(session_at__lte=now - LISTED_WITHIN, caught_up_at__lt=F("session_at") + LISTED_WITHIN)
     due = stores.filter((unread & ~just_read) | last_look)
-    return list(due.order_by("-session_at", F("caught_up_at").asc(nulls_first=True))[:_BATCH])
+    batch = list(due.order_by("-session_at", F("caught_up_at").asc(nulls_first=True))[:_BATCH])
+    if affordable <= BUSY_EVERY:
+        return batch
+    shared = stores.filter(unread, id__in=_most_shared()).exclude(caught_up_at__range=_last(BUSY_EVERY))
+    return list(dict.fromkeys([*shared, *batch]))[:_BATCH]
+
+
+def _most_shared() -> list[str]:
+    """The ids of the stores that the most running sessions can write to."""
+    writable = Attachment.objects.filter(session__status__in=ACTIVE).exclude(access="read_only")
+    shared = writable.values("store_id").annotate(writers=Count("*")).filter(writers__gt=1)
+    return [row["store_id"] for row in shared.order_by("-writers", "store_id")[:_MOST_SHARED]]
 
 
 def catch_ups() -> list[Store]:
-    """A small batch: open stores, then busy ones, with room always left for the quiet ones."""
+    """A small batch: open stores, then those likely to be written to, with room always left for the rest."""
     now = timezone.now()
     busy = Q(last_write_at__gt=now - BUSY_FOR) | Q(session_at__gt=now - MAY_RESUME_FOR)
     # Until their last look, they are read as `session_stores`.
     busy &= ~Q(session_at__range=_last(LISTED_WITHIN))
+    # No session was seen at the last write, so nothing will announce the next: an API key or a dream made it.
+    unannounced = Q(session_at=None) | Q(last_write_at__gt=F("session_at") + LISTED_WITHIN)
     stores = _ready().filter(_SYNCED).order_by(F("caught_up_at").asc(nulls_first=True))
     batch: dict[str, Store] = {}
     for which, every, up_to in (
         (_open(), OPEN_EVERY, _BATCH - 2),
+        (busy & unannounced, BUSY_EVERY, _BATCH - 5),
+        (unannounced & Q(last_write_at__gt=now - LIKELY_FOR), QUIET_EVERY, _BATCH - 3),
         (busy, BUSY_EVERY, _BATCH - 2),
         (Q(), QUIET_EVERY, _BATCH),
     ):
         due = stores.filter(which).exclude(caught_up_at__range=_last(every)).exclude(id__in=list(batch))
-        batch |= {store.id: store for store in due[: up_to - len(batch)]}
+        batch |= {store.id: store for store in due[: max(up_to - len(batch), 0)]}
     return list(batch.values())
 
 

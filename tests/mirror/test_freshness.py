@@ -7,7 +7,7 @@ from django.db.models import F
 
 from console import budget, worker
 from console.mirror import activity, hooks, schedule, sessions
-from console.models import Session, Store, Version, Workspace
+from console.models import Attachment, Session, Store, Version, Workspace
 from console.sandbox import Fault
 from tests.writers import ago
 
@@ -129,3 +129,32 @@ def test_a_key_that_may_not_read_sessions_is_not_refused_at_every_poll(sandbox, 
     for _ in range(3):
         follow()
     assert refusal.hits == 2
+
+
+def many_stores(count, prefix, **fields):
+    """Rows alone, last read two hours ago."""
+    known = {"created_at": ago(days=9), "updated_at": ago(days=9), "seen_at": ago(), "metadata": {}}
+    read = {"heads_synced": True, "history_synced": True, "caught_up_at": ago(hours=2)}
+    Store.objects.bulk_create(Store(id=f"{prefix}{n}", **known | read | fields) for n in range(count))
+
+
+def test_the_sweep_goes_first_where_no_session_announces_a_write(sandbox):
+    many_stores(50, "quiet", last_write_at=ago(days=8), caught_up_at=ago(hours=3))
+    many_stores(50, "followed", last_write_at=ago(minutes=31), session_at=ago(minutes=30))
+    many_stores(1, "dreamt", last_write_at=ago(minutes=2), caught_up_at=ago(minutes=1))
+    daily = {"last_write_at": ago(days=1), "session_at": ago(days=2), "caught_up_at": ago(minutes=6)}
+    many_stores(1, "daily", **daily)
+    due = [store.id.rstrip("0123456789") for store in schedule.catch_ups()]
+    assert due == ["dreamt", "daily", *["followed"] * 4, "quiet", "quiet"]
+
+
+def test_a_shared_store_keeps_its_pace_when_too_many_sessions_run(sandbox, settings):
+    settings.CONSOLE_READS_PER_MINUTE = 600
+    at_work = {"session_at": ago(), "caught_up_at": ago(seconds=40)}
+    many_stores(300, "own", **at_work)
+    many_stores(1, "shared", **at_work)
+    for number in range(3):
+        session = Session.objects.create(id=f"session{number}", status="running")
+        for store_id in (f"own{number}", "shared0"):
+            Attachment.objects.create(session=session, store_id=store_id, access="read_write")
+    assert [store.id for store in schedule.session_stores()] == ["shared0"]
