@@ -26,19 +26,25 @@ def _connect(alias: str, *, timeout: float) -> sqlite3.Connection:
     return opened
 
 
+def log_bytes(alias: str) -> int:
+    try:
+        return Path(f"{_file(alias)}-wal").stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
 def empty_log(alias: str, *, tries: int) -> bool:
     """False if readers or writers stayed in the way. Others' writes wait only briefly for each try.
 
     `wal_checkpoint(TRUNCATE)` would be shorter, but it goes on without the write lock if it cannot get it.
     Before 3.51.3, SQLite can corrupt a database when a write then restarts the log.
     """
-    log = Path(f"{_file(alias)}-wal")
     for attempt in range(tries):
-        if not log.exists() or not log.stat().st_size:
+        if not log_bytes(alias):
             return True
         try:
             with writers_turn, closing(_connect(alias, timeout=_BUSY_SECONDS)) as writer:
-                if _copy_log(alias, writer) and _restart_log(writer, log, after_readers=attempt > 0):
+                if _copy_log(alias, writer, outwait_readers=attempt > 0) and _restart_log(alias, writer):
                     return True
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
@@ -47,7 +53,7 @@ def empty_log(alias: str, *, tries: int) -> bool:
     return False
 
 
-def _copy_log(alias: str, writer: sqlite3.Connection) -> bool:
+def _copy_log(alias: str, writer: sqlite3.Connection, *, outwait_readers: bool) -> bool:
     """Copies the whole log into the database, while `writer` keeps every other writer out."""
     with closing(_connect(alias, timeout=_BUSY_SECONDS)) as copier:
         writer.execute("BEGIN IMMEDIATE")
@@ -55,6 +61,9 @@ def _copy_log(alias: str, writer: sqlite3.Connection) -> bool:
             for _ in range(_COPY_TRIES):
                 busy, pages, copied = copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
                 if not busy and copied == pages:
+                    # New readers now leave the log alone, but only until the next write.
+                    if outwait_readers:
+                        time.sleep(_BUSY_SECONDS)
                     return True
                 time.sleep(_PAUSE_SECONDS)
             return False
@@ -62,14 +71,12 @@ def _copy_log(alias: str, writer: sqlite3.Connection) -> bool:
             writer.execute("ROLLBACK")
 
 
-def _restart_log(writer: sqlite3.Connection, log: Path, *, after_readers: bool) -> bool:
+def _restart_log(alias: str, writer: sqlite3.Connection) -> bool:
     """The first write after a whole copy starts the log again and cuts it off, unless it has readers."""
-    if after_readers:
-        time.sleep(_BUSY_SECONDS)
     # Nothing uses this number. Setting it writes the first page, which holds no text.
     writer.execute("PRAGMA user_version=0")
     page_bytes: int = writer.execute("PRAGMA page_size").fetchone()[0]
-    return log.stat().st_size <= _HEADER_BYTES + page_bytes
+    return log_bytes(alias) <= _HEADER_BYTES + page_bytes
 
 
 def vacuum(alias: str) -> None:

@@ -2,6 +2,7 @@ import hashlib
 import os
 import sqlite3
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from django.core.management import call_command
 from django.db import IntegrityError, connection, connections
 
-from console.db import files
+from console.db import checkpoints, files, sqlite
 from console.db.postgres import swap
 from console.db.transactions import write_transaction
 from console.mirror import purge, scrub
@@ -198,6 +199,26 @@ def test_no_write_can_race_a_checkpoint(purged, on_statement):
     assert files.checkpoint()
     assert set(could_write) == {False}
     assert SECRET.encode() not in Path(f"{connection.settings_dict['NAME']}-wal").read_bytes()
+
+
+def test_a_long_log_is_emptied_by_the_console_and_never_by_sqlite(sandbox, on_statement, monkeypatch):
+    for alias in connections:
+        with connections[alias].cursor() as cursor:
+            assert cursor.execute("PRAGMA wal_autocheckpoint").fetchone() == (0,)
+    Text.objects.create(key="long", is_path=False, content="a" * 2_000_000)
+    assert sqlite.log_bytes("default") > 2_000_000
+    monkeypatch.setattr(checkpoints, "LONGEST_LOG_BYTES", 1_000_000)
+    deadline = time.monotonic() + 60
+    while sqlite.log_bytes("default") > 1_000_000:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    assert len(Text.objects.get(key="long").content) == 2_000_000
+
+
+@postgres.only
+def test_the_server_is_told_to_log_no_detail_of_an_error(sandbox):
+    with connection.cursor() as cursor:
+        assert cursor.execute("SHOW log_error_verbosity").fetchone() == ("terse",)
 
 
 def test_the_process_wide_temporary_folder_is_set_only_once(sandbox, on_statement):

@@ -34,6 +34,10 @@ _IDLE_SECONDS = 60
 _DEFAULTS = {"application_name": "memory-console", "connect_timeout": 10}
 # The protocol's limit for one statement.
 _MOST_PARAMETERS = 65_535
+# An error's detail can quote a row. Only some roles may keep that out of the server's log.
+_LOG_NO_DETAIL = """
+    DO $$ BEGIN SET log_error_verbosity = terse; EXCEPTION WHEN insufficient_privilege THEN NULL; END $$
+"""
 
 _places = threading.Semaphore(CONNECTIONS)
 # By database name: each connection, and when it was last used.
@@ -111,6 +115,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         new: psycopg.Connection = super().get_new_connection(_DEFAULTS | conn_params)
         new.adapters.register_dumper(str, _Text)
         new.adapters.register_dumper(Jsonb, _Json)
+        new.execute(_LOG_NO_DETAIL)
+        new.commit()
         return new
 
     def _prepare_cursor(self, cursor: Any) -> Any:
