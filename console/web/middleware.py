@@ -31,6 +31,20 @@ def no_store(get_response: Handler) -> Handler:
     return middleware
 
 
+def redirect_by_script(get_response: Handler) -> Handler:
+    """`drafts.js` must be told where to go: `fetch` would follow a redirect, and use up its messages."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if "X-Keeps-Draft" in request.headers and "Location" in response:
+            response.status_code = 200
+            response["X-Go-To"] = response["Location"]
+            del response["Location"]
+        return response
+
+    return middleware
+
+
 def keep_signed_in(get_response: Handler) -> Handler:
     """Moves a login's end whenever the person acts. A page that polls by itself does not."""
 

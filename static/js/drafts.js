@@ -1,46 +1,91 @@
-// Sends a form that holds a draft only while the console answers.
+// Sends a form that holds a draft without leaving its page, until the console has answered.
 //
-// Pages are never cached and nothing is kept in browser storage, so once the browser has left for its own
-// error page, Back cannot bring the text back.
-"use strict";
+// Pages are never cached and nothing is kept in browser storage, so once the browser has left for an error
+// page, Back cannot bring the text back.
 
-const healthUrl = document.currentScript.dataset.health;
-const HEALTH_TIMEOUT_MS = 15_000;
 const RETRY_AFTER_MS = 10_000;
+const NO_ANSWER = "The console is not answering. Check in another tab whether this went through.";
+const SIGNED_OUT = "You were signed out, so nothing was changed. Sign in in another tab, then try again.";
 
-async function consoleAnswers() {
-  try {
-    const response = await fetch(healthUrl, { cache: "no-store", signal: AbortSignal.timeout(HEALTH_TIMEOUT_MS) });
-    return response.status < 500;
-  } catch {
-    return false;
+// As the browser would send it, line endings included.
+function encode(form, submitter) {
+  const fields = new URLSearchParams();
+  for (const [name, value] of new FormData(form, submitter)) fields.append(name, value.replace(/\r\n?|\n/g, "\r\n"));
+  // Signing in in another tab changes the token.
+  if (csrfToken()) fields.set("csrfmiddlewaretoken", csrfToken());
+  return fields;
+}
+
+async function post(form, submitter) {
+  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
+  const headers = { "X-Keeps-Draft": "true" };
+  const response = await fetch(url, { method: "POST", headers, body: encode(form, submitter) });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  return { response, page };
+}
+
+// Why the answer must not take the draft's place, if it must not.
+function problemOf({ response, page }) {
+  if (response.status === 401) return SIGNED_OUT;
+  if (page.querySelector("form[data-guard]")) return "";
+  const said = page.querySelector("main .error[role=alert]")?.textContent.trim();
+  return said ?? (response.ok ? "" : NO_ANSWER);
+}
+
+let pagesShown = 0;
+
+function show({ response, page }) {
+  if (page.querySelector("form[data-guard]")) {
+    history.replaceState(history.state, "", response.url);
+  } else {
+    // It is a result, from which Back leads to an empty form.
+    history.pushState(null, "", response.url);
+    addEventListener("popstate", () => location.reload());
+  }
+  const styles = [...page.querySelectorAll("link[rel=stylesheet]")];
+  document.head.append(...styles.filter((link) => !document.querySelector(`[href="${link.getAttribute("href")}"]`)));
+  document.title = page.title;
+  document.body.replaceChildren(...page.body.childNodes);
+  // Parsed scripts do not run, and a module runs once for each address.
+  pagesShown += 1;
+  document.body.querySelectorAll("script[src]").forEach((script) => {
+    if (script.src !== import.meta.url) import(`${script.src}#page${pagesShown}`);
+  });
+  htmx.process(document.body);
+  unsaved = Boolean(document.querySelector("[data-unsaved]"));
+  scrollTo(0, 0);
+  document.querySelector("[autofocus]")?.focus();
+}
+
+async function send(form, submitter) {
+  const answer = await post(form, submitter).catch(() => null);
+  const next = answer?.response.headers.get("X-Go-To");
+  if (next) {
+    unsaved = false;
+    location.assign(next);
+    return;
+  }
+  const problem = answer ? problemOf(answer) : NO_ANSWER;
+  if (problem) {
+    form.ariaBusy = null;
+    toast(`${problem} What you typed is still here.`, 20);
+  } else {
+    show(answer);
   }
 }
 
-let checkedForm = null;
-
-async function sendIfAnswering(event) {
+function takeOver(event) {
   const form = event.target;
-  if (!form.matches("[data-guard]") || form === checkedForm) return;
+  if (!form.matches("[data-guard]")) return;
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
-  if (await consoleAnswers()) {
-    checkedForm = form;
-    form.requestSubmit(event.submitter);
-    checkedForm = null;
-    // The person may stop the browser and want to try again.
-    setTimeout(() => (form.ariaBusy = null), RETRY_AFTER_MS);
-  } else {
-    form.ariaBusy = null;
-    toast("The console is not answering, so nothing was sent. Your text is still here: try again in a moment.", 15);
-  }
+  // The answer may never come, and the person may want to try again.
+  setTimeout(() => (form.ariaBusy = null), RETRY_AFTER_MS);
+  send(form, event.submitter);
 }
 
 // Before the page's other handlers, which take the form for sent.
-document.addEventListener("submit", sendIfAnswering, { capture: true });
+document.addEventListener("submit", takeOver, { capture: true });
 
 addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.ariaBusy = null)));
-
-// Turns this history entry from a POST into a GET, so that Back does not ask to send it again.
-if (document.querySelector("[data-no-resend]")) history.replaceState(null, "", location.href);

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.looks import check_looks
@@ -21,6 +22,31 @@ def test_saving_while_the_console_is_unreachable_keeps_the_draft(workspace, stor
     expect(page.get_by_text("Saved")).to_be_visible()
     assert contents(workspace, store) == {"/a.md": "my draft"}
     page.errors[:] = [error for error in page.errors if "DISCONNECTED" not in error]
+
+
+def die_after_saving(route):
+    route.fetch()
+    route.abort()
+
+
+def fail_at_the_proxy(route):
+    route.fulfill(status=502, body="Bad gateway")
+
+
+@pytest.mark.parametrize("trouble", [die_after_saving, fail_at_the_proxy])
+def test_trouble_in_the_middle_of_a_save_keeps_the_draft(workspace, store, page, trouble):
+    memory = workspace.create_memory(store, "/a.md", "one\r\n")
+    page.open(url_of(memory, "edit/"))
+    text = page.get_by_label("Text", exact=True)
+    text.fill("my\ndraft\n")
+    page.route("**/edit/", trouble, times=1)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("What you typed is still here")).to_be_visible(timeout=10_000)
+    expect(text).to_have_value("my\ndraft\n")
+    page.get_by_role("button", name="Save").click()
+    expect(page).to_have_url(re.compile(f"{memory['id']}/$"))
+    assert contents(workspace, store) == {"/a.md": "my\r\ndraft\r\n"}
+    page.errors[:] = [error for error in page.errors if "Failed to load" not in error]
 
 
 def test_ctrl_s_on_a_conflict_merges_but_never_overwrites(workspace, store, page):
