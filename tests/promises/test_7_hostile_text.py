@@ -1,33 +1,14 @@
 import csv
 import io
 import zipfile
-from html.parser import HTMLParser
 
 import pytest
 
 from console import worker
 from console.models import Erasure
 from tests.crawling import crawl
+from tests.promises.hostile import ESCAPES, MARKUP, TEXT, markup_in
 from tests.support import command, submit, synced, text_of, url_of, write_versions
-
-MARKUP = """=1+1 hostile "'><img src=x onerror=evil()><b hx-get="evil" hx-trigger="load">{{ 7|add:7 }}"""
-ESCAPES = "\x1b]0;evil\x07\x1b[2J\u202e"
-LINKS = "![pixel](https://evil.example/p.png) [link](javascript:evil())"
-TEXT = f"{MARKUP}{ESCAPES}\n\n{LINKS}\n\n</textarea><script>evil()</script>\0"
-
-
-class Attributes(HTMLParser):
-    """Finds markup that came from the text: the word is harmless only as a value to read or edit."""
-
-    def __init__(self):
-        super().__init__()
-        self.found = []
-
-    def handle_starttag(self, tag, attributes):
-        harmless = ("value", "title", "aria-label", "data-copy", "data-label")
-        self.found += [(tag, n, v) for n, v in attributes if "evil" in f"{n}{v}" and n not in harmless]
-        self.found += [tag] if tag == "img" or (tag == "script" and not dict(attributes).get("src")) else []
-        self.found += [(tag, name) for name, _ in attributes if name == "style" or name.startswith("on")]
 
 
 @pytest.fixture
@@ -50,9 +31,7 @@ def test_every_page_shows_it_as_text_under_a_strict_policy(admin, memory):
     pages = [page for page in crawl(admin, ["/stores/", search]) if "html" in page["Content-Type"]]
     assert sum("onerror=evil()" in text_of(page) for page in pages) > 25
     for page in pages:
-        parser = Attributes()
-        parser.feed(page.content.decode())
-        assert parser.found == [], page.wsgi_request.path
+        assert markup_in(page.content.decode()) == [], page.wsgi_request.path
         policy = page["Content-Security-Policy"]
         assert "default-src 'none'" in policy
         assert "unsafe" not in policy
