@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from console import budget
-from console.api.errors import ApiError, Passing
+from console.api.errors import ApiError, Down, Passing
 from console.budget import Priority
 from console.db import leases
 from console.db.transactions import write_transaction
@@ -106,7 +106,7 @@ class Attempt:
 
         def work(batch: Batch) -> None:
             # While nothing gets through, each further batch would only wait out its own retries.
-            if self._trouble and not self._runner.made_progress:
+            if isinstance(self._trouble, Down) or (self._trouble and not self._runner.made_progress):
                 return
             self.run_batch(batch)
             finished.append(batch)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from console import actors, audit_log
 from console.api.client import Reader
-from console.api.errors import ApiError, Passing, RateLimited, Refused, Unavailable
+from console.api.errors import ApiError, Down, Passing, RateLimited, Refused, Unavailable
 from console.db.leases import Held
 from console.db.transactions import write_transaction
 from console.models import Plan, Role, Step
@@ -126,7 +126,7 @@ class StepRunner:
                 if not resent and not isinstance(error, Unavailable):
                     self._unsend(step)
                 # The pause can be long, and only a plan that waits says so.
-                if isinstance(error, RateLimited) and self.waits_for(error):
+                if isinstance(error, RateLimited | Down) and self.waits_for(error):
                     raise
                 time.sleep(transport.backoff(attempt))
                 if step.state == Step.State.SENT and self._landed(action):

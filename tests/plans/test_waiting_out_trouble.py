@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from console import worker
+from console.api.transport import Transport
 from console.models import Plan
 from console.plans import executor
 from console.sandbox import Fault
@@ -34,6 +35,24 @@ def test_approved_work_says_that_it_waits_and_goes_on_by_itself(
     assert executor.finish(plan).complete
     assert contents(workspace, store) == {"/a.md": "A", "/c.md": "C"}
     assert len(workspace.versions(store)) == 5
+
+
+def test_an_outage_in_the_middle_is_not_waited_out_step_by_step(
+    sandbox, other, settings, patient, monkeypatch
+):
+    paths = [f"/{number}.md" for number in range(80)]
+    for path in paths:
+        other.put(path, "old")
+    synced()
+    plan = approved(*(update(path, content="new") for path in paths))
+    pauses = []
+    monkeypatch.setattr(Transport, "backoff", lambda _, attempt: pauses.append(attempt) or 0.001)
+    settings.OUTAGE_AFTER_SECONDS = 0
+    sandbox.faults.append(Fault(status=529, skip=20, times=None))
+    result = executor.run(plan)
+    assert result.waiting
+    assert result.finished
+    assert len(pauses) < len(paths) - result.finished
 
 
 def test_the_worker_takes_it_up_when_its_time_has_come(sandbox, workspace, store, plan):
