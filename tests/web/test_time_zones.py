@@ -87,3 +87,9 @@ def test_a_refused_time_goes_back_in_the_field_in_the_zone_of_its_label(admin, o
 def test_a_restore_never_guesses_which_time_was_meant(admin, old_store, to, zone, said):
     assert said in text_of(admin.post(f"/stores/{old_store}/restore/", {"to": to, "zone": zone}))
     assert not Plan.objects.exists()
+
+
+def test_export_changes_starts_with_the_browsers_days_in_its_zone(admin, old_store):
+    page = admin.get("/review/export/")
+    assert "To (Asia/Tokyo)" in text_of(page)
+    assert b"/evening.md" in b"".join(submit(admin, page, **DAY_IN_TOKYO).streaming_content)

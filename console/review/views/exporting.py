@@ -29,7 +29,12 @@ def export_changes(request: Request) -> HttpResponse | StreamingHttpResponse:
             headers={"Content-Disposition": f'attachment; filename="changes-{today}.csv"'},
         )
     context = {
-        "options": {"author": author, "since": str(today - timedelta(days=7)), "until": str(today)},
+        "options": {
+            "author": author,
+            "since": str(today - timedelta(days=7)),
+            "until": str(today),
+            "zone": timezone.get_current_timezone_name(),
+        },
         "picker": store_picker.picker([store_id]),
         "authors": authors.choices(),
         "coverage": coverage.of(),
