@@ -5,7 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import partial
 
+from console import budget
+from console.budget import Priority
 from console.management.base import ApiCommand
+from console.mirror import old_paths
 from console.models import Memory, Plan, Step
 from console.plans import executor
 from console.plans.draft import Draft
@@ -47,7 +50,8 @@ class PlanCommand(ApiCommand):
         counts = Counter[str]()
         for batch in batches(steps):
             memories = Memory.objects.filter(id__in={step.result_id or step.memory_id for step in batch})
-            paths = dict(memories.values_list("id", "path"))
+            checked = old_paths.check_memories(memories, budget.get_client(Priority.TASK))
+            paths = {memory.id: memory.path for memory in checked.items}
             for step in batch:
                 path = step.path or planned_paths.get(step.id) or paths.get(step.result_id or step.memory_id)
                 self._row(step.state, step.action, step.memory_id, path, step.reason)

@@ -1,4 +1,4 @@
-"""Checks a page of old versions or deleted memories with the API, before their paths are shown.
+"""Checks old versions or deleted memories with the API, before their paths are shown.
 
 A redaction made elsewhere reaches the mirror only with the daily reconcile. One listing covers a hundred
 neighbouring versions, so a page of one store usually costs one call, and further calls are made at once.
@@ -9,14 +9,16 @@ The rows are changed in place, for showing. Do not save them.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from datetime import datetime
+from typing import Generic, NamedTuple, TypeVar
 
 from console import budget
+from console.api.client import Reader
 from console.api.errors import ApiError
 from console.api.limits import PAGE_SIZE
 from console.mirror import ingest, live
 from console.models import Memory, Version
-from console.thread_pool import parallel
+from console.thread_pool import batches, parallel
 
 T = TypeVar("T")
 
@@ -46,9 +48,8 @@ def check_versions(versions: Iterable[Version]) -> Checked[Version]:
     """A redacted version comes back without its path and text. Current versions cost nothing."""
     rows = list(versions)
     ids = [row.id for row in rows]
-    current = set(Version.objects.filter(Version.CURRENT, id__in=ids).values_list("id", flat=True))
-    check = _Check()
-    check.ask_about(row for row in rows if row.id not in current)
+    check = Check()
+    check.ask_about(ids)
 
     fresh = Version.objects.in_bulk(ids)
     kept = [row for row in rows if row.id in fresh]
@@ -63,17 +64,19 @@ def check_versions(versions: Iterable[Version]) -> Checked[Version]:
     return Checked(kept, check.error)
 
 
-def check_memories(memories: Iterable[Memory]) -> Checked[Memory]:
+def check_memories(memories: Iterable[Memory], api: Reader | None = None) -> Checked[Memory]:
     """A deleted memory comes back with the last path that is not redacted. Live ones cost nothing."""
     rows = list(memories)
     deleted = [row.id for row in rows if row.deleted_at]
-    check = _Check()
+    if not deleted:
+        return Checked(rows, None)
+    check = Check(api)
     first_holders = _path_holders(deleted)
-    check.ask_about(first_holders.values())
+    check.ask_about(holder.id for holder in first_holders.values())
 
     # Where that version has gone, the memory falls back on older ones, which may have been redacted with it.
     fell_back = [key for key, holder in _path_holders(deleted).items() if holder != first_holders.get(key)]
-    check.ask_about(Version.objects.filter(memory_id__in=fell_back))
+    check.ask_about(Version.objects.filter(memory_id__in=fell_back).values_list("id", flat=True))
 
     holders = _path_holders(deleted)
     for row in rows:
@@ -93,15 +96,43 @@ def _path_holders(memory_ids: list[str]) -> dict[str, Version]:
     return holders
 
 
-class _Check:
-    def __init__(self) -> None:
-        self._api = budget.get_client()
-        self.unanswered: set[str] = set()
-        self.error: ApiError | None = None
+def readable(version_ids: Iterable[str]) -> set[str]:
+    """Those of the versions that the mirror still has, unredacted."""
+    found: set[str] = set()
+    for batch in batches(version_ids):
+        found.update(Version.objects.filter(id__in=batch, path__isnull=False).values_list("id", flat=True))
+    return found
 
-    def ask_about(self, versions: Iterable[Version]) -> None:
+
+class _Old(NamedTuple):
+    id: str
+    store_id: str
+    memory_id: str
+    operation: str
+    created_at: datetime
+
+
+class Check:
+    """Asks the API about old versions, so that the mirror drops those that are redacted or have expired."""
+
+    def __init__(self, api: Reader | None = None) -> None:
+        self._api = api or budget.get_client()
+        self.unanswered: set[str] = set()
+        # By store id. A store that has failed is not asked again.
+        self.errors: dict[str, ApiError] = {}
+
+    @property
+    def error(self) -> ApiError | None:
+        return next(iter(self.errors.values()), None)
+
+    def ask_about(self, version_ids: Iterable[str]) -> None:
         # Only the trash has an expired version, so nobody else can redact it.
-        due = [version for version in versions if version.path and not version.expired]
+        redactable = Version.objects.filter(path__isnull=False, expired=False).exclude(Version.CURRENT)
+        due = [
+            _Old(*row)
+            for batch in batches(version_ids)
+            for row in redactable.filter(id__in=batch).values_list(*_Old._fields)
+        ]
         self.unanswered.update(version.id for version in due)
         parallel(self._ask, _runs(due))
 
@@ -110,15 +141,18 @@ class _Check:
             return None
         return UNCHECKED if version.id in self.unanswered else version.path
 
-    def _ask(self, run: list[Version]) -> None:
+    def _ask(self, run: list[_Old]) -> None:
+        store_id = run[0].store_id
+        if store_id in self.errors:
+            return
         try:
             if len(run) > 1:
                 self._list(run)
-            parallel(self._ask_by_id, [version for version in run if version.id in self.unanswered])
+            parallel(self._ask_by_id, [version.id for version in run if version.id in self.unanswered])
         except ApiError as error:
-            self.error = error
+            self.errors[store_id] = error
 
-    def _list(self, run: list[Version]) -> None:
+    def _list(self, run: list[_Old]) -> None:
         store_id = run[0].store_id
         pages = self._api.versions(
             store_id, full=False, since=run[-1].created_at, until=run[0].created_at, **_shared(run)
@@ -126,17 +160,18 @@ class _Check:
         for page in pages:
             # Others are left to the sync, which reads new versions with their texts.
             wanted = [record for record in page.items if record.id in self.unanswered]
-            ingest.versions(store_id, wanted)
+            ingest.versions(store_id, [record for record in wanted if record.redacted_at])
             self.unanswered.difference_update(record.id for record in wanted)
             if self.unanswered.isdisjoint(version.id for version in run):
                 return
 
-    def _ask_by_id(self, version: Version) -> None:
-        live.check(self._api, version)
-        self.unanswered.discard(version.id)
+    def _ask_by_id(self, version_id: str) -> None:
+        if version := Version.objects.filter(id=version_id).first():
+            live.check(self._api, version)
+        self.unanswered.discard(version_id)
 
 
-def _shared(versions: list[Version]) -> dict[str, str]:
+def _shared(versions: list[_Old]) -> dict[str, str]:
     """The listing's filters that all of these versions pass. They are named like the columns."""
     filters = {}
     for name in ("memory_id", "operation"):
@@ -146,20 +181,26 @@ def _shared(versions: list[Version]) -> dict[str, str]:
     return filters
 
 
-def _runs(versions: list[Version]) -> Iterator[list[Version]]:
+def _runs(versions: list[_Old]) -> Iterator[list[_Old]]:
     """Groups of versions, newest first, that one page of a store's listing should hold."""
     by_store = defaultdict(list)
     for version in sorted(versions, key=lambda version: version.created_at, reverse=True):
         by_store[version.store_id].append(version)
-    for store_id, left in by_store.items():
+    for left in by_store.values():
         while left:
-            listing = Version.objects.filter(store_id=store_id, created_at__lte=left[0].created_at)
-            times = (
-                listing.filter(**_shared(left)).order_by("-created_at").values_list("created_at", flat=True)
-            )
-            first_on_next_page = times[PAGE_SIZE:].first()
-            size = len(left)
-            if first_on_next_page:
-                size = max(1, sum(version.created_at > first_on_next_page for version in left))
-            yield left[:size]
-            del left[:size]
+            run = _on_first_page(left[:PAGE_SIZE])
+            yield run
+            del left[: len(run)]
+
+
+def _on_first_page(versions: list[_Old]) -> list[_Old]:
+    """Those that a listing which starts at the first of them has on its first page."""
+    newest = versions[0]
+    if len(versions) == 1:
+        return versions
+    listing = Version.objects.filter(store_id=newest.store_id, created_at__lte=newest.created_at)
+    times = listing.filter(**_shared(versions)).order_by("-created_at").values_list("created_at", flat=True)
+    first_on_next_page = times[PAGE_SIZE:].first()
+    if first_on_next_page is None:
+        return versions
+    return [version for version in versions if version.created_at > first_on_next_page] or [newest]

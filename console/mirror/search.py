@@ -14,6 +14,7 @@ from console.thread_pool import batches
 PAGE_SIZE = 20
 # To answer in time, a page ends after rejecting this many candidates, and the next one carries on.
 _REJECTIONS = 500
+_TEXTS_AT_ONCE = 250
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,9 @@ def first_matches(query: Query, latest: Sequence[Row]) -> list[Row]:
 def every_version(query: Query) -> Iterator[Row]:
     confirm = _Confirmer(query)
     for chunk in candidates.chunks(query):
-        confirm.load(chunk)
-        yield from filter(confirm, chunk)
+        for batch in batches(chunk, _TEXTS_AT_ONCE):
+            confirm.load(batch)
+            yield from filter(confirm, batch)
 
 
 def stores(query: Query) -> Iterator[Store]:

@@ -8,8 +8,6 @@ from console.mirror.candidates import Row
 from console.models import Version
 from console.thread_pool import batches
 
-_CHECKED_AT_ONCE = 900
-
 
 def current_ids(rows: Sequence[Row]) -> set[str]:
     found: set[str] = set()
@@ -22,26 +20,22 @@ class LiveCheck:
     """Asks about each version once."""
 
     def __init__(self) -> None:
-        self.error: ApiError | None = None
         # How many turned out to be redacted or expired. The mirror has dropped those.
         self.gone = 0
+        self._check = old_paths.Check()
         self._asked: set[str] = set()
         self._confirmed: set[str] = set()
 
+    @property
+    def error(self) -> ApiError | None:
+        return self._check.error
+
     def standing(self, rows: Sequence[Row]) -> list[Row]:
         """The rows that are current, or that the API confirms."""
-        self._confirmed |= current_ids(rows)
-        due = [row for row in rows if row.id not in self._confirmed and row.id not in self._asked]
-        # One call covers neighbouring versions of a store.
-        due.sort(key=lambda row: (row.store_id, row.position))
-        for batch in batches([row.id for row in due], _CHECKED_AT_ONCE):
-            self._ask(batch)
+        due = {row.id for row in rows} - self._asked
+        self._asked |= due
+        self._check.ask_about(due)
+        readable = old_paths.readable(due)
+        self.gone += len(due - readable)
+        self._confirmed |= readable - self._check.unanswered
         return [row for row in rows if row.id in self._confirmed]
-
-    def _ask(self, version_ids: list[str]) -> None:
-        checked = old_paths.check_versions(Version.objects.filter(id__in=version_ids))
-        with_path = [version for version in checked.items if version.path]
-        self._asked.update(version_ids)
-        self._confirmed.update(version.id for version in with_path if version.path != old_paths.UNCHECKED)
-        self.gone += len(version_ids) - len(with_path)
-        self.error = checked.error or self.error

@@ -1,16 +1,22 @@
 """Every place that matches a search, for the command."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
-from console import audit_log
+from console import audit_log, budget
 from console.api.errors import ApiError
-from console.mirror import prefilter, search
+from console.budget import Priority
+from console.mirror import candidates, old_paths, prefilter, search
 from console.mirror.candidates import Query, Row
-from console.search.checking import LiveCheck, current_ids
+from console.models import Version
+from console.search.checking import current_ids
 from console.text.tokens import body, offsets, split_lines
 from console.thread_pool import batches
+
+_CHECKED_AT_ONCE = 5000
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Listing:
         self._by = by
         self._show = show
         self._cached = cached
-        self._check = LiveCheck()
+        self._check = old_paths.Check(budget.get_client(Priority.TASK))
 
     @property
     def error(self) -> ApiError | None:
@@ -44,11 +50,23 @@ class Listing:
     def places(self) -> Iterator[Place]:
         for store in search.stores(self._query):
             yield Place(store.id, store_name=store.name)
-        rows = list(search.every_version(self._query))
+        for batch in batches(self._checked_ids(), 200):
+            # Read again, as the check has blanked or dropped the versions that are gone.
+            rows = candidates.rows(Version.objects.filter(id__in=batch, redacted_at=None))
+            yield from self._describe(sorted(rows, reverse=True))
+
+    def _checked_ids(self) -> list[str]:
+        """The matching versions, newest first. Only ids are held, as every version may match."""
+        ids = []
+        by_store = defaultdict(list)
+        for row in search.every_version(self._query):
+            ids.append(row.id)
+            by_store[row.store_id].append(row.id)
         if not self._cached:
-            rows = self._check.standing(rows)
-        for batch in batches(rows, 200):
-            yield from self._describe(batch)
+            # One call covers neighbouring versions of a store.
+            for batch in batches(chain.from_iterable(by_store.values()), _CHECKED_AT_ONCE):
+                self._check.ask_about(batch)
+        return [key for key in ids if key not in self._check.unanswered]
 
     def _describe(self, rows: list[Row]) -> Iterator[Place]:
         current = current_ids(rows)

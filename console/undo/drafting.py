@@ -11,8 +11,8 @@ from console import budget
 from console.api.errors import ApiError
 from console.api.limits import RETENTION_DAYS
 from console.budget import Priority
-from console.mirror import coverage, live, sync
-from console.models import Step, Store, Version
+from console.mirror import coverage, live, old_paths, sync
+from console.models import Step, Store
 from console.plans.actions.base import ARCHIVED
 from console.undo import dependencies, path_conflicts
 from console.undo.changes import Change
@@ -62,12 +62,12 @@ class Drafter:
             "unchecked": self.unchecked,
         }
 
-    def catch_up(self, store_ids: Collection[str], *, full: bool = False) -> None:
+    def catch_up(self, store_ids: Collection[str]) -> None:
         wanted = sorted(store_ids)
         if self.priority is Priority.PAGE:
             wanted = list(filter(self._is_quick_to_read, wanted))
         if wanted:
-            self._note(sync.run(wanted, full=full, priority=self.priority, progress=self.progress))
+            self._note(sync.run(wanted, priority=self.priority, progress=self.progress))
 
     def catch_up_all(self, first: Collection[str]) -> None:
         """A page reads only the stores in `first`, and takes the others as the worker left them."""
@@ -99,19 +99,14 @@ class Drafter:
         return bool(store and store.synced)
 
     def _sources_changed(self, changes: list[Change]) -> bool:
-        stores = {key: change.step.store_id for change in changes for key in change.needs}
-        if len(stores) > CHECKED_BY_ID:
-            self.unchecked = self.priority is Priority.PAGE
-            if not self.unchecked:
-                self.catch_up(set(stores.values()), full=True)
-            return not self.unchecked
-        needed = Version.objects.filter(id__in=list(stores))
-        try:
-            found = live.checked(needed, budget.get_client(self.priority))
-        except ApiError as error:
-            self.outcome.failed |= dict.fromkeys(stores.values(), str(error))
+        needed = {key for change in changes for key in change.needs}
+        self.unchecked = self.priority is Priority.PAGE and len(needed) > CHECKED_BY_ID
+        if self.unchecked:
             return False
-        return any(key not in found or found[key].redacted_at for key in stores)
+        check = old_paths.Check(budget.get_client(self.priority))
+        check.ask_about(needed)
+        self.outcome.failed |= {store_id: str(error) for store_id, error in check.errors.items()}
+        return old_paths.readable(needed) != needed
 
     def _note(self, outcome: sync.Outcome) -> None:
         for store_id, why in outcome.failed.items():

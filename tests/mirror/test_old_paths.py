@@ -1,8 +1,8 @@
 from console.mirror import old_paths
 from console.models import Memory, Version
 from console.sandbox import Fault
-from tests.support import synced
-from tests.writers import ago
+from tests.support import command, synced
+from tests.writers import Writer, ago
 
 SECRET = "/patients/ida-lund-hiv.md"
 
@@ -88,3 +88,19 @@ def test_a_versions_deleted_memory_shows_no_unchecked_path(workspace, store, age
     synced()
     [version] = old_paths.check_versions(Version.objects.filter(id=first).select_related("memory")).items
     assert version.memory.path == "/a.md"
+
+
+def test_a_command_does_not_print_a_deleted_memorys_path_that_was_redacted_elsewhere(workspace):
+    old = workspace.create_store("Old", at=ago(days=9))["id"]
+    writer = Writer(workspace, old, None)
+    for path in (SECRET, "/harmless.md"):
+        writer.put(path, "a", at=ago(days=8))
+        writer.put(path, "b", at=ago(days=7))
+        writer.delete(path, at=ago(days=2))
+    synced()
+    for version in workspace.versions(old):
+        if version["path"] == SECRET:
+            workspace.redact(old, version["id"])
+    ran = command("restore_store", old, "--to", ago(days=5).isoformat())
+    assert "/harmless.md" in ran.out, ran
+    assert SECRET not in ran.out

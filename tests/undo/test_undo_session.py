@@ -270,7 +270,7 @@ def test_an_unknown_session_is_bad_usage(store):
     assert (ran.code, "no session with this id" in ran.err) == (2, True)
 
 
-def test_a_large_undo_reconciles_instead_of_asking_for_each_version(
+def test_a_large_undo_lists_its_versions_instead_of_asking_for_each(
     monkeypatch, sandbox, workspace, store, session, agent, other
 ):
     monkeypatch.setattr(drafting, "CHECKED_BY_ID", 2)
