@@ -1,40 +1,51 @@
 """Requests that are decided one after another and approved together, so that they share one pass."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, datetime
 
 from django.db.models import Q, QuerySet
 
 from console import actors
-from console.erasure import approval, runner, subjects
-from console.erasure.person import requests, work
+from console.db import leases
+from console.db.transactions import write_transaction
+from console.erasure import approval, batch_rows, runner
+from console.erasure.person import requests
 from console.erasure.person.subject import PersonScan
-from console.models import Erasure, Match, Role
+from console.models import Erasure, Role
+from console.models.erasure import BatchRow
 from console.plans.draft import Invalid
+from console.plans.step_runner import refusal
 
 State = Erasure.State
 
 MOST_AT_ONCE = 500
+# A page searches for this many requests itself. More are left to the worker.
+FEW = 10
 
 
 @dataclass(frozen=True)
 class Item:
-    case: Erasure
-    matches: list[Match]
-    totals: work.Totals
-    open_questions: int
-    identifiers_without_hit: int
-    # Stands for what is shown of it, so that approving covers only that.
-    seen: str
+    case_id: str
+    reference: str
+    due_on: date
+    state: str
+    row: BatchRow
 
     @property
     def needs_admin(self) -> bool:
-        return bool(self.totals.stores_deleted or self.totals.sessions_deleted)
+        return bool(self.row["totals"]["stores_deleted"] or self.row["totals"]["sessions_deleted"])
 
     @property
     def is_ready(self) -> bool:
         """Leaving a question open is a choice, which is made on the request's own page."""
-        return self.case.state == State.APPROVAL or not self.open_questions
+        return self.state == State.APPROVAL or not self.row["open_questions"]
+
+    @property
+    def is_ticked(self) -> bool:
+        """A request that matched nothing may have been mistyped, so someone has to tick it."""
+        return self.is_ready and not self.row["nothing_matched"]
 
 
 @dataclass
@@ -43,10 +54,12 @@ class Outcome:
     sent_to_admin: int = 0
     # Those that had changed since they were shown.
     stale: int = 0
+    left_to_worker: int = 0
 
 
 def _in_turn() -> QuerySet[Erasure]:
     by_page = Erasure.objects.exclude(type=Erasure.Type.TEXT).exclude(facts__has_key="flags")
+    by_page = by_page.filter(batch_approver="")
     return by_page.order_by("due_on", "created_at", "id")
 
 
@@ -69,63 +82,75 @@ def has_others(case: Erasure) -> bool:
     return undecided().exclude(id=case.id).exists() or next_after(case) is not None
 
 
-def items(*, by: str) -> list[Item]:
-    """What this person could approve now, from one search of the local copy."""
-    found = _up_to(by)
-    scans = _scans(found)
-    return [_previewed(scans[case.id]) if case.id in scans else _approved_by_officer(case) for case in found]
+def items(*, by: str) -> list[Item] | None:
+    """What this person could approve now. None until the worker has caught up."""
+    offered = _open_to(by)[:MOST_AT_ONCE]
+    found = list(offered.values_list("id", "reference", "due_on", "state", "batch_row"))
+    rows = {}
+    if len(found) > FEW:
+        rows = {case_id: row for case_id, *_, row in found if row}
+    missing = [case_id for case_id, *_ in found if case_id not in rows]
+    if len(missing) > FEW:
+        return None
+    for case, row, _ in batch_rows.search(list(Erasure.objects.filter(id__in=missing))):
+        row["was_stale"] = bool(case.batch_row and case.batch_row.get("was_stale"))
+        rows[case.id] = row
+    return [Item(*columns, rows[columns[0]]) for *columns, _ in found if columns[0] in rows]
 
 
-def _up_to(actor: str) -> list[Erasure]:
-    cases = undecided()
+def _open_to(actor: str) -> QuerySet[Erasure]:
     if actors.role_of(actor) < Role.ADMIN:
-        cases = cases.filter(state=State.PREVIEW)
-    return list(cases[:MOST_AT_ONCE])
-
-
-def _scans(cases: list[Erasure]) -> dict[str, PersonScan]:
-    found = subjects.scan([case for case in cases if case.state == State.PREVIEW])
-    return {scan.case.id: scan for scan in found if isinstance(scan, PersonScan)}
-
-
-def _previewed(scan: PersonScan) -> Item:
-    return Item(
-        scan.case,
-        scan.work.matches,
-        work.totals(scan.work.matches),
-        open_questions=len(scan.report.open_questions),
-        identifiers_without_hit=list(scan.hits().values()).count(0),
-        seen=scan.work.digest(),
-    )
-
-
-def _approved_by_officer(case: Erasure) -> Item:
-    matches = list(case.matches.filter(approved=False))
-    return Item(
-        case,
-        matches,
-        work.totals(matches),
-        open_questions=len(case.facts.get("asked", ())),
-        identifiers_without_hit=list(case.facts.get("per_term", {}).values()).count(0),
-        seen=_admin_request(case),
-    )
-
-
-def _admin_request(case: Erasure) -> str:
-    return f"request-{case.facts['admin_requests']}"
+        return undecided().filter(state=State.PREVIEW)
+    return undecided()
 
 
 def approve(seen: Mapping[str, str], *, by: str) -> Outcome:
     """Approves each case that is still as it was `seen`, by its id. One that is not holds up no other."""
-    # The same cases are searched as for the page, since each brings the sessions that it has seen.
-    offered = _up_to(by)
-    scans = _scans(offered)
-    chosen = [case for case in offered if case.id in seen]
-    no_longer_offered = seen.keys() - {case.id for case in chosen}
-    outcome = Outcome(stale=undecided().filter(state=State.PREVIEW, id__in=no_longer_offered).count())
+    if reason := refusal(by, Role.COMPLIANCE):
+        raise Invalid(reason)
+    chosen = _open_to(by).filter(id__in=list(seen)[:MOST_AT_ONCE])
+    if len(seen) > FEW:
+        return Outcome(left_to_worker=_leave_to_worker(chosen, seen, by))
+    cases = list(chosen)
+    for case in cases:
+        case.batch_approver = by
+        case.batch_seen = seen[case.id]
+    return _approve_all(cases)
+
+
+def _leave_to_worker(chosen: QuerySet[Erasure], seen: Mapping[str, str], by: str) -> int:
+    with write_transaction():
+        cases = [Erasure(id=key, batch_seen=seen[key]) for key in chosen.values_list("id", flat=True)]
+        Erasure.objects.bulk_update(cases, ["batch_seen"])
+        return Erasure.objects.filter(id__in=[case.id for case in cases]).update(batch_approver=by)
+
+
+def catch_up(*, wait: float) -> bool:
+    """For the worker: carries out the approvals that were left to it, or else works out rows."""
+    approved = Erasure.objects.filter(state__in=[State.PREVIEW, State.APPROVAL]).exclude(batch_approver="")
+    if not approved.exists() and undecided().count() <= FEW:
+        return False
+    with suppress(leases.Busy), leases.hold("requests in a batch", wait=wait):
+        if cases := list(approved.order_by("created_at", "id")):
+            _approve_all(cases)
+            return True
+        return any(batch_rows.refresh(cases[:MOST_AT_ONCE]) for cases in _offers())
+    return False
+
+
+def _offers() -> list[QuerySet[Erasure]]:
+    """What an officer's page lists, and what an admin's does."""
+    return [undecided().filter(state=State.PREVIEW), undecided()]
+
+
+def _approve_all(cases: Sequence[Erasure]) -> Outcome:
+    outcome = Outcome()
+    searched = list(batch_rows.search(cases))
     with runner.held_back():
-        for case in chosen:
-            if not _approve(case, scans.get(case.id), seen[case.id], by):
+        for case, row, scan in searched:
+            searched_at = case.updated_at
+            if row["seen"] != case.batch_seen or not _approve(case, scan):
+                _refuse(case.id, row, searched_at)
                 outcome.stale += 1
             elif case.state == State.APPROVAL:
                 outcome.sent_to_admin += 1
@@ -134,16 +159,22 @@ def approve(seen: Mapping[str, str], *, by: str) -> Outcome:
     return outcome
 
 
-def _approve(case: Erasure, scan: PersonScan | None, seen: str, by: str) -> bool:
+def _approve(case: Erasure, scan: PersonScan | None) -> bool:
+    """False if the case has changed in the last moment, or whoever approved it has lost their role."""
+    by = case.batch_approver
     try:
         if scan:
-            requests.approve_scan(scan, seen=seen, by=by)
-        elif seen == _admin_request(case):
-            approval.approve_as_admin(case, by=by, seen_request=case.facts["admin_requests"])
+            requests.approve_scan(scan, seen=scan.work.digest(), by=by)
         else:
-            return False
-    except Invalid as error:
-        if str(error) != approval.STALE:
-            raise
+            approval.approve_as_admin(case, by=by, seen_request=case.facts["admin_requests"])
+    except Invalid:
         return False
     return True
+
+
+def _refuse(case_id: str, row: BatchRow, searched_at: datetime) -> None:
+    """Puts the case back among the undecided ones, where its row says what happened."""
+    row["was_stale"] = True
+    with write_transaction():
+        Erasure.objects.filter(id=case_id).update(batch_approver="", batch_seen="")
+        batch_rows.save(case_id, row, searched_at)

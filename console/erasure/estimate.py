@@ -36,10 +36,13 @@ class Estimate:
 def of(matches: Sequence[Match]) -> Estimate:
     """For these changes, and one pass over every store."""
     changed = Retention().unheld(matches)
-    totals = work.totals(changed)
+    affected = {match.store_id for match in changed if match.store_id and not match.deletes_store}
+    return of_totals(work.totals(changed), places=len(changed), affected_stores=len(affected))
+
+
+def of_totals(totals: work.Totals, *, places: int, affected_stores: int) -> Estimate:
     stores = Store.objects.count()
     listings = math.ceil(stores / _PER_LISTING) + math.ceil(Session.objects.count() / _PER_LISTING)
-    affected = {match.store_id for match in changed if match.store_id and not match.deletes_store}
     writes = (
         totals.stores_deleted
         + totals.stores_cleaned
@@ -49,7 +52,7 @@ def of(matches: Sequence[Match]) -> Estimate:
         + totals.sessions_cleaned
         + totals.sessions_deleted
     )
-    reads = listings + reading.calls_for_pass(stores, len(affected)) + _READS_PER_PLACE * len(changed)
+    reads = listings + reading.calls_for_pass(stores, affected_stores) + _READS_PER_PLACE * places
     return Estimate(
         stores, reads, writes, settings.CONSOLE_READS_PER_MINUTE, settings.CONSOLE_WRITES_PER_MINUTE
     )

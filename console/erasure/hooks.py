@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from console import worker
 from console.api.client import Reader
-from console.erasure import approval, cases, follow_ups, leftovers, register, replanning, runner
+from console.erasure import approval, batch, cases, follow_ups, leftovers, register, replanning, runner
 from console.holds import services as holds
 from console.mirror import purge
 from console.models import Erasure, Match, Role, Step
@@ -62,6 +62,11 @@ sources.transform(replanning.CLEAN_AND_RENAME)(replanning.clean_version)
 def make_previews(wait: float) -> bool:
     """A job of its own, so that nobody's preview waits for someone else's verification."""
     return runner.advance(runner.due().filter(state=Erasure.State.SEARCHING), wait=wait)
+
+
+@worker.job(Phase.CHANGE, rest=1)
+def prepare_batches(wait: float) -> bool:
+    return batch.catch_up(wait=wait)
 
 
 @worker.job(Phase.CHANGE, rest=0.5, at_once=2)

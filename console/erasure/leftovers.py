@@ -36,8 +36,11 @@ def record(case: Erasure, result: Result) -> None:
         Leftover(store_id=item["store_id"], memory_id=item["memory_id"], reason=item["reason"])
         for item in result["remaining"]
     ]
-    if not found:
-        return
+    if found:
+        add(case, found)
+
+
+def add(case: Erasure, found: list[Leftover]) -> None:
     with write_transaction():
         plan = _open_plans().filter(subject=case.id).first() or _new_plan(case)
         known = set(plan.leftovers.values_list("store_id", "memory_id"))

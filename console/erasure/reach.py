@@ -49,8 +49,10 @@ def exports(case: Erasure) -> list[Export]:
         if case.scope and event.store_id not in case.scope:
             continue
         is_affected = event.store_id in since
-        certain = is_affected and event.at >= since[event.store_id]
-        if certain or ((is_affected or event.action == "export") and has_gaps(event.store_id)):
+        was_there = is_affected and event.at >= since[event.store_id]
+        # Another request's download holds only the passages that were found for it.
+        certain = was_there and (event.action == "export" or event.reference == case.reference)
+        if was_there or ((is_affected or event.action == "export") and has_gaps(event.store_id)):
             by = name(event.actor)
             found.append(
                 Export(at=stamp(event.at), kind=kind, store_id=event.store_id, by=by, certain=certain)

@@ -51,7 +51,11 @@ class Entry:
     @property
     def met_by(self) -> Erasure | None:
         """The first case that met the request. The due date does not apply to what follows it."""
-        return next(filter(_has_met_request, self.cases), None)
+        for case in self.cases:
+            is_confirmed = case is self.case and not self.standing.waits_for
+            if _has_met_request(case) and (is_confirmed or not case.facts.get("needs_confirming")):
+                return case
+        return None
 
     @property
     def days_left(self) -> int | None:

@@ -39,7 +39,7 @@ class Export(TypedDict):
     kind: str
     store_id: str
     by: str
-    # False where gaps in the store's history leave it open whether the file held the text.
+    # False for another request's download, and where the store's history has gaps.
     certain: bool
 
 

@@ -9,6 +9,7 @@ from console.erasure import cases
 from console.erasure.person.requests import new_request
 from console.erasure.person.subject import report_for
 from console.models import Erasure
+from console.models.erasure import Flags
 from console.web import store_picker
 
 __all__ = ["erase_unattended", "new_request", "report_for", "start_page"]
@@ -22,4 +23,5 @@ def start_page(request: HttpRequest, *, terms: str, reference: str = "") -> Http
 
 def erase_unattended(*, reference: str, terms: str, scope: Iterable[str], by: str) -> Erasure:
     """Opens a case that the worker takes to its receipt with nobody's approval. It deletes no memory."""
-    return cases.open_text_case(reference=reference, terms=terms, scope=scope, by=by, flags={"apply": True})
+    flags = Flags(apply=True, may_be_absent=True)
+    return cases.open_text_case(reference=reference, terms=terms, scope=scope, by=by, flags=flags)

@@ -14,6 +14,7 @@ from console.erasure import (
     follow_ups,
     leftovers,
     local,
+    no_match,
     reach,
     reading,
     receipts,
@@ -27,7 +28,7 @@ from console.erasure.progress import Progress, Report
 from console.erasure.reading import Reading
 from console.erasure.subject import Place, Scan
 from console.mirror import scrub
-from console.models import Erasure, Plan
+from console.models import Erasure, Leftover, Plan
 from console.plans import executor
 from console.plans.draft import Invalid
 
@@ -111,6 +112,8 @@ def verify(group: list[Erasure], report: Report | None) -> None:
             transcripts=transcripts,
             open_cases=local.purge(scan, ending_too=together),
         )
+        if no_match.needs_confirming(case):
+            case.facts["needs_confirming"] = True
         scan.prepare_end()
         with write_transaction():
             watching.begin(scan, read, searched_at=searched_at)
@@ -148,6 +151,8 @@ def conclude(group: list[Erasure], report: Report | None) -> None:
         receipts.conclude(case.receipt, purged=purged)
         with write_transaction():
             leftovers.record(case, case.receipt)
+            if case.facts.get("needs_confirming"):
+                leftovers.add(case, [Leftover(reason=no_match.REASON)])
             leftovers.hand_over(case)
             states.move(case, to=State.FINISHED)
             follow_ups.clear_warnings(case, case.receipt)

@@ -44,6 +44,8 @@ def standing_of(case: Erasure, *, is_unfinished: bool = False, is_back: bool = F
 
 def _by_state(case: Erasure) -> Standing:
     standing = Standing(case.state, case.get_state_display())
+    if case.batch_approver:
+        return replace(standing, label="Approved", tone="accent", waits_for="console")
     if case.state == State.PREVIEW:
         return replace(standing, tone="warn", waits_for="compliance")
     if case.state == State.APPROVAL:
@@ -72,6 +74,8 @@ def _by_receipt(case: Erasure, receipt: dict[str, Any], *, is_unfinished: bool) 
         return replace(incomplete, label="Hold released")
     if is_complete:
         found_again = any(check["remaining"] for check in receipt["checks"])
+        if case.facts.get("needs_confirming") and not found_again:
+            return Standing("complete", "Nothing matched", "warn", "compliance")
         return replace(
             incomplete, label="A check found it again" if found_again else "A check was incomplete"
         )

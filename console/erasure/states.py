@@ -11,6 +11,7 @@ from console.models import Erasure
 
 _SAVED = ("actor", "terms", "person", "answers", "dossier", "sessions", "memo", "facts", "receipt")
 _NOT_WAITING = {"waiting_reason": "", "waiting_since": None, "resume_at": None}
+_OUT_OF_BATCH = {"batch_row": None, "batch_row_at": None, "batch_approver": "", "batch_seen": ""}
 
 
 def move(case: Erasure, *, to: Erasure.State, only_from: Iterable[str] = ()) -> bool:
@@ -18,7 +19,7 @@ def move(case: Erasure, *, to: Erasure.State, only_from: Iterable[str] = ()) -> 
     fields = {name: getattr(case, name) for name in _SAVED}
     with write_transaction():
         row = Erasure.objects.filter(id=case.id, state__in=list(only_from) or [case.state])
-        moved = row.update(state=to, updated_at=timezone.now(), **fields, **_NOT_WAITING)
+        moved = row.update(state=to, updated_at=timezone.now(), **fields, **_NOT_WAITING, **_OUT_OF_BATCH)
     case.refresh_from_db()
     return bool(moved)
 

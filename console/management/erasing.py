@@ -12,6 +12,7 @@ from console.erasure.receipts import Json
 from console.management.base import ApiCommand
 from console.mirror import sync
 from console.models import Erasure
+from console.models.erasure import Flags
 from console.watch import services as watch
 
 
@@ -21,12 +22,21 @@ class ErasureCommand(ApiCommand):
         parser.add_argument("--apply", action="store_true", help="erase; without it, only preview")
         parser.add_argument("--json", action="store_true")
         parser.add_argument(
+            "--may-be-absent", action="store_true", help="close a case even if nothing matched"
+        )
+        parser.add_argument(
             "--watch-days", type=int, metavar="N", help="how long to watch for it; 0 declines (default: 90)"
         )
 
     def start(self, options: dict[str, Any]) -> None:
         self._watch_days = options["watch_days"] if options["apply"] else None
         super().start(options)
+
+    def common_flags(self, options: dict[str, Any]) -> Flags:
+        flags = Flags(apply=options["apply"])
+        if options["may_be_absent"]:
+            flags["may_be_absent"] = True
+        return flags
 
     @contextmanager
     def carried_out(self, opened: list[Erasure], resumed: Sequence[Erasure] = ()) -> Iterator[None]:
@@ -55,6 +65,10 @@ class ErasureCommand(ApiCommand):
     def result_of(self, case: Erasure) -> Json:
         """The receipt, or what there is to say of a case that has none yet."""
         if case.state == Erasure.State.FINISHED and case.receipt:
+            if case.facts.get("needs_confirming"):
+                self.say(
+                    f"Warning: nothing matched for {case.reference}. It waits for compliance to confirm that."
+                )
             return receipts.as_json(case)
         problem = "The case was cancelled."
         if case.plans.exists():
@@ -65,6 +79,8 @@ class ErasureCommand(ApiCommand):
 
     def show_result(self, result: Json) -> None:
         headline = f"Erasure {result['reference']} is {result['status']}."
+        if result["status"] == "complete" and not any(result["hits"]):
+            headline = f"Erasure {result['reference']} found nothing to erase."
         self.show(f"{result.get('notice', '')} {headline} {result.get('statement', '')}".strip())
         for name, count in result.get("counts", {}).items():
             if count:

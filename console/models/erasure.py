@@ -1,6 +1,6 @@
 """Erasure cases and privacy requests, and what was decided about each place."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from django.db import models
 from django.urls import reverse
@@ -19,6 +19,8 @@ class Flags(TypedDict, total=False):
     delete_stores: bool
     # "erase", "leave", or empty to answer nothing.
     possible: str
+    # If nothing matches, the case closes without anyone having to confirm that.
+    may_be_absent: bool
 
 
 class Download(TypedDict):
@@ -29,6 +31,22 @@ class Download(TypedDict):
     complete: bool
     passages: int
     struck: int
+
+
+class BatchRow(TypedDict):
+    """What Approve together shows of a request. Ids and counts, never text."""
+
+    # Stands for what is shown, so that approving covers only that.
+    seen: str
+    totals: dict[str, int]
+    places: int
+    # The stores that are changed and stay.
+    store_ids: list[str]
+    open_questions: int
+    identifiers_without_hit: int
+    nothing_matched: bool
+    # An approval was refused, as it was given for another row than this.
+    was_stale: NotRequired[bool]
 
 
 class CaseFacts(TypedDict, total=False):
@@ -66,6 +84,8 @@ class CaseFacts(TypedDict, total=False):
     # A legal hold under which it retained something has been released.
     hold_released: bool
     download: Download
+    # A command matched nothing, which may have been a typing error.
+    needs_confirming: bool
 
 
 class Erasure(models.Model):
@@ -116,6 +136,11 @@ class Erasure(models.Model):
     plans = models.ManyToManyField(Plan, related_name="erasures")
     facts: "models.JSONField[CaseFacts, CaseFacts]" = models.JSONField(default=dict)
     receipt = models.JSONField(null=True)
+    # For Approve together: its row, and who approved which row. Any change to the case drops both.
+    batch_row: "models.JSONField[BatchRow | None, BatchRow | None]" = models.JSONField(null=True)
+    batch_row_at = models.DateTimeField(null=True)
+    batch_approver = models.CharField(max_length=200, default="")
+    batch_seen = models.CharField(max_length=64, default="")
     # A label, and how many of how many.
     progress = models.JSONField(default=list)
     stopped = models.BooleanField(default=False)

@@ -1,7 +1,7 @@
 """The running watches, made ready for checking text against them."""
 
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from django.db.models import Sum
@@ -31,7 +31,11 @@ class Lookout:
 
     def is_of_interest(self, *places: Details) -> bool:
         """False for nearly every text, which spares reading what it replaced."""
-        return bool(self._index.open(text for details in places for text in texts_of(details)))
+        return bool(self.cases_with(text for details in places for text in texts_of(details)))
+
+    def cases_with(self, texts: Iterable[str]) -> set[str]:
+        """The ids of the cases that have a fingerprint of something in the texts."""
+        return set(self._index.open(texts))
 
     def brought_back(
         self, store_ids: Collection[str], new: Details, old: Details | None, at: datetime

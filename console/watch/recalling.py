@@ -8,7 +8,7 @@ from console.db.transactions import write_transaction
 from console.models import Erasure, Store, Text, Version
 from console.text.fingerprints import Index, Recalled
 from console.thread_pool import batches, raise_if_stopped
-from console.watch import keys, lifetime
+from console.watch import keys, lifetime, lookout
 
 _BATCH = 200
 
@@ -31,6 +31,12 @@ def recall(case: Erasure, *, also: Sequence[str] = ()) -> Recalled | None:
         found |= index.open(texts)[case.id]
         raise_if_stopped()
     return subject.recall(found)
+
+
+def recognises(case: Erasure, texts: Sequence[str]) -> bool:
+    """Whether the case's watch has a fingerprint of something in the texts."""
+    current = lookout.current()
+    return current is not None and case.id in current.cases_with(texts)
 
 
 def _texts(scope: list[str]) -> Iterator[list[str]]:

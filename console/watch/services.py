@@ -12,7 +12,7 @@ from console.watch.lifetime import (
     reappeared_ids,
     set_days,
 )
-from console.watch.recalling import recall
+from console.watch.recalling import recall, recognises
 
 __all__ = [
     "ACTOR",
@@ -28,5 +28,6 @@ __all__ = [
     "on_reappearance",
     "reappeared_ids",
     "recall",
+    "recognises",
     "set_days",
 ]

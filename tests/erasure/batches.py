@@ -7,7 +7,7 @@ from tests.support import submit
 
 
 def work():
-    while hooks.run_erasures(0):
+    while hooks.prepare_batches(0) or hooks.run_erasures(0):
         pass
 
 

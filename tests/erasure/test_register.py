@@ -33,9 +33,7 @@ def printed():
 
 
 def test_the_most_urgent_comes_first_and_the_navigation_counts_what_is_open(compliance):
-    erase_people(
-        listed=f"ticket,email,received\nDONE,done@example.org,{days_ago(90)}\n".replace("DONE", "R-9")
-    )
+    erase_people("--may-be-absent", listed=f"ticket,email,received\nR-9,done@example.org,{days_ago(90)}\n")
     add_received(compliance, fresh1=1, late1=40, soon1=27)
     found = entries(compliance)
     assert [entry.case.reference for entry in found] == ["late1", "soon1", "fresh1", "R-9"]
@@ -87,7 +85,7 @@ def test_a_follow_up_stays_with_its_case(compliance, workspace):
 
     submit(compliance, compliance.get("/erasures/together/"))
     work()
-    assert {record["status"] for record in printed()} == {"complete"}
+    assert {record["reference"]: record["status"] for record in printed()}["R-0"] == "complete"
 
 
 def test_erasing_a_reappeared_person_by_command_closes_the_request(compliance, workspace):
@@ -141,7 +139,7 @@ def test_the_command_prints_the_register_and_fails_if_it_could_not_catch_up(comp
 
 
 def test_a_request_that_is_nearly_due_is_alerted_once(compliance):
-    erase_people(listed=f"ticket,email,received\nR-9,done@example.org,{days_ago(27)}\n")
+    erase_people("--may-be-absent", listed=f"ticket,email,received\nR-9,done@example.org,{days_ago(27)}\n")
     add_received(compliance, fresh1=1, soon1=27)
     hooks.alert_nearly_due(0)
     hooks.alert_nearly_due(0)

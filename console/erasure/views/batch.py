@@ -1,16 +1,20 @@
 """Going from one request to the next, and approving them together."""
 
-from dataclasses import asdict
+from dataclasses import fields
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import HttpResponseClientRefresh
 
 from console.erasure import batch, estimate
+from console.erasure.person.work import Totals
 from console.models import Erasure, Role
 from console.web import navigation
 from console.web.access import Request, requires
 from console.web.forms import KeysField, OptionsForm
+
+_DIGEST_CHARS = 64
 
 
 class BatchForm(OptionsForm):
@@ -19,7 +23,7 @@ class BatchForm(OptionsForm):
 
     def seen(self) -> dict[str, str]:
         parts = (value.partition(" ") for value in self.options["approve"])
-        return {case_id: seen for case_id, _, seen in parts}
+        return {case_id: seen[:_DIGEST_CHARS] for case_id, _, seen in parts}
 
 
 @requires(Role.COMPLIANCE)
@@ -33,14 +37,24 @@ def approve_together(request: Request) -> HttpResponse:
     if request.method == "POST":
         return _approve(request)
     items = batch.items(by=request.user.actor)
-    ready = [item for item in items if item.is_ready]
-    totals = [asdict(item.totals) for item in ready]
+    if items is None:
+        return render(request, "erasure/batch_waiting.html")
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    ticked = [item for item in items if item.is_ticked]
+    rows = [item.row for item in ticked]
+    totals = Totals(**{each.name: sum(row["totals"][each.name] for row in rows) for each in fields(Totals)})
     context = {
         "items": items,
-        "ready_count": len(ready),
-        "totals": {name: sum(each[name] for each in totals) for name in (totals[0] if totals else ())},
-        "for_admin_count": sum(item.needs_admin for item in ready),
-        "estimate": estimate.of([match for item in ready for match in item.matches]),
+        "ready_count": sum(item.is_ready for item in items),
+        "ticked_count": len(ticked),
+        "totals": totals,
+        "for_admin_count": sum(item.needs_admin for item in ticked),
+        "estimate": estimate.of_totals(
+            totals,
+            places=sum(row["places"] for row in rows),
+            affected_stores=len({store_id for row in rows for store_id in row["store_ids"]}),
+        ),
         "is_full": len(items) == batch.MOST_AT_ONCE,
     }
     return render(request, "erasure/batch.html", context)
@@ -53,6 +67,12 @@ def _approve(request: Request) -> HttpResponse:
         return redirect("erasure_batch")
     outcome = batch.approve(seen, by=request.user.actor)
     navigation.recount()
+    if outcome.left_to_worker:
+        messages.success(
+            request,
+            f"Requests approved: {outcome.left_to_worker:,}. Each is searched for once more, and "
+            "comes back to you if it has changed since you opened the page.",
+        )
     if outcome.started:
         messages.success(request, f"Requests being erased: {outcome.started:,}. Each gets its own receipt.")
     if outcome.sent_to_admin:

@@ -99,6 +99,7 @@ def _receipt_context(case: Erasure, receipt: receipts.Json) -> dict[str, Any]:
         "result": _summed_up(receipt),
         "checks": [_summed_up(check) for check in receipt["checks"]],
         "no_hit": no_hit,
+        "nothing_matched": "hits" in receipt and not any(receipt["hits"]),
         "done": [(label, receipt["ids"][key]) for key, label in _CHANGES.items() if receipt["ids"].get(key)],
         "exports": [export for export in exports if export.get("certain", True)],
         "uncertain_exports": [export for export in exports if not export.get("certain", True)],

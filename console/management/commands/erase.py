@@ -28,8 +28,7 @@ class Command(ErasureCommand):
         )
 
     def run(self, **options: Any) -> None:
-        flags = Flags(
-            apply=options["apply"],
+        flags = self.common_flags(options) | Flags(
             delete_named=options["delete_named"],
             delete_archived=options["delete_archived"],
         )

@@ -41,8 +41,8 @@ class Command(ErasureCommand):
         found = lists.read_file(_read(options["file"]))
         for note in found.notes:
             self.say(f"Warning: {note}")
-        flags = Flags(
-            apply=options["apply"], delete_stores=options["delete_stores"], possible=options["possible"]
+        flags = self.common_flags(options) | Flags(
+            delete_stores=options["delete_stores"], possible=options["possible"]
         )
         results = self._erase(found.rows, flags)
         for result in results:

@@ -1,0 +1,73 @@
+"""A typing error cannot pass for an erasure, and a person of whom nothing is held can still be closed."""
+
+import json
+
+import pytest
+
+from console.models import Erasure
+from tests.erasure.batches import add_list, statuses, work
+from tests.erasure.people import NAME, erase
+from tests.forms import fields_of
+from tests.support import command, submit, text_of
+
+TYPO = "Ann Lerxou"
+
+
+@pytest.fixture(autouse=True)
+def note(other):
+    other.put("/a.md", f"Ask {NAME} first.")
+
+
+def waiting():
+    records = map(json.loads, command("requests", "--json").out.splitlines())
+    return [(each["status"], each["met_at"]) for each in records if each["waits_for"]]
+
+
+def test_a_command_that_matched_nothing_waits_until_it_is_run_with_the_right_term(compliance):
+    for _ in range(2):
+        assert erase(terms=TYPO)["status"] == "complete"
+        assert waiting() == [("complete", None)]
+    assert "Erasure" in text_of(compliance.get("/unfinished/"))
+    erase(terms=NAME)
+    assert waiting() == []
+
+
+def test_running_the_same_erasure_twice_needs_nobody_but_a_typo_under_its_reference_does():
+    for _ in range(3):
+        erase(terms=NAME)
+    assert waiting() == []
+    erase(terms=TYPO)
+    assert len(waiting()) == 1
+
+
+def test_a_person_with_no_data_is_closed_by_one_click_for_good(compliance):
+    listed = "Ticket,Name\nR-1,Donald Duck\n"
+    ran = command("erase_people", "-", "--apply", stdin=listed)
+    assert ran.code == 0
+    assert "found nothing to erase" in ran.out
+    page = compliance.get(Erasure.objects.get().get_absolute_url())
+    assert "Nothing was found to erase" in text_of(page)
+    assert len(waiting()) == 1
+
+    submit(compliance, page, do="dismiss")
+    command("erase_people", "-", "--apply", stdin=listed)
+    assert waiting() == []
+
+
+def test_a_script_can_say_that_it_expects_no_match():
+    erase("--may-be-absent", terms=TYPO)
+    assert waiting() == []
+
+
+def test_approve_together_leaves_a_request_that_matched_nothing_unticked(compliance):
+    add_list(compliance, f"Ticket,Name\nR-1,{NAME}\nR-2,Donald Duck\n")
+    page = compliance.get("/erasures/together/")
+    assert len(fields_of(page)["approve"]) == 1
+    submit(compliance, page)
+    work()
+    assert statuses() == {"R-1": "complete"}
+
+    [item] = compliance.get("/erasures/together/").context["items"]
+    compliance.post("/erasures/together/", {"approve": f"{item.case_id} {item.row['seen']}"})
+    work()
+    assert waiting() == []
