@@ -260,7 +260,7 @@ def _identified(pages: list[Page]) -> Claim | None:
 
 def _removable(part: Part, text: str) -> list[Part]:
     """A record that is a whole block of data, or that scripts expect under its key, is emptied instead."""
-    if part.kind != PartKind.RECORD:
+    if part.kind != PartKind.RECORD or part.stands_alone:
         return [part]
     is_line = not part.is_entry and text[part.end - 1] == "\n" or part.end == len(text)
     if (part.is_entry and not label_kind(text[slice(*part.head)])) or (not part.is_entry and is_line):

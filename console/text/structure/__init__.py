@@ -1,4 +1,4 @@
-"""Changes a memory's text so that what is left still works: JSON, YAML, CSV and Markdown keep their form."""
+"""Changes a memory's text so that what is left still works: data and Markdown keep their form."""
 
 from .erasing import drop_lines, erase, fit
 from .outline import Outline, outline

@@ -31,6 +31,10 @@ class Node:
     body: int = 0
     has_brackets: bool = False
     in_brackets: bool = False
+    # How many quotes stand at each end of a quoted scalar.
+    quotes: int = 1
+    # In TOML and XML, the whole of an entry that can be cut out without touching its neighbours.
+    extent: tuple[int, int] | None = None
     children: list["Node"] = field(default_factory=list)
 
     def walk(self) -> Iterator["Node"]:

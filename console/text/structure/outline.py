@@ -75,6 +75,9 @@ def _row(header: list[str], cells: list[Span], start: int, end: int) -> Part:
 def _data_part(text: str, node: Node, start: int, head: Span) -> Part:
     kind = {"mapping": PartKind.RECORD, "list": PartKind.LIST}.get(node.kind, PartKind.VALUE)
     part = Part(kind, start, node.end, head)
+    if node.extent:
+        part.start, part.end = node.extent
+        part.stands_alone = True
     if node.has_brackets:
         part.inside = (node.body + 1, node.end - 1)
     for key, value in node.pairs():
@@ -87,7 +90,7 @@ def _data_part(text: str, node: Node, start: int, head: Span) -> Part:
         position = node.start
         for child in node.children:
             first = child.start
-            if not node.has_brackets:
+            if not node.has_brackets and not child.extent:
                 first = _dash_before(text, position, child)
             part.add(_data_part(text, child, first, (first, first)))
             position = child.end
@@ -105,7 +108,7 @@ def _dash_before(text: str, position: int, node: Node) -> int:
 
 def _content(node: Node) -> Span:
     if node.style in ('"', "'"):
-        return node.body + 1, node.end - 1
+        return node.body + node.quotes, node.end - node.quotes
     return node.body, node.end
 
 

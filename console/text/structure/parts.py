@@ -19,9 +19,9 @@ class PartKind(StrEnum):
     LINE = "line"
     ITEM = "item"
     ROW = "row"
-    RECORD = "record"  # a JSON or YAML mapping
-    LIST = "list"  # a JSON or YAML list
-    VALUE = "value"  # a JSON or YAML scalar
+    RECORD = "record"  # a mapping, a TOML table or an XML element
+    LIST = "list"  # a list in data
+    VALUE = "value"  # a scalar in data
 
 
 class Field(NamedTuple):
@@ -47,6 +47,8 @@ class Part:
     inside: Span | None = None
     # Whether it is an entry of a mapping or list, so that removing it concerns its neighbours.
     is_entry: bool = False
+    # Whether no comma or dash ties it to its neighbours after all, as with a TOML table or an XML element.
+    stands_alone: bool = False
 
     def add(self, child: "Part") -> "Part":
         child.parent = self

@@ -9,6 +9,8 @@ from pathlib import PurePosixPath
 from .nodes import Node, Unreadable, read_json, read_yaml
 from .parts import Span, lines, trimmed
 from .tables import csv_rows
+from .toml import read_toml
+from .xml import read_xml
 
 _FORMATS = {
     "json": "json",
@@ -18,14 +20,17 @@ _FORMATS = {
     "tsv": "csv",
     "jsonl": "jsonl",
     "ndjson": "jsonl",
+    "toml": "toml",
+    "xml": "xml",
 }
+_READERS = {"yaml": read_yaml, "toml": read_toml, "xml": read_xml}
 _FRONT_MATTER = re.compile(r"\ufeff?---[ \t]*\r?\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
 _FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})[ \t]*([\w-]*)[^`]*\Z")
 
 
 @dataclass(repr=False)
 class Region:
-    """Data that parses. JSON and YAML have `roots`, and CSV has `rows` of cells."""
+    """Data that parses. CSV has `rows` of cells, and the other formats have `roots`."""
 
     format: str
     start: int
@@ -103,9 +108,11 @@ def _read(wanted: str, text: str, start: int, end: int, placing: str) -> Region 
     if wanted == "json" or (looks_like_json and wanted != "jsonl"):
         with suppress(Unreadable):
             return Region("json", start, end, read_json(text, start, end), placing=placing)
-    if wanted == "yaml":
+    if placing == "file" and text.startswith("<?xml", first):
+        wanted = "xml"
+    if wanted in _READERS:
         with suppress(Unreadable):
-            return Region("yaml", start, end, read_yaml(text, start, end), placing=placing)
+            return Region(wanted, start, end, _READERS[wanted](text, start, end), placing=placing)
     if wanted == "csv":
         return Region("csv", start, end, rows=csv_rows(text, start, end), placing=placing)
     return None

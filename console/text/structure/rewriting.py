@@ -1,7 +1,5 @@
 """Removes parts of a text and replaces spans of it, changing no other byte."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -12,9 +10,6 @@ from .prose import prose_edits
 from .regions import regions
 from .scalars import data_edits
 
-_TOML_TOKEN = re.compile(
-    r'''"""[\s\S]*?"""|\'{3}[\s\S]*?\'{3}|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|#.*|(?P<bare>[\w+-]+)'''
-)
 
 
 def rewrite(
@@ -33,7 +28,7 @@ def rewrite(
         shorter = apply(text, cuts)
         if _broke_data(path, text, cuts, shorter):
             # As when a YAML record holds an anchor that another one uses.
-            spans = merged([*spans, *((part.start, part.end) for part in parts)])
+            spans = merged([*spans, *(span for part in parts for span in _values(part))])
         else:
             spans = _moved(spans, cuts, len(text))
             text = shorter
@@ -43,8 +38,6 @@ def rewrite(
 def _replace(path: str, text: str, spans: list[Span], marker: str) -> str:
     if not spans:
         return text
-    if path.endswith(".toml"):
-        return apply(text, _toml_edits(text, spans, marker))
     edits = []
     position = 0
     for region in regions(path, text):
@@ -56,17 +49,11 @@ def _replace(path: str, text: str, spans: list[Span], marker: str) -> str:
     return apply(text, edits)
 
 
-def _toml_edits(text: str, spans: list[Span], marker: str) -> list[Edit]:
-    """A bare number or key becomes a string."""
-    bare = [token.span() for token in _TOML_TOKEN.finditer(text) if token["bare"]]
-    edits = []
-    for start, end in spans:
-        first = bisect_right(bare, start, key=lambda token: token[1])
-        if first < len(bare) and bare[first][0] <= start and end <= bare[first][1]:
-            edits.append(Edit(*bare[first], f'"{marker}"'))
-        else:
-            edits.append(Edit(start, end, marker))
-    return list(dict.fromkeys(edits))
+def _values(part: Part) -> list[Span]:
+    """What is replaced where a part cannot be cut out."""
+    if not part.stands_alone:
+        return [(part.start, part.end)]
+    return [(field.start, field.end) for each in part.walk() for field in each.fields]
 
 
 def _outermost(parts: Iterable[Part]) -> set[Part]:
@@ -75,20 +62,36 @@ def _outermost(parts: Iterable[Part]) -> set[Part]:
 
 
 def _cuts(text: str, parts: set[Part]) -> Iterator[Edit]:
-    for holder in {part.parent for part in parts if part.is_entry and part.parent}:
+    for holder in {part.parent for part in parts if _is_tied(part) and part.parent}:
         yield from _entry_cuts(text, holder, parts)
-    plain = merged(_extent(text, part) for part in parts if not part.is_entry)
+    plain = merged(_extent(text, part) for part in parts if not _is_tied(part))
     yield from (Edit(start, end, "") for start, end in plain)
+
+
+def _is_tied(part: Part) -> bool:
+    return part.is_entry and not part.stands_alone
 
 
 def _extent(text: str, part: Part) -> Span:
     """A part that stands between blank lines takes the one after it along."""
-    after = line_end(text, part.end)
-    before = line_start(text, max(part.start - 1, 0))
-    is_set_apart = not text[before : part.start].strip() and not text[part.end : after].strip()
-    if is_set_apart and part.kind in (PartKind.BLOCK, PartKind.ITEM):
-        return part.start, after
-    return part.start, part.end
+    start = part.start
+    end = part.end
+    if part.stands_alone:
+        start, end = _with_its_lines(text, start, end)
+    after = line_end(text, end)
+    before = line_start(text, max(start - 1, 0))
+    is_set_apart = not text[before:start].strip() and not text[end:after].strip()
+    if is_set_apart and (part.stands_alone or part.kind in (PartKind.BLOCK, PartKind.ITEM)):
+        return start, after
+    return start, end
+
+
+def _with_its_lines(text: str, start: int, end: int) -> Span:
+    first = line_start(text, start)
+    last = line_end(text, end - 1)
+    if text[first:start].strip() or text[end:last].strip():
+        return start, end
+    return first, last
 
 
 def _entry_cuts(text: str, holder: Part, parts: set[Part]) -> Iterator[Edit]:
@@ -126,13 +129,13 @@ def _emptied(text: str, holder: Part) -> Edit:
 
 
 def _broke_data(path: str, text: str, cuts: list[Edit], shorter: str) -> bool:
-    """Whether YAML that is still there has stopped parsing. Cuts in other formats cannot do that."""
+    """Whether YAML or TOML that is still there has stopped parsing. Cuts in other formats cannot do that."""
     left = [
         region
         for region in regions(path, text)
         if not any(cut.start < region.start and region.end <= cut.end for cut in cuts)
     ]
-    if all(region.format != "yaml" for region in left):
+    if all(region.format not in ("yaml", "toml") for region in left):
         return False
     before = sum(region.placing != "line" for region in left)
     return sum(region.placing != "line" for region in regions(path, shorter)) < before

@@ -1,4 +1,4 @@
-"""Replaces spans inside JSON, YAML and CSV, leaving the punctuation that holds the data together."""
+"""Replaces spans inside data, leaving the punctuation that holds the data together."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,8 @@ from .nodes import Node
 from .parts import Edit, Span, apply, line_end, lines, merged, trimmed, within
 from .regions import Region
 from .tables import unquoted
+from .toml import toml_edits
+from .xml import xml_edits
 
 _ESCAPES = {
     '"': re.compile(
@@ -25,6 +27,9 @@ _COMMENT_OR_NAME = re.compile(r"(?<!\S)#(.*)|[&*!]([\w-]+)")
 def data_edits(text: str, region: Region, spans: list[Span], marker: str) -> list[Edit]:
     if region.format == "csv":
         return _cell_edits(text, region, spans, marker)
+    if region.format in ("toml", "xml"):
+        edit = toml_edits if region.format == "toml" else xml_edits
+        return edit(text, (region.start, region.end), within(spans, region.start, region.end), marker)
     nodes = [node for root in region.roots for node in root.walk()]
     scalars = [node for node in nodes if node.kind == "scalar"]
     written = {}

@@ -1,0 +1,117 @@
+"""Reads XML into a tree that remembers where each element is written, and edits it. No entity is expanded."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from .nodes import MAX_DEPTH, Node, Unreadable
+from .parts import Edit, Span, trimmed, within
+
+_ATTRIBUTE = re.compile(r"""\s+([\w:.-]+)\s*=\s*("[^"<]*"|'[^'<]*')""")
+_TOKEN = re.compile(
+    r"<!--(?P<comment>[\s\S]*?)-->|<!\[CDATA\[(?P<data>[\s\S]*?)\]\]>|<[?!](?![-\[])[^<>]*>|(?P<text>[^<]+)"
+    rf"|<(?P<closes>/?)(?P<tag>[\w:.-]++)(?P<attributes>(?:{_ATTRIBUTE.pattern})*+)\s*(?P<empty>/?)>"
+)
+_INVALID = "it is not valid XML"
+
+
+@dataclass
+class _Element:
+    opening: re.Match[str]
+    end: int = 0
+    children: list["_Element"] = field(default_factory=list)
+    texts: list[Span] = field(default_factory=list)
+
+    @property
+    def tag(self) -> str:
+        return self.opening["tag"]
+
+
+def _tokens(text: str, start: int, end: int) -> list[re.Match[str]]:
+    found = []
+    while start < end:
+        token = _TOKEN.match(text, start, end)
+        if token is None:
+            raise Unreadable(_INVALID)
+        found.append(token)
+        start = token.end()
+    return found
+
+
+def read_xml(text: str, start: int, end: int) -> list[Node]:
+    """An element with attributes or elements is a mapping, and elements with one tag are a list."""
+    roots: list[_Element] = []
+    around: list[_Element] = []
+    for token in _tokens(text, start, end):
+        if token["closes"]:
+            if not around or around[-1].tag != token["tag"]:
+                raise Unreadable(_INVALID)
+            around.pop().end = token.end()
+        elif token["tag"]:
+            element = _Element(token, token.end())
+            (around[-1].children if around else roots).append(element)
+            if not token["empty"]:
+                around.append(element)
+        elif (token["text"] or token["data"] or "").strip():
+            if not around:
+                raise Unreadable(_INVALID)
+            around[-1].texts.append(trimmed(text, *token.span("text" if token["text"] else "data")))
+        if len(around) > MAX_DEPTH:
+            raise Unreadable(f"it is nested more than {MAX_DEPTH} deep")
+    if around or not roots:
+        raise Unreadable(_INVALID)
+    return [_node(text, root) for root in roots]
+
+
+def _scalar(text: str, span: Span, extent: Span | None = None) -> Node:
+    return Node("scalar", *span, text[slice(*span)], body=span[0], extent=extent)
+
+
+def _node(text: str, element: _Element) -> Node:
+    opening = element.opening
+    extent = (opening.start(), element.end)
+    # Text with markup in it is one value.
+    spans = [*element.texts, *((child.opening.start(), child.end) for child in element.children)]
+    content = (min(spans)[0], max(spans)[1]) if element.texts else (opening.end(), opening.end())
+    if not opening["attributes"] and (element.texts or not element.children):
+        return _scalar(text, content, extent)
+    node = Node("mapping", *extent, extent=extent)
+    for found in _ATTRIBUTE.finditer(text, *opening.span("attributes")):
+        value = (found.start(2) + 1, found.end(2) - 1)
+        node.children += [_scalar(text, found.span(1)), _scalar(text, value, found.span())]
+    if element.texts:
+        node.children += [_scalar(text, opening.span("tag")), _scalar(text, content, content)]
+    else:
+        node.children += _pairs(text, element)
+    return node
+
+
+def _pairs(text: str, element: _Element) -> list[Node]:
+    totals = Counter(child.tag for child in element.children)
+    found = []
+    for tag, group in groupby(element.children, key=lambda child: child.tag):
+        run = list(group)
+        values = [_node(text, child) for child in run]
+        value = values[0]
+        if totals[tag] > 1 or element.tag == tag + "s":
+            extent = (run[0].opening.start(), run[-1].end)
+            value = Node("list", *extent, extent=extent, children=values)
+        found += [_scalar(text, run[0].opening.span("tag")), value]
+    return found
+
+
+def xml_edits(text: str, region: Span, spans: list[Span], marker: str) -> list[Edit]:
+    """Tags stay. A match in the name of one becomes a word that a name may hold."""
+    contents = []
+    names = []
+    for token in _tokens(text, *region):
+        contents += [token.span(group) for group in ("text", "data", "comment") if token[group]]
+        if token["tag"]:
+            names.append(token.span("tag"))
+            for found in _ATTRIBUTE.finditer(text, *token.span("attributes")):
+                names.append(found.span(1))
+                contents.append((found.start(2) + 1, found.end(2) - 1))
+    edits = [Edit(*span, "erased") for span in spans if within(names, *span) == [span]]
+    pieces = [trimmed(text, *piece) for span in spans for piece in within(contents, *span)]
+    return edits + [Edit(start, end, marker) for start, end in pieces if start < end]
