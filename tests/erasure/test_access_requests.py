@@ -63,6 +63,19 @@ def test_the_document_has_their_places_and_nobody_elses(compliance, sandbox, wor
     assert writes(sandbox) == []
 
 
+def test_what_is_said_of_others_is_withheld_until_it_is_put_back(compliance, workspace, stores):
+    workspace.create_memory(stores.own, "/b.md", "Likes tea. Zebedee Quill has gout.\nHis wife is in debt.\n")
+    page = ask(compliance)
+    shown = review(compliance, page)
+    assert "Zebedee Quill has gout" in text_of(shown)
+    assert not any(words in download(compliance, page) for words in ("Quill", "gout", "debt"))
+
+    withheld = [each for entry in shown.context["document"].entries for each in entry.withheld]
+    document = download(compliance, page, restored=[each.key for each in withheld if "gout" in each.text])
+
+    assert ("Likes tea. Zebedee Quill has gout" in document, "debt" in document) == (True, False)
+
+
 def test_a_struck_passage_is_in_neither_file(compliance, stores):
     page = ask(compliance)
     (key,) = [

@@ -15,11 +15,15 @@ HIRING = "## Hiring\n- Two offers\n"
 
 @pytest.mark.parametrize("is_watched", [True, False])
 @pytest.mark.parametrize("is_theirs", [True, False])
-@pytest.mark.parametrize("place", ["section", "memory", "store"])
+@pytest.mark.parametrize("place", ["section", "passage", "column", "memory", "store"])
 def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_theirs):
     workspace.create_memory(store, "/a.md", HIRING)
     if place == "section":
         Writer(workspace, store, None).put("/a.md", f"## Boiler (Tobias Röder)\n- Has asthma\n\n{HIRING}")
+    elif place == "passage":
+        Writer(workspace, store, None).put("/a.md", f"Tobias Röder rang. He has asthma.\n\n{HIRING}")
+    elif place == "column":
+        workspace.create_memory(store, "/b.csv", "Field,Tobias Röder\nHealth,asthma\n")
     elif place == "memory":
         workspace.create_memory(store, "/lead-tobias-roeder.md", "Has asthma")
     else:
@@ -37,6 +41,7 @@ def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_t
 
     assert receipt.context["case"].receipt["status"] == "complete"
     assert ("asthma" in str([workspace.versions(each) for each in store_ids(workspace)])) != is_theirs
+    assert ("was kept in 1 place" in receipt.context["case"].receipt["statement"]) != is_theirs
     assert HIRING in contents(workspace, store)["/a.md"]
 
 

@@ -175,12 +175,21 @@ def test_two_sections_with_the_same_heading_are_answered_apart():
     assert everything(workspace) == relatives
 
 
+def test_a_neighbours_flat_and_a_guarantors_phone_are_not_theirs():
+    own = "# Priya Raman\nAddress: Flat 7, 2 Alder Road, Leeds LS7 7QT\nBacker: Leila Dunmore, 07700 900540\n"
+    others = "Key at Flat 1, 2 Alder Road, Leeds LS7 7QT. Ring 07700 900540.\n"
+    workspace = one_memory("/a.md", own)
+    workspace.add_memory("store0", "/will-raman.md", others)
+    assert workspace.erase(priya()).is_complete
+    assert everything(workspace) == others
+
+
 def test_toml_still_parses():
     workspace = one_memory(
         "/a.toml", 'dialled = 7700900412\nnote = "ring 7700900412"\n\n[seen]\nCU-20418 = true\n'
     )
     workspace.erase(priya())
-    expected = {"dialled": "[erased]", "note": "ring [erased]", "seen": {"[erased]": True}}
+    expected = {"dialled": "[erased]", "note": "ring [erased]", "seen": {}}
     assert tomllib.loads(everything(workspace)) == expected
 
 

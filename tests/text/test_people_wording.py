@@ -20,6 +20,7 @@ MENTIONS = [
     ("Tobias Renner", "Later ‹Mrs Renner› rang about «C-88231»."),
     ("Tobias Renner", "We rang «Tobias Renner». «Tobias» was out.\nThen ‹Tobias› wrote."),
     ("Tobias Renner", "Ask Tobias in billing."),
+    ("Tobias Renner", "Ping ‹Renner›\nDeclan Renner re mice.\nRENNER, Hamish / X\n# Jakub Renner"),
     ("Tobias Renner", "Order from Renner GmbH at 4 Renner Street, Leeds LS6 2AB."),
     ("Tobias Renner", "We met ‹Tobias Renner-Schmidt› and ‹Hans-Tobias Renner›."),
     ("Tobias Renner", "We met Tobias Renner (C-10007)."),
@@ -94,7 +95,8 @@ def erased(name, path, text, answer):
     memory_id = workspace.add_memory(workspace.add_store("Notes"), path, re.sub("[«»‹›]", "", text))
 
     def answer_all(report):
-        return {question.key: True for question in report.open_questions if answer}
+        asked = [each for each in report.open_questions if each.places[0].finding.kind != "passage"]
+        return {question.key: True for question in asked if answer}
 
     workspace.erase(Person([name], ["t@example.org"], [], ["C-88231"]), answer_all)
     head = workspace.head(memory_id)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from console import audit_log
 from console.db.transactions import write_transaction
 from console.erasure import fresh, reading, states
-from console.erasure.access.document import Document, strike_key
+from console.erasure.access.document import Document, restore_key, strike_key
 from console.erasure.person import requests
 from console.erasure.person.subject import report_for
 from console.erasure.results import stamp
@@ -38,11 +38,14 @@ def open_questions(document: Document) -> int:
     return sum(question.is_open for question in asked)
 
 
-def strike(case: Erasure, keys: Collection[str]) -> None:
-    """Leaves these entries out of the document, and no others."""
+def choose(case: Erasure, *, struck: Collection[str], restored: Collection[str]) -> None:
+    """Leaves these entries out of the document and puts these withheld words back, and no others."""
+    chosen = [strike_key(key) for key in struck if requests.is_key(key)]
+    chosen += [restore_key(key) for key in restored if requests.is_key(key)]
+    prefixes = (strike_key(""), restore_key(""))
     with requests.editing(case):
-        others = {key: value for key, value in case.answers.items() if not key.startswith(strike_key(""))}
-        case.answers = others | {strike_key(key): True for key in keys if requests.is_key(key)}
+        others = {key: value for key, value in case.answers.items() if not key.startswith(prefixes)}
+        case.answers = others | dict.fromkeys(chosen, True)
 
 
 def record_download(document: Document, *, seen: str, by: str) -> None:

@@ -32,15 +32,32 @@ _TITLES = {"store details": "Labels on a collection of records", "session": "Lab
 
 
 @dataclass
+class Withheld:
+    """Words that seem to be about another person. They are left out unless the officer puts them back."""
+
+    key: str
+    text: str
+    is_restored: bool
+
+
+@dataclass
 class Entry:
     """One text, wherever and whenever it stood."""
 
     key: str
     section: str
     title: str
-    text: str
     found: list[Passage]
     is_struck: bool
+    withheld: list[Withheld]
+
+    @property
+    def text(self) -> str:
+        restored = {each.text for each in self.withheld if each.is_restored}
+        pieces = self.found[0].pieces
+        return "".join(
+            piece.text if piece.text in restored else piece.stand_in or piece.text for piece in pieces
+        )
 
     @property
     def first_at(self) -> datetime | None:
@@ -60,6 +77,11 @@ def strike_key(entry_key: str) -> str:
     return f"strike:{entry_key}"
 
 
+def restore_key(withheld_key: str) -> str:
+    """Among the answers, whether the officer put withheld words back."""
+    return f"restore:{withheld_key}"
+
+
 class Document:
     def __init__(self, case: Erasure, report: Report) -> None:
         self.case = case
@@ -73,16 +95,22 @@ class Document:
     def _entries(self) -> list[Entry]:
         entries: dict[str, Entry] = {}
         for passage in passages(self.report):
-            key = self.report.dossier.person.key("entry", passage.text)
+            key = self.report.dossier.person.key("entry", passage.wording)
             title = passage.path if passage.kind == "memory" else _TITLES.get(passage.kind, "")
             section = _SECTIONS.get(passage.kind, _PARTS)
             is_struck = self.case.answers.get(strike_key(key), False)
-            entries.setdefault(key, Entry(key, section, title, passage.text, [], is_struck)).found.append(
-                passage
-            )
+            entry = Entry(key, section, title, [], is_struck, self._withheld(key, passage))
+            entries.setdefault(key, entry).found.append(passage)
         order = (_OWN_RECORDS, _PARTS, _MENTIONS)
         # Below an entry with a title, one without would seem to belong to it.
         return sorted(entries.values(), key=lambda entry: (order.index(entry.section), bool(entry.title)))
+
+    def _withheld(self, entry_key: str, passage: Passage) -> list[Withheld]:
+        found = []
+        for text in dict.fromkeys(piece.text for piece in passage.pieces if piece.stand_in):
+            key = self.report.dossier.person.key(entry_key, text)
+            found.append(Withheld(key, text, self.case.answers.get(restore_key(key), False)))
+        return found
 
     @property
     def included(self) -> list[Entry]:

@@ -20,6 +20,9 @@ _WHAT = {
     "memory": "A memory about them",
     "section": "A section about them",
     "row": "A row about them",
+    "column": "A column about them",
+    "passage": "A passage about them",
+    "name": "A mention",
     "record": "A record about them",
     "item": "A list item about them",
     "index line": "A link to their memory",
@@ -55,7 +58,7 @@ class QuestionCard:
 
     @property
     def keys(self) -> list[str]:
-        return [self.question.key, *(place.finding.key for place in self.places)]
+        return [self.question.key, *(key for place in self.places for key in place.finding.keys)]
 
 
 @dataclass
@@ -87,7 +90,7 @@ class Cards:
 
     def question(self, question: Question) -> QuestionCard:
         decisions = {place.finding.decision for place in question.places}
-        is_split = any(place.finding.key in self._case.answers for place in question.places)
+        is_split = any(key in self._case.answers for place in question.places for key in place.finding.keys)
         # Those that are still open come first, so that every one of a long list is reached in the end.
         places = sorted(question.places, key=lambda place: not place.finding.is_open)[:_PLACES_LISTED]
         if len(question.places) <= _PLACES_LISTED:
@@ -139,10 +142,16 @@ class Cards:
         return card
 
     def kept(self) -> list[Place]:
-        """Someone else's stores, and someone else's places outside those."""
+        """Someone else's stores, and someone else's places outside those and their memories."""
         others = [place for place in self._report.places() if _is_someone_elses(place.finding)]
         stores = {place.store_id for place in others if place.finding.kind == "store"}
-        return [place for place in others if place.finding.kind == "store" or place.store_id not in stores]
+        memories = {place.memory_id for place in others if place.finding.kind == "memory"}
+        return [
+            place
+            for place in others
+            if place.finding.kind == "store" or place.store_id not in stores
+            if place.finding.kind == "memory" or place.memory_id not in memories
+        ]
 
     def place(self, place: Place) -> Shown:
         finding = place.finding

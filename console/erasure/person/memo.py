@@ -5,7 +5,7 @@ about again, unless it has been deleted already and only its history is left.
 """
 
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from console.erasure.person.workspace import LocalWorkspace
 from console.mirror import prefilter
@@ -34,6 +34,7 @@ class WholeMemory(TypedDict):
 class OpenPart(TypedDict):
     version_id: str
     start: int
+    end: NotRequired[int]
     kind: str
 
 
@@ -46,7 +47,7 @@ class Memo(TypedDict, total=False):
     stores: list[str]
     memories: dict[str, WholeMemory]
     leads: list[Lead]
-    # Sections and rows that lost the name, while nobody said whether the rest is theirs.
+    # Parts and passages that lost the name, while nobody said whether the rest is theirs.
     open_parts: list[OpenPart]
     # The places that an answer said to keep.
     kept: list[str]
@@ -77,8 +78,10 @@ def write(report: Report) -> Memo:
 def _open_parts(report: Report) -> Iterator[OpenPart]:
     for memory in report.memories:
         for version_id, finding in memory.all_findings():
-            if finding.part and finding.claim.is_extent and finding.is_open:
-                yield OpenPart(version_id=version_id, start=finding.start, kind=finding.part.kind.value)
+            if finding.claim.is_extent and finding.is_open and finding is not memory.whole:
+                start, end = finding.reach
+                kind = finding.part.kind.value if finding.part else finding.kind
+                yield OpenPart(version_id=version_id, start=start, end=end, kind=kind)
 
 
 def _was_kept(finding: Finding) -> bool:
@@ -148,7 +151,8 @@ def _reopened(parts: list[OpenPart], person: Person) -> dict[str, dict[str, Clai
     found: dict[str, dict[str, Claim]] = {}
     for part in parts:
         version = versions.get(part["version_id"])
-        if version and (key := judge.part_key(version, part["start"], part["kind"])):
+        span = (part["start"], part.get("end", 0))
+        if version and (key := judge.part_key(version, part["kind"], span)):
             found.setdefault(version.memory_id, {})[key] = claim
     return found
 

@@ -29,12 +29,14 @@ class Window:
             return cls(0, len(text), 0, 0)
         start = finding.start
         end = finding.end
-        if finding.hits and finding.kind != "mention":
-            start, end = finding.hits[0].span
+        if finding.part:
+            start, end = finding.hits[0].span if finding.hits else (start, min(end, start + _LONGEST))
+        if finding.cells:
+            return cls(*finding.context, start, end)
         return cls(max(finding.context[0], start - _BEFORE), finding.context[1], start, end, in_path)
 
     def html(self, text: str) -> SafeString:
-        last = min(self.last, self.first + _LONGEST)
+        last = min(self.last, max(self.first + _LONGEST, self.end))
         passage = text[self.first : last].rstrip()
         marks = []
         if self.first <= self.start < self.end:

@@ -97,7 +97,9 @@ def questions(case: Erasure, report: Report) -> list[Question]:
 
 
 def about_identity(report: Report) -> list[Question]:
-    return [each for each in report.questions if each.places[0].finding.verdict != Verdict.SURE]
+    """An access document has the passages that go on about them without a question."""
+    firsts = [(each, each.places[0].finding) for each in report.questions]
+    return [each for each, first in firsts if first.verdict != Verdict.SURE and first.kind != "passage"]
 
 
 def is_key(sent: str) -> bool:
@@ -150,7 +152,8 @@ def choose_for_memory(case: Erasure, memory_id: str, choice: str) -> None:
     result = next((each for each in report.memories if each.memory_id == memory_id), None)
     if result is None:
         return
-    withdraw = [finding.key for _, finding in result.all_findings() if finding.verdict == Verdict.SURE]
+    sure = [finding for _, finding in result.all_findings() if finding.verdict == Verdict.SURE]
+    withdraw = [key for finding in sure for key in finding.keys]
     others = {key: value for key, value in case.answers.items() if key not in withdraw}
     refused: dict[str, bool] = {}
     # Saying no to a place brings out the smaller ones within it.

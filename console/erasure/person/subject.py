@@ -19,6 +19,7 @@ State = Erasure.State
 
 CUT_SHORT = "New leads were still turning up when the search ended, so it may have missed something."
 NO_NAME = "No name was given or found, so none was looked for."
+KEPT_BY_CHOICE = "By the officer's decision, text that may be about the person was kept in {places}."
 # An answer can bring new leads, and they new questions.
 _ANSWERING_ROUNDS = 6
 _POSSIBLE = {"erase": True, "leave": False}
@@ -192,7 +193,10 @@ class PersonScan(Scan):
         return {clue.key: self.report.hits[clue.key] for clue in given}
 
     def caveats(self) -> list[str]:
-        return [] if self.report.knows_name else [NO_NAME]
+        found = [] if self.report.knows_name else [NO_NAME]
+        if count := self.report.kept_in_part:
+            found.append(KEPT_BY_CHOICE.format(places="1 place" if count == 1 else f"{count:,} places"))
+        return found
 
     def problems(self) -> list[str]:
         return [CUT_SHORT] if self.report.is_cut_short else []

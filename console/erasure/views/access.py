@@ -21,6 +21,7 @@ class DocumentForm(OptionsForm):
     do = KeyField()
     seen = KeyField()
     struck = KeysField()
+    restored = KeysField()
 
 
 @requires(Role.COMPLIANCE, "GET POST")
@@ -49,7 +50,7 @@ def _act(request: Request, case: Erasure, form: DocumentForm) -> HttpResponse:
         answering.close(case, by=request.user.actor)
         navigation.recount()
         return redirect(case)
-    answering.strike(case, sent["struck"])
+    answering.choose(case, struck=sent["struck"], restored=sent["restored"])
     found = answering.read_document(case)
     answering.record_download(found, seen=sent["seen"], by=request.user.actor)
     return _file(found, as_json=sent["do"] == "json")

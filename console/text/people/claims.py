@@ -10,15 +10,17 @@ from .details import NAME_WORD, Detail, looks_like_name
 from .dossier import Claim, Verdict
 from .full_names import Form
 from .headings import personal_hits
+from .hits import DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .labels import Standing, names_third_party, standing
 from .others import crowd, introduced_name, subject_of
-from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit, Page
+from .page import Page
 from .subjects import subject_hits
 from .words import COMMON, letters
 
 STRANGER = "it holds an id or an e-mail address that is not known to be theirs"
 NAMELESS = "it holds their identifier, and the request gives no name to compare with"
 
+_BARE_KEYS = ("", "id", "ref", "reference", "nr", "no")
 _RULE = re.compile(r"^ {0,3}[-*_]{3,}\s*$", re.MULTILINE)
 _WORD_BEFORE = re.compile(rf"({NAME_WORD}) \Z")
 
@@ -29,9 +31,8 @@ def own_details(page: Page, part: Part, named_by: list[Hit]) -> list[Detail]:
     for detail in page.details((part.start, part.end)):
         field = page.source.field_at(detail.start)
         is_cell = field in part.fields and field is not None and field.start == detail.start
-        is_bare = (
-            is_cell and field is not None and letters(field.key) in ("", "id") and detail.kind != "number"
-        )
+        key = letters(field.key) if field else ""
+        is_bare = is_cell and detail.kind != "number" and key in _BARE_KEYS
         in_heading = (
             part.kind not in (PartKind.ITEM, PartKind.LINE) and part.head[0] <= detail.start < part.head[1]
         )

@@ -22,6 +22,7 @@ _STREET_WORDS = {
     "strasse": "str",
 }
 _FLAT = re.compile(r"(?:flat|apt|apartment|unit|suite|floor|whg|wohnung|c/o)\b", re.IGNORECASE)
+_FLAT_NUMBER = re.compile(r"\b(?:flat|apt|apartment|unit|whg|wohnung)\.? ?([0-9]+)", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"(?<![\w.,-])[0-9]++(?![\w-]|[.,][0-9])")
 _AFTER_PREFIX = re.compile(r"[A-Za-z][-_]\Z")
 # Digits alone that are fewer than this are as likely a price, a postcode or an order.
@@ -79,12 +80,12 @@ class Finder:
         spans = self._spans(source)
         for span in spans:
             if self.kind == "address":
-                yield self._address(source, span, is_whole=True)
+                yield from self._address(source, span, is_whole=True)
             else:
                 yield Sighting(*span, self._doubt(source, span))
         for span in self._street.spans(source.text, source.form):
             if not any(overlaps(span, whole) for whole in spans):
-                yield self._address(source, span, is_whole=False)
+                yield from self._address(source, span, is_whole=False)
         if self.kind == "email":
             yield from self._behind_a_prefix(source)
         if self.kind == "phone":
@@ -129,20 +130,29 @@ class Finder:
             return "it is part of another number"
         return SHORT_NUMBER
 
-    def _address(self, source: Source, span: Span, *, is_whole: bool) -> Sighting:
-        """Takes in the rest of the address as this text writes it."""
+    def _address(self, source: Source, span: Span, *, is_whole: bool) -> Iterator[Sighting]:
+        """Takes in the rest of the address as this text writes it. Another flat in the house is no match."""
         around = (source.line(span[0])[0], min(span[1] + 120, len(source.text)))
         for detail in source.details(around):
             if detail.kind == "address" and overlaps(span, detail[:2]):
                 span = (min(span[0], detail.start), max(span[1], detail.end))
+        flats = {_flat_of(self.value), _flat_of(source.text[slice(*span)])} - {""}
+        if len(flats) > 1:
+            return
         written = _address_words(source.text[slice(*span)])
         known = _address_words(self.value)
         new = written - known
         if any(word[0].isdecimal() or word[-1].isdecimal() for word in new) or (new and not is_whole):
-            return Sighting(*span, OTHER_ADDRESS)
-        if len(written) < len(known) and written <= _address_words(_street_of(self.value)):
-            return Sighting(*span, NO_TOWN)
-        return Sighting(*span)
+            yield Sighting(*span, OTHER_ADDRESS)
+        elif len(written) < len(known) and written <= _address_words(_street_of(self.value)):
+            yield Sighting(*span, NO_TOWN)
+        else:
+            yield Sighting(*span)
+
+
+def _flat_of(address: str) -> str:
+    found = _FLAT_NUMBER.search(address)
+    return found[1] if found else ""
 
 
 def _positions(text: str, wanted: str) -> Iterator[int]:

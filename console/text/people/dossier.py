@@ -168,6 +168,8 @@ class Dossier:
     wiped_id_patterns: list[str] = field(default_factory=list)
     # Memories that surely spoke of them. There a given name alone is a possible match, even after erasure.
     mentioned: list[str] = field(default_factory=list)
+    # By a finding's key, the memory, store or session where an answer kept what is or may be theirs.
+    declined: dict[str, str] = field(default_factory=dict)
 
     def terms(self, answers: Answers | None = None) -> list[str]:
         """The identifiers and leads that are known to be theirs."""

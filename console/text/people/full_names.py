@@ -121,7 +121,7 @@ class FullNames:
         before = self._before(start)
         after = self._after(end)
         is_slug = not gap.strip("-_.+")
-        is_given_name = before.letters in words.GIVEN_NAMES - words.EVERYDAY_NAMES and "." not in before.gap
+        is_given_name = before.letters in words.PLAIN_GIVEN_NAMES and "." not in before.gap
         if before.is_capitalised and not is_slug and (is_given_name or before.gap == "-"):
             start = before.start
             doubt = "it may be a longer name"
@@ -237,7 +237,7 @@ class FullNames:
             return False
         first_half = letters(self.text[word.start : word.end].partition("-")[0])
         if first_half in words.GIVEN_NAMES:
-            return word.is_capitalised or word.letters not in words.EVERYDAY_NAMES
+            return word.is_capitalised or word.gap in ("-", "_") or word.letters not in words.EVERYDAY_NAMES
         if word.gap in ("-", "_", ".") and not word.is_capitalised:
             return word.letters not in words.COMMON and word.letters + "s" not in words.COMMON
         if not word.is_capitalised or word.letters in words.COMMON or len(word.letters) < 2:

@@ -7,8 +7,9 @@ from console.text.structure import Span
 from console.text.structure.parts import Edit, apply
 
 from . import words
+from .hits import NAME_FORMS, UNIQUE, Hit
 from .labels import names_third_party
-from .page import NAME_FORMS, UNIQUE, Hit, Page
+from .page import Page
 
 PERSONAL = NAME_FORMS | UNIQUE
 _AND = r"(?:and|und|&|\+|/|or|oder|vs\.?)"

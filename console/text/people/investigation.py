@@ -9,7 +9,7 @@ from console.text.matching import search_form
 
 from . import leads
 from .dossier import Answers, Clue, Dossier, Person, Verdict
-from .naming import name_lead
+from .naming import MOST_GUESSES, name_guesses, name_lead
 from .places import Keys, Sieve, Workspace
 from .pool import Pool
 from .profile import Profile, Tools
@@ -145,16 +145,29 @@ class _Inquiry:
         self._is_settled = is_same and not self.wanted and not self.sampled
 
     def _learn_name(self, survey: Survey) -> bool:
-        """Without a name, their own would count as another person's."""
-        if any(clue.kind == "name" for clue in self.known):
+        """Without a name, their own would count as another person's. Returns whether there is news."""
+        names = [clue for clue in self.known if clue.kind == "name"]
+        if any(clue.verdict == Verdict.SURE for clue in names):
             return False
-        name = name_lead(survey.judge, self.pool, survey.memories)
-        if name is None:
+        new = self._new_names(survey, names)
+        if not new:
             return False
-        self.known = self._ticked([*self.known, name])
+        self.known = self._ticked([*(clue for clue in self.known if clue.key not in new), *new.values()])
         self.wanted = self._keys(self.known) - self.searched
         self._survey = survey
         return True
+
+    def _new_names(self, survey: Survey, guessed: list[Clue]) -> dict[str, Clue]:
+        if any(self.answers.get(clue.key) for clue in guessed):
+            return {}
+        name = name_lead(survey.judge, self.pool, survey.memories)
+        if name and self.answers.get(name.key, True):
+            return {name.key: name}
+        asked = {clue.key for clue in guessed}
+        guesses = [
+            clue for clue in name_guesses(survey.judge, self.pool, survey.memories) if clue.key not in asked
+        ]
+        return {clue.key: clue for clue in guesses[: max(MOST_GUESSES - len(guessed), 0)]}
 
     def _firm_answers(self) -> dict[str, bool]:
         """Without a yes to a name, which would take in a namesake's places before ids tell them apart."""

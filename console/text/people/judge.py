@@ -4,15 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from console.text.matching import REPLACEMENT
-from console.text.structure import Part, PartKind, fit, rewrite
+from console.text.structure import Part, PartKind, Span, fit, rewrite
 from console.text.structure.parts import Edit, apply, merged
 
 from .dossier import Answers, Claim, Dossier, MemoryClaim, Verdict
-from .findings import Finding, Setting, findings, key_of_cleaned_part
+from .findings import Finding, Setting
+from .hits import NAME_FORMS, UNIQUE
+from .judging import findings
 from .memories import claim_memory, has_moved_on
-from .page import NAME_FORMS, UNIQUE, Page
+from .page import Page
 from .places import Session, Store, Version
 from .profile import Profile, Tools
+from .reading import read_page
+from .reopening import key_of_cleaned
 from .results import MemoryResult, SessionResult, StoreResult
 from .source import Source
 from .words import label_kind
@@ -33,7 +37,7 @@ class Judge:
     def page(self, text: str, path: str = "", label: str | None = None) -> Page:
         source = self.profile.tools.source(text, path, label)
         if source not in self._pages:
-            self._pages[source] = Page(self.profile, source)
+            self._pages[source] = read_page(self.profile, source)
         return self._pages[source]
 
     def content_page(self, version: Version) -> Page:
@@ -42,9 +46,9 @@ class Judge:
     def path_page(self, version: Version) -> Page:
         return self.page(version.path, label="path")
 
-    def part_key(self, version: Version, start: int, kind: str) -> str:
+    def part_key(self, version: Version, kind: str, span: Span) -> str:
         """For `Dossier.open_parts`, from where an earlier case saw the part."""
-        return key_of_cleaned_part(self.content_page(version), version.memory_id, start, kind)
+        return key_of_cleaned(self.content_page(version), version.memory_id, kind, span)
 
     def whole_store(self, store_id: str) -> Finding | None:
         """Deleting a store is always asked, however sure it is that the store is theirs."""
@@ -147,7 +151,8 @@ class Judge:
         first = versions[0]
         if first.memory_id in self.dossier.memories or first.memory_id in self.dossier.open_parts:
             return True
-        has_hits = any(self.content_page(each).hits or self.path_page(each).hits for each in versions)
+        pages = (read(each) for each in versions for read in (self.content_page, self.path_page))
+        has_hits = any(page.hits or page.guesses for page in pages)
         return has_hits or bool(self._links(first))
 
     def _is_mentioned(self, versions: Sequence[Version]) -> bool:
@@ -179,7 +184,8 @@ class Judge:
                 result.redact.append(version.id)
                 return
             setting = replace(setting, claim=whole.claim, asked=whole.question)
-        in_content = findings(self.content_page(version), setting)
+        is_current = version.is_head and not (whole and is_covered)
+        in_content = findings(self.content_page(version), replace(setting, is_current=is_current))
         in_path = findings(self.path_page(version), replace(setting, links={}))
         if in_content:
             result.findings[version.id] = in_content
@@ -197,7 +203,7 @@ class Judge:
             return
         chosen = [finding for finding in result.findings.get(head.id, []) if finding.erase]
         if chosen:
-            spans = [(finding.start, finding.end) for finding in chosen if not finding.part]
+            spans = [span for finding in chosen if not finding.part for span in finding.spans]
             parts = [
                 each for finding in chosen if finding.part for each in _removable(finding.part, head.content)
             ]

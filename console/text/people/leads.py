@@ -13,12 +13,14 @@ from .details import NAME_WORD, Detail, is_role_mailbox
 from .dossier import Clue, Verdict
 from .findings import Finding
 from .full_names import Form
+from .hits import NAME_FORMS, UNIQUE, Hit
 from .judge import Judge
 from .labels import Standing, is_introduced_as_own, names_third_party, standing
 from .others import is_about_another, subject_of
-from .page import NAME_FORMS, UNIQUE, Hit, Page
+from .page import Page
 from .places import Store, Version
 from .results import MemoryResult
+from .strangers import possible_names
 from .subjects import subject_hits
 from .words import is_profile, letters
 
@@ -76,6 +78,9 @@ def _in_finding(page: Page, finding: Finding) -> Iterator[Clue]:
         return
     if finding.part:
         yield from _in_place(page, finding.part)
+    elif finding.cells:
+        for detail in (detail for cell in finding.cells for detail in page.details(cell)):
+            yield from _lead(page, detail, is_labelled=False)
     elif finding.hits and finding.hits[0].kind in NAME_FORMS:
         attached = page.attached(finding.hits[0])
         for detail in attached:
@@ -106,11 +111,12 @@ def _in_place(page: Page, part: Part) -> Iterator[Clue]:
 
 def _follows_another(page: Page, detail: Detail) -> bool:
     """As in `Handled by Colin Webb (colin@example.org)`."""
+    if detail.kind not in ("email", "phone"):
+        return False
     before = (page.source.line(detail.start)[0], detail.start)
-    return detail.kind in ("email", "phone") and any(
-        re.fullmatch(r"[*_]*,? [(<]?", page.text[name.end : detail.start])
-        for name in page.other_names(before)
-    )
+    ends = [name.end for name in page.other_names(before)]
+    ends += [end for _, end in possible_names(page, before)]
+    return any(re.fullmatch(r"[*_]*,? [(<]?(?:on |at )?", page.text[end : detail.start]) for end in ends)
 
 
 def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:

@@ -8,8 +8,9 @@ from urllib.parse import unquote
 from console.text.structure import Part, PartKind
 
 from .dossier import Claim
+from .hits import Hit
 from .others import PREAMBLE
-from .page import Hit, Page
+from .page import Page
 
 _LINK = re.compile(
     r"\[[^\[\]\n]{0,200}\]\(<?(?P<target>[^()<>#\n\"]+?)>?(?:#[^()\n]*)?(?: \"[^\"\n]*\")?\)"

@@ -9,9 +9,10 @@ from .claims import claim_for, crowding, identity, weigh
 from .dossier import Claim, MemoryClaim, Verdict
 from .full_names import Form
 from .headings import NOBODY, THEIR_WORK, Subject, headed
+from .hits import BY_NAME, UNIQUE, Hit
 from .labels import names_third_party
 from .others import subject_of
-from .page import BY_NAME, UNIQUE, Hit, Page
+from .page import Page
 from .places import Version
 
 Pages = Callable[[Version], Page]
@@ -33,7 +34,7 @@ def _path_subject(page: Page) -> Subject:
         rest = re.sub(
             "|".join(re.escape(page.text[slice(*hit.span)]) for hit in subject.hits), "", segment[0]
         )
-        names_another = not (words.GIVEN_NAMES - words.EVERYDAY_NAMES).isdisjoint(words.words(rest))
+        names_another = not words.PLAIN_GIVEN_NAMES.isdisjoint(words.words(rest))
         is_pair = not {"and", "und", "vs"}.isdisjoint(words.words(rest))
         if subject.hits and not names_another and not is_pair:
             doubt = subject.doubt or _doubt_below(page, segment.end())
@@ -51,7 +52,7 @@ def _doubt_below(page: Page, position: int) -> str:
     if page.within((position, len(page.text))) or names_third_party(below):
         return ""
     folders = words.words(below.rpartition("/")[0])
-    names = words.GIVEN_NAMES - words.EVERYDAY_NAMES
+    names = words.PLAIN_GIVEN_NAMES
     if words.WORK_TOPICS.isdisjoint(folders) and names.isdisjoint(words.words(below)):
         return ""
     return THEIR_WORK

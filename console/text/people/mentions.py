@@ -13,6 +13,9 @@ from .source import Source, overlaps
 from .words import letters
 
 _INITIALS = re.compile(r"(?<![^\W_])(?<![^\W_][.'’])([^\W\d_])(?:(?:\. ?-?[^\W\d_]){0,2}\. ?|[ _-])\Z")
+_WORD_ENDING = re.compile(r"...(?:ed|ing|ly|ung)\Z")
+_NAME_END = re.compile(r"""[*_]*(?: ?[|(<"\r\n]| [-–—/] |,\S|\Z)""")
+_VERB_OR_TOPIC = re.compile(r" (?:re|[a-z]+ed|is|was|has|had|says|said|wants|rang|wrote|sent|paid)\b")
 
 
 def mentions(source: Source, name: Name) -> list[Mention]:
@@ -69,12 +72,39 @@ class _Reader(FullNames):
             yield from self._titled(before, end)
         elif before.letters not in words.COMMON and name.may_be_called(before.letters) and before.gap == " ":
             yield Mention(before.start, end, Form.FULL, "the given name is written differently")
-        elif self._is_given_name(before):
+        elif self._is_given_name(before) or self._opens_with_a_name(before, end):
             yield self._other_given_name(before, end)
-        elif after.gap == ", " and after.letters in words.GIVEN_NAMES and after.is_capitalised:
+        elif self._is_given_name_after(family, after):
             yield Mention(start, after.end, Form.KIN, word=after.letters)
         elif self._stands_as_name(family, before, after):
             yield Mention(start, end, Form.FAMILY)
+
+    def _could_be_given_name(self, word: Word) -> bool:
+        is_word = (
+            word.letters in words.COMMON or word.letters in words.OPENERS or _WORD_ENDING.search(word.letters)
+        )
+        return word.is_capitalised and len(word.letters) > 2 and not is_word
+
+    def _opens_with_a_name(self, given: Word, end: int) -> bool:
+        """Whether a word that no list has is a given name, though any word would have a capital there."""
+        if given.gap != " " or not self._could_be_given_name(given) or not self._starts_sentence(given.start):
+            return False
+        if self.source.is_german(end):
+            return bool(_NAME_END.match(self.text, end)) and self._is_a_name_field(given.start)
+        return bool(_NAME_END.match(self.text, end) or _VERB_OR_TOPIC.match(self.text, end))
+
+    def _is_a_name_field(self, position: int) -> bool:
+        field = self.source.field_at(position)
+        return field is not None and self.source.label_kind(field) == "name"
+
+    def _is_given_name_after(self, family: Span, after: Word) -> bool:
+        """As in `Lee, Tom` and `LEE, Zebedee`."""
+        if after.gap != ", " or not after.is_capitalised:
+            return False
+        if after.letters in words.GIVEN_NAMES:
+            return True
+        is_inverted = self.text[slice(*family)].isupper() or self._is_a_name_field(family[0])
+        return is_inverted and self._could_be_given_name(after) and not self.name.may_be_called(after.letters)
 
     def _with_initial(self, initials: re.Match[str], end: int) -> Mention:
         initial = letters(initials[1])

@@ -4,26 +4,46 @@ import re
 from collections.abc import Iterable, Iterator
 from string import digits
 
-from console.text.structure import PartKind
+from console.text.structure import PartKind, Span
+from console.text.structure.parts import merged
 
 from . import words
 from .claims import NAMELESS
-from .details import NAME_WORD, looks_like_name
+from .details import NAME_WORD, looks_like_name, may_be_name
 from .dossier import Clue, Verdict
 from .judge import Judge
+from .labels import names_third_party
 from .others import introduced_name, subject_of
 from .page import Page
 from .pool import Pool
 from .results import MemoryResult
 from .stores import StoreReader
+from .strangers import possible_names
 from .words import letters
 
 _TWO_NAMES = re.compile(rf"(?<![\w'’-])(?=(({NAME_WORD}) ({NAME_WORD})))")
+_MAILBOX = re.compile(r"([^\W\d_]+)[._-]([^\W\d_]{2,}(?:-[^\W\d_]+)?)[0-9]*[@+]")
 _NEAR = 300
+_TOP = 600
+_SHORT_LINE = 60
+MOST_GUESSES = 5
+
+_GIVEN = "a place with their identifier gives this name"
+_BESIDE = "this name stands beside their identifier"
+_IN_THEIR_PLACE = "this name stands in a place of theirs"
+_SPELT = "their e-mail address spells this name"
 
 
 def name_lead(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> Clue | None:
     """The name that their own places give, if they all agree on it."""
+    names = _given_names(judge, pool, memories)
+    if len({_spelling_aside(name) for name in names}) != 1:
+        return None
+    key = judge.dossier.person.clue_key("name", names[0])
+    return Clue(key, "name", names[0], reason="their own place gives it")
+
+
+def _given_names(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> list[str]:
     found = []
     for store_id, claim in judge.dossier.stores.items():
         if claim.verdict != Verdict.OTHER and store_id in pool.stores:
@@ -38,11 +58,7 @@ def name_lead(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> Clu
             found += _beside_identifiers(judge.content_page(version))
             found += _spelt_by_address(judge.content_page(version))
     found = [re.split(r" [(<–-]", name)[0] for name in found]
-    names = [name for name in found if len(words.words(name)) > 1]
-    if len({_spelling_aside(name) for name in names}) != 1:
-        return None
-    key = judge.dossier.person.clue_key("name", names[0])
-    return Clue(key, "name", names[0], reason="their own place gives it")
+    return [name for name in found if len(words.words(name)) > 1]
 
 
 def _answered(memory: MemoryResult) -> list[str]:
@@ -90,3 +106,69 @@ def _spelling_aside(name: str) -> frozenset[str]:
 
 def _without_umlauts(word: str) -> str:
     return re.sub("([aou])e", r"\1", word)
+
+
+def name_guesses(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> list[Clue]:
+    """The names that may be theirs, where no name is sure. The likeliest come first."""
+    memories = list(memories)
+    found = [(name, _GIVEN) for name in _given_names(judge, pool, memories)]
+    pages = [judge.content_page(version) for memory in memories for version in memory.versions]
+    found += [(name, _BESIDE) for page in pages for name in _near_identifiers(page)]
+    for texts in _details(pool):
+        pages = [judge.page(text, label=label) for label, text in texts]
+        if any(hit.is_anchored and not page.has_a_role(hit) for page in pages for hit in page.hits):
+            found += [(name, _BESIDE) for page in pages for name in _names_in(page, (0, len(page.text)))]
+    for memory in memories:
+        claim = judge.store_setting(memory.store_id, "").claim
+        for version in memory.versions:
+            if version.id in memory.theirs or (claim and claim.verdict == Verdict.SURE):
+                page = judge.content_page(version)
+                found += [(name, _IN_THEIR_PLACE) for name in _names_in(page, (0, min(len(page.text), _TOP)))]
+    found += [(name, _SPELT) for clue in judge.dossier.clues for name in _mailbox_names(clue)]
+    guesses: dict[frozenset[str], Clue] = {}
+    for name, reason in found:
+        key = judge.dossier.person.clue_key("name", name)
+        guesses.setdefault(_spelling_aside(name), Clue(key, "name", name, False, Verdict.POSSIBLE, reason))
+    return list(guesses.values())[:MOST_GUESSES]
+
+
+def _details(pool: Pool) -> Iterator[list[tuple[str, str]]]:
+    for store in pool.stores.values():
+        yield [("store name", store.name), ("description", store.description), *store.metadata.items()]
+    for session in pool.sessions.values():
+        yield [("title", session.title), *session.metadata.items()]
+
+
+def _near_identifiers(page: Page) -> Iterator[str]:
+    for hit in page.hits:
+        unit = page.source.unit(hit.start)
+        if hit.is_anchored and not page.has_a_role(hit):
+            # In a signature or a list of labels, the name stands on the line above.
+            above = page.source.line(max(unit[0] - 1, 0))[0]
+            is_short = unit[0] - above < _SHORT_LINE and page.source.outline.at(above).kind == PartKind.LINE
+            yield from _names_in(page, (above if is_short else unit[0], unit[1]))
+
+
+def _names_in(page: Page, span: Span) -> Iterator[str]:
+    """Full names, but for those that come with a role or with a different id or e-mail address."""
+    known = [name[:2] for name in page.other_names(span)]
+    for start, end in merged([*known, *possible_names(page, span)]):
+        name = page.text[start:end].removesuffix("'s").removesuffix("’s")
+        field = page.source.field_at(start)
+        before = " ".join([*page.source.lead_in(start).split()[-3:], field.key if field else ""])
+        has_a_role = names_third_party(before) or "by" in words.words(before)
+        is_anothers = any(
+            detail.start <= end + 2 and page.is_foreign(detail) for detail in page.details((end, span[1]))
+        )
+        if len(_spelling_aside(name)) > 1 and not has_a_role and not is_anothers:
+            yield name
+
+
+def _mailbox_names(clue: Clue) -> Iterator[str]:
+    """`Ida Holm` for `ida.holm@`, and `I. Holm` for `i.holm@`."""
+    found = _MAILBOX.match(clue.value)
+    if clue.kind == "email" and clue.verdict == Verdict.SURE and clue.ticked and found:
+        given, family = (word.capitalize() for word in found.groups())
+        name = f"{given}. {family}" if len(given) == 1 else f"{given} {family}"
+        if may_be_name(name):
+            yield name

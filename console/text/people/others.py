@@ -8,8 +8,9 @@ from console.text.structure import Field, Part, PartKind, Span
 from . import words
 from .details import NAME_WORD, Detail, is_role_mailbox, looks_like_name, may_be_name
 from .full_names import Form
+from .hits import NAME_FORMS
 from .labels import names_third_party
-from .page import NAME_FORMS, Page
+from .page import Page
 from .words import letters
 
 # Dates, times, ticket numbers, markup and a word such as `Customer` may come before a subject.
@@ -151,10 +152,7 @@ def _is_other_id(page: Page, field: Field, part: Part) -> bool:
 def is_about_another(page: Page, path: str) -> bool:
     """Whether a path, read as `page`, is named after another person."""
     spaced = re.sub(r"[-_./]+", " ", path).title()
-    has_name = (
-        any(word in words.GIVEN_NAMES - words.EVERYDAY_NAMES for word in words.words(spaced))
-        and not page.hits
-    )
+    has_name = any(word in words.PLAIN_GIVEN_NAMES for word in words.words(spaced)) and not page.hits
     return has_name or any(_identifies_another(page, detail) for detail in page.details((0, len(path))))
 
 

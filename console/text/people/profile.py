@@ -30,7 +30,9 @@ class Profile:
         self.key = dossier.person.key
         ticked = [clue for clue in dossier.clues if clue.ticked]
         nicknames = tuple(clue.value for clue in ticked if clue.kind == "nickname")
-        self.names = [(clue, tools.name(clue.value, nicknames)) for clue in ticked if clue.kind == "name"]
+        names = [(clue, tools.name(clue.value, nicknames)) for clue in ticked if clue.kind == "name"]
+        self.names = [(clue, name) for clue, name in names if self.is_confirmed(clue)]
+        self.guesses = [(clue, name) for clue, name in names if not self.is_confirmed(clue)]
         self.finders = [
             (clue, tools.finder(clue.kind, clue.value))
             for clue in ticked
@@ -52,7 +54,7 @@ class Profile:
 
     def keys(self) -> list[Keys]:
         return [
-            *(keys for _, name in self.names for keys in name.search_keys()),
+            *(keys for _, name in [*self.names, *self.guesses] for keys in name.search_keys()),
             *(keys for _, finder in self.finders for keys in finder.keys),
         ]
 

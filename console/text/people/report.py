@@ -9,8 +9,9 @@ from typing import NamedTuple
 from .dossier import Clue, Dossier, Verdict
 from .findings import Finding
 from .full_names import Form
+from .hits import NAME_FORMS
 from .judge import Judge
-from .page import NAME_FORMS, Page
+from .page import Page
 from .results import MemoryResult, SessionResult, StoreResult
 from .words import letters
 
@@ -26,7 +27,7 @@ class Place(NamedTuple):
 
 @dataclass(repr=False)
 class Question:
-    """`kind` is store (delete it?), extent (is all of this place theirs?) or match (is it them?)."""
+    """`kind` is store (delete it?), extent (is all this theirs?), match (is it them?) or name (theirs?)."""
 
     key: str
     kind: str
@@ -58,7 +59,7 @@ class Report:
 
     @property
     def knows_name(self) -> bool:
-        return any(clue.kind == "name" for clue in self.clues)
+        return bool(self.judge.profile.names)
 
     def places(self) -> Iterator[Place]:
         for store in self.stores:
@@ -96,6 +97,11 @@ class Report:
         )
 
     @property
+    def kept_in_part(self) -> int:
+        """In how many memories, stores and sessions an answer kept text that is or may be theirs."""
+        return len(set(self.dossier.declined.values()))
+
+    @property
     def is_complete(self) -> bool:
         return not self.has_work and not self.open_questions and not self.is_cut_short
 
@@ -122,7 +128,7 @@ class Report:
         for pages in self._pages():
             keys = set()
             for page in pages:
-                for hit in page.hits:
+                for hit in [*page.hits, *page.guesses]:
                     keys.add(hit.clue)
                     if hit.kind in NAME_FORMS:
                         written = letters(page.text[hit.start : hit.end])
@@ -151,8 +157,8 @@ class Report:
 
 
 def _kind(finding: Finding) -> str:
-    if finding.kind == "store":
-        return "store"
+    if finding.kind in ("store", "name"):
+        return finding.kind
     return "extent" if finding.claim.is_extent else "match"
 
 

@@ -56,9 +56,27 @@ class Source(Remembering):
             return Outline(Part(PartKind.DOCUMENT, *whole, whole, [Field(self.label, *whole)]), [])
         found = outline(self.path, self.text)
         for part in found.root.walk():
-            if part.kind == PartKind.ROW and len(part.fields) == 2:
+            if part.kind == PartKind.ROW and len(part.fields) == 2 and not part.children:
                 self._read_as_field(part)
+            elif part.kind == PartKind.LIST or part.parent is None:
+                self._read_as_rows(part)
         return found
+
+    def _read_as_rows(self, holder: Part) -> None:
+        """Lists in a list, or a list on each line, are records without keys. The first may be a header."""
+        lists = [part for part in holder.children if part.kind == PartKind.LIST]
+        if holder.parent is None and len(lists) < 2:
+            return
+        header: list[str] = []
+        for part in lists:
+            cells = [each.inside for each in part.children if each.kind == PartKind.VALUE and each.inside]
+            texts = [self.text[start:end] for start, end in cells]
+            if part is lists[0] and any(map(label_kind, texts)) and not re.search("[0-9@]", "".join(texts)):
+                header = texts
+            elif len(cells) > 1:
+                part.kind = PartKind.ROW
+                keys = header + [""] * len(cells)
+                part.fields = [Field(key, *cell) for key, cell in zip(keys, cells, strict=False)]
 
     def _read_as_field(self, row: Part) -> None:
         """In a table of labels and values, the rows describe what holds the table."""
@@ -95,6 +113,8 @@ class Source(Remembering):
     def unit(self, position: int) -> Span:
         """What counts as beside a position: its row, its record, or its line with any wrapped rest."""
         part = self.outline.at(position)
+        if part.parent and part.parent.kind == PartKind.ROW:
+            part = part.parent
         if part.kind == PartKind.ROW:
             return part.start, part.end
         if part.kind in _DATA:

@@ -9,9 +9,9 @@ from .claims import by_name, claim_for, identity
 from .details import id_pattern, is_role_mailbox, looks_like_name
 from .dossier import Claim, Verdict
 from .headings import A_ROLE, THEIR_WORK, headed
+from .hits import DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .judge import Judge
 from .others import crowd, introduced_name, is_about_another, subject_of
-from .page import DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .places import Store, Version
 from .words import is_profile, label_kind, letters
 

@@ -17,9 +17,10 @@ from .headings import (
     personal_hits,
     shares_the_stage,
 )
+from .hits import NAME_FORMS, Hit
 from .labels import names_third_party
 from .others import INTRODUCING, MAX_FIELDS, PREAMBLE, subject_of
-from .page import NAME_FORMS, Hit, Page
+from .page import Page
 from .source import overlaps
 from .words import is_profile, label_kind, letters
 
@@ -202,10 +203,24 @@ def _field_doubt(page: Page, part: Part, hits: list[Hit]) -> str:
     is_sender = bool(keys) and {letters(key) for key in keys} <= {"from", "von"}
     if is_sender and (part.parent is None or _has_another(page, part)):
         return "they are only named as its sender"
+    if (
+        part.kind == PartKind.ROW
+        and keys == {""}
+        and any(_may_be_another(page, each) for each in part.fields)
+    ):
+        return "it may list other people too"
     is_keyed = part.parent is None or (part.kind == PartKind.RECORD and not _is_listed(part))
     if is_keyed and all(hit.kind in ("email", "phone") for hit in hits) and not _opening_name(page, part):
         return "it gives only their contact details"
     return ""
+
+
+def _may_be_another(page: Page, cell: Field) -> bool:
+    """Without a header, nothing says that a name or an id in another cell is not a second person."""
+    span = (cell.start, cell.end)
+    if page.within(span):
+        return False
+    return looks_like_name(page.text[slice(*span)]) or any(map(page.is_foreign, page.details(span)))
 
 
 def _has_another(page: Page, part: Part) -> bool:

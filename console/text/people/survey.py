@@ -9,9 +9,10 @@ from .claims import STRANGER, identity, own_details
 from .details import NAME_WORD
 from .dossier import Answers, Claim, Clue, Dossier, Verdict
 from .full_names import OTHER_GENERATION, OTHER_MIDDLE_NAME, Form
+from .hits import Hit
 from .judge import Judge
 from .others import PREAMBLE
-from .page import Hit, Page
+from .page import Page
 from .places import Version
 from .pool import Pool
 from .profile import Tools
@@ -219,7 +220,7 @@ class Survey:
         ]
         for memory in memories:
             for _, finding in memory.all_findings():
-                if finding.part and finding.claim.is_extent:
+                if finding.claim.is_extent and finding is not memory.whole:
                     dossier.open_parts.setdefault(memory.memory_id, {})[finding.key] = finding.claim
         # Most of the other customers' stores were only looked at, and need not be remembered.
         used = {memory.store_id for memory in memories}
@@ -229,12 +230,27 @@ class Survey:
             for key, is_named in dossier.foreign_stores.items()
             if key in used or key in self.earlier.foreign_stores
         }
-        return Report(
+        report = Report(
             self.judge,
             [store for store in stores if store.whole or store.findings],
             memories,
             [session for session in sessions if session.findings],
         )
+        _note_declined(report)
+        # A guess at the name that stands nowhere is of no interest.
+        idle = {clue.key for clue, _ in self.judge.profile.guesses if not report.hits[clue.key]}
+        dossier.clues = [clue for clue in dossier.clues if clue.key not in idle]
+        return report
+
+
+def _note_declined(report: Report) -> None:
+    """The dossier keeps count, as such a place cannot be found once the mentions in it are replaced."""
+    declined = report.dossier.declined
+    for place in report.places():
+        if place.finding.is_declined:
+            declined[place.finding.key] = place.memory_id or place.session_id or place.store_id
+        else:
+            declined.pop(place.finding.key, None)
 
 
 def _possible_given_names(page: Page) -> Iterator[str]:

@@ -16,10 +16,11 @@ def _listed(*names: str) -> frozenset[str]:
     return frozenset(word for name in names for word in _LISTS[name].split())
 
 
-MALE = _listed("male_names", "male_titles")
-FEMALE = _listed("female_names", "female_titles")
+MALE = _listed("male_names", "male_titles", "male_relations")
+FEMALE = _listed("female_names", "female_titles", "female_relations")
 GIVEN_NAMES = _listed("male_names", "female_names", "unisex_names")
 EVERYDAY_NAMES = _listed("everyday_names")
+PLAIN_GIVEN_NAMES = GIVEN_NAMES - EVERYDAY_NAMES
 NICKNAMES = {name: frozenset(short.split()) for name, short in _LISTS["nicknames"].items()}
 TITLES = _listed("male_titles", "female_titles", "other_titles")
 ACTIONS = _listed("actions")
@@ -44,6 +45,13 @@ PRODUCTS = _listed("products")
 PROFILE_FILES = _listed("profile_files")
 ARTICLES = _listed("articles")
 COMMON = _listed("common", "subjects", "roles", "third_parties") | TITLES
+SUBJECTLESS = _listed("subjectless")
+RELATIONS = _listed("male_relations", "female_relations", "other_relations")
+ORGANISATIONS = _listed("companies", "organisations")
+OPENERS = _listed("openers", "actions", "subjectless")
+_PRIVATE_WORDS = _listed("private_words")
+_PRIVATE_STEMS = re.compile("|".join(sorted(_listed("private_stems"))))
+_PRONOUNS = dict.fromkeys(_listed("male_pronouns"), "m") | dict.fromkeys(_listed("female_pronouns"), "f")
 _GERMAN = _listed("german")
 _ENGLISH = _listed("english")
 
@@ -61,10 +69,24 @@ def words(text: str) -> list[str]:
 
 
 def gender_of(word: str) -> str:
-    """What a title or a given name suggests: `m`, `f` or nothing."""
+    """What a title, a given name or a relation suggests: `m`, `f` or nothing."""
     if word in MALE:
         return "m"
     return "f" if word in FEMALE else ""
+
+
+def pronoun_gender(word: str) -> str:
+    return _PRONOUNS.get(word, "")
+
+
+def is_private(text: str) -> bool:
+    """Whether a text speaks of somebody's health, money, beliefs or the like."""
+    return any(word in _PRIVATE_WORDS or _PRIVATE_STEMS.search(word) for word in words(text))
+
+
+def is_personal(text: str) -> bool:
+    """Whether it speaks of such matters, or of somebody's family."""
+    return is_private(text) or not RELATIONS.isdisjoint(words(text))
 
 
 def is_german(text: str) -> bool:

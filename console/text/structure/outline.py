@@ -80,6 +80,8 @@ def _data_part(text: str, node: Node, start: int, head: Span) -> Part:
         part.stands_alone = True
     if node.has_brackets:
         part.inside = (node.body + 1, node.end - 1)
+    elif node.kind == "scalar":
+        part.inside = _content(node)
     for key, value in node.pairs():
         # A long key is written `? key`, with its value on another line.
         first = key.start - 2 * text.endswith("? ", 0, key.start)

@@ -44,6 +44,7 @@ class Part:
     children: list["Part"] = field(default_factory=list)
     parent: "Part | None" = None
     # For a mapping or list that is written with brackets and commas, what lies between the brackets.
+    # For a scalar, what lies between its quotes.
     inside: Span | None = None
     # Whether it is an entry of a mapping or list, so that removing it concerns its neighbours.
     is_entry: bool = False

@@ -11,7 +11,6 @@ from .regions import regions
 from .scalars import data_edits
 
 
-
 def rewrite(
     path: str,
     text: str,

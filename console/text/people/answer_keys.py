@@ -1,0 +1,211 @@
+"""The keys under which answers about single places are stored.
+
+A key leaves out the matches, so that it is the same once some of them have been replaced.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from console.text.matching import REPLACEMENT
+from console.text.structure import Part, PartKind, Span
+from console.text.structure.parts import lines
+
+from .dossier import Claim, Verdict
+from .findings import Finding
+from .hits import NAME_FORMS, PARTIAL_FORMS, UNIQUE, Hit
+from .others import subject_of
+from .page import Page
+from .words import letters
+
+# Keys that have become the same are numbered.
+MARKER = re.compile(rf"{re.escape(REPLACEMENT)}(?: [0-9]+(?=\":))?")
+_MOST_TWINS = 6
+_OPENING = 1000
+
+
+class PlaceKey(NamedTuple):
+    """`former` goes by a place's words alone. Answers that were stored under it still count."""
+
+    key: str
+    former: str
+
+
+class AnswerKeys:
+    """The keys for one text. `place` is its memory, store or session."""
+
+    def __init__(self, page: Page, place: str) -> None:
+        self.page = page
+        self.place = place
+        self.source = page.source
+        self.hash = page.profile.key
+        self.answers = page.profile.answers
+
+    def decision(self, claim: Claim, keys: PlaceKey) -> bool | None:
+        if keys.key in self.answers or claim.verdict == Verdict.OTHER:
+            return claim.decision(self.answers, keys.key)
+        return claim.decision(self.answers, keys.former)
+
+    def finding(
+        self,
+        kind: str,
+        claim: Claim,
+        keys: PlaceKey,
+        span: Span,
+        context: Span,
+        *,
+        part: Part | None = None,
+        hits: Sequence[Hit] = (),
+        cells: Sequence[Span] = (),
+    ) -> Finding:
+        """A finding under these keys, with the answer that has been given to it."""
+        decision = self.decision(claim, keys)
+        return Finding(
+            kind, claim, keys.key, decision, *span, context, "", part, tuple(hits), tuple(cells), keys.former
+        )
+
+    def of_mention(self, hit: Hit, claim: Claim) -> PlaceKey:
+        unit = self.source.unit(hit.start)
+        key = self._of_words("mention", unit, letters(self.page.text[hit.start : hit.end]))
+        if hit.kind in NAME_FORMS:
+            key = self._apart_if_identified(key, claim, unit)
+        return self._placed(key, claim, self.source.places(hit.start))
+
+    def of_part(self, part: Part, claim: Claim, hit: Hit, *, is_link: bool) -> PlaceKey:
+        key = self.by_line(part, hit.start)
+        span = (part.start, part.end)
+        if claim.verdict == Verdict.POSSIBLE and not claim.is_extent and hit.kind in PARTIAL_FORMS:
+            # Two sections headed `Ms Lee` may be two people's, so each needs an answer of its own.
+            key = self._of_words("part", span, key)
+        if not is_link:
+            key = self._apart_if_identified(key, claim, span)
+        return self._placed(key, claim, part.ancestors(), self._opening(part))
+
+    def of_cleaned_part(self, part: Part, position: int) -> PlaceKey:
+        """The key that a part had while its extent was in question, from a marker in it."""
+        claim = Claim(Verdict.POSSIBLE, "")
+        return self._placed(self.by_line(part, position), claim, part.ancestors(), self._opening(part))
+
+    def by_line(self, part: Part, position: int) -> str:
+        depth = len(list(part.ancestors()))
+        return self._of_words("part", self.source.unit(position), part.kind, str(depth))
+
+    def of_passage(self, heading: str, words: str) -> PlaceKey:
+        key = self.hash(self.place, "passage", heading, words)
+        return PlaceKey(key, key)
+
+    def of_column(self, cells: list[Span], number: int, claim: Claim) -> PlaceKey:
+        first = next(filter(None, map(self._untouched, cells)), "")
+        key = self.hash(self.place, "column", str(number), first)
+        key = self._placed(key, claim, self.source.places(cells[0][0])[1:]).key
+        return PlaceKey(key, key)
+
+    def _of_words(self, kind: str, context: Span, *about: str) -> str:
+        return self.hash(self.place, kind, self.rest(context), *about)
+
+    def _placed(self, former: str, claim: Claim, around: Iterable[Part], opening: str = "") -> PlaceKey:
+        """Tells the same words apart by the heading over them, and by whose place they are in."""
+        parts = list(around)
+        other = next(filter(None, (subject_of(self.page, part) for part in parts)), None)
+        subject = letters(other.name or other.identifier) if other else ""
+        is_anothers = claim.verdict == Verdict.OTHER
+        return PlaceKey(self.hash(former, self._heading(parts), subject, opening, str(is_anothers)), former)
+
+    def heading_at(self, position: int) -> str:
+        return self._heading(self.source.places(position))
+
+    def _heading(self, around: list[Part]) -> str:
+        """The nearest heading or key. The title does not count, as agents put dates in it."""
+        title = self.source.outline.root.head
+        return next((self.rest(part.head) for part in around if _is_heading(part) and part.head != title), "")
+
+    def _opening(self, part: Part) -> str:
+        """The first line below a part's own that no erasure will change."""
+        below = lines(self.page.text, part.start, min(part.end, part.start + _OPENING))[1:]
+        if part.end > part.start + _OPENING:
+            below = below[:-1]
+        return next(filter(None, map(self._untouched, below)), "")
+
+    def _untouched(self, span: Span) -> str:
+        if self.page.within(span) or MARKER.search(self.page.text, *span):
+            return ""
+        return letters(self.page.text[slice(*span)])
+
+    def _apart_if_identified(self, key: str, claim: Claim, span: Span) -> str:
+        """Keeps an answer about a place without a given identifier from the same words with one."""
+        is_identified = claim.verdict == Verdict.SURE and any(
+            hit.is_anchored and hit.kind in UNIQUE and hit.clue in self.page.profile.given
+            for hit in self.page.within(span)
+        )
+        return self.hash(key, "identified") if is_identified else key
+
+    def rest(self, span: Span) -> str:
+        """The letters of a span, without its matches and markers."""
+        return letters(MARKER.sub("", self.page.without_hits(span, "")))
+
+    def told_apart(self, found: list[Finding]) -> list[Finding]:
+        """Gives a key each to possible matches that read the same. When one goes, all their keys change."""
+        if not any(finding.question for finding in found):
+            return found
+        keys = self._numbered(found, [finding.key for finding in found])
+        former_keys = self._numbered(found, [finding.former_key for finding in found])
+        return [
+            replace(
+                finding, key=pair.key, former_key=pair.former, decision=self.decision(finding.claim, pair)
+            )
+            for finding, pair in zip(found, map(PlaceKey, keys, former_keys), strict=True)
+        ]
+
+    def _numbered(self, found: list[Finding], keys: list[str]) -> list[str]:
+        pairs = list(zip(found, keys, strict=True))
+        totals = Counter(key for finding, key in pairs if _may_have_twins(finding))
+        seen: Counter[str] = Counter()
+        numbered = []
+        for finding, key in pairs:
+            if totals[key] > 1:
+                seen[key] += 1
+                key = self._twin_key(key, seen[key], totals[key])
+            elif totals[key] and finding.part and self._may_have_lost_a_twin(key):
+                # A part that is removed leaves no marker, so only the whole text tells which one is left.
+                key = self.hash(key, self.page.text)
+            elif totals[key] and not finding.part and self._has_cleaned_twin(finding):
+                # An earlier version may have held only the twin, under the plain key.
+                key = self.hash(key, "beside a cleaned twin")
+            numbered.append(key)
+        return numbered
+
+    def _twin_key(self, key: str, number: int, total: int) -> str:
+        return self.hash(key, f"{number} of {total}")
+
+    def _may_have_lost_a_twin(self, key: str) -> bool:
+        """Whether some of the parts that read like this one were answered with yes, but not all."""
+        for total in range(2, _MOST_TWINS + 1) if self.answers else ():
+            given = [self.answers.get(self._twin_key(key, index + 1, total)) for index in range(total)]
+            if any(given) and not all(given):
+                return True
+        return False
+
+    def _has_cleaned_twin(self, finding: Finding) -> bool:
+        if not self._cleaned:
+            return False
+        return bool(self._cleaned.get(self.rest(finding.context), set()) - {finding.context})
+
+    @cached_property
+    def _cleaned(self) -> dict[str, set[Span]]:
+        """The lines in which something has been replaced, by the rest of their words."""
+        found: dict[str, set[Span]] = {}
+        for unit in {self.source.unit(marker.start()) for marker in MARKER.finditer(self.page.text)}:
+            found.setdefault(self.rest(unit), set()).add(unit)
+        return found
+
+
+def _is_heading(part: Part) -> bool:
+    return part.kind in (PartKind.SECTION, PartKind.RECORD) and part.head[0] < part.head[1]
+
+
+def _may_have_twins(finding: Finding) -> bool:
+    """A place whose extent is in question is found again by its key, which therefore cannot be numbered."""
+    return bool(finding.question) and not (finding.is_more_than_a_mention and finding.claim.is_extent)

@@ -1,0 +1,174 @@
+"""Turns the matches in a text into findings: parts to remove, and mentions and passages to replace."""
+
+from collections.abc import Iterator
+
+from console.text.structure import Part, PartKind, Span
+
+from . import reopening
+from .answer_keys import AnswerKeys
+from .claims import claim_for, own_share
+from .columns import Column, column_of, identity_of
+from .dossier import Claim, Verdict
+from .findings import Finding, Setting, kind_of
+from .headings import PERSONAL
+from .hits import NAME_FORMS, Hit
+from .links import links
+from .page import Page
+from .prose import passages_after
+from .surroundings import Surroundings
+
+_IN_TABLE = (PartKind.ROW, PartKind.LINE, PartKind.VALUE, PartKind.LIST)
+
+
+def findings(page: Page, setting: Setting) -> list[Finding]:
+    if not (page.hits or page.guesses or setting.links or setting.open_parts):
+        return []
+    return _Sorter(page, setting).findings()
+
+
+class _Sorter:
+    def __init__(self, page: Page, setting: Setting) -> None:
+        self.page = page
+        self.setting = setting
+        self.source = page.source
+        self.keys = AnswerKeys(page, setting.place)
+        self.surroundings = Surroundings(page, setting)
+        self.parts: dict[Part, Finding | None] = {}
+        self.columns: dict[Span, Finding | None] = {}
+        self.index_lines: dict[Part, Hit] = {}
+
+    def findings(self) -> list[Finding]:
+        by_identity = {id(each): each for hit in self._hits() for each in self._for_hit(hit)}
+        found = [*by_identity.values(), *map(self._for_guess, self.page.guesses)]
+        found = self.keys.told_apart(found)
+        found += self._passages(found)
+        found += reopening.still_open(self.keys, self.setting.open_parts, found)
+        if self.setting.awaits_deletion:
+            return [finding for finding in found if not finding.is_open]
+        return found
+
+    def _hits(self) -> list[Hit]:
+        hits = list(self.page.hits)
+        for hit, part in links(self.page, self.setting.links) if self.setting.links else ():
+            hits = [other for other in hits if not hit.start <= other.start < hit.end or other.is_sure]
+            hits.append(hit)
+            if part:
+                self.index_lines[part] = hit
+        return sorted(hits, key=lambda hit: hit.span)
+
+    def _for_hit(self, hit: Hit) -> Iterator[Finding]:
+        """The parts around a match, from the largest, and the match itself unless one of them settles it."""
+        around = self.setting.claim
+        asked = {self.setting.asked}
+        column = column_of(self.page, hit)
+        places: list[Part | Column] = [*reversed(self.source.places(hit.start))]
+        if column:
+            # The rows of such a table hold other people too.
+            places = [part for part in reversed(self.source.places(hit.start)) if part.kind not in _IN_TABLE]
+            places.append(column)
+        for place in places:
+            if isinstance(place, Column):
+                finding = self._for_column(place, around)
+            else:
+                finding = self._for_part(place, around)
+            if finding is None or (finding.part and hit.start >= finding.end):
+                continue
+            around = finding.claim
+            if finding.question in asked - {""}:
+                continue
+            yield finding
+            if finding.erase:
+                return
+            if around.verdict == Verdict.OTHER and hit.kind in NAME_FORMS and not hit.is_anchored:
+                return
+            asked.add(finding.question)
+        claim = self.surroundings.claim(hit, around)
+        if claim and not (claim.verdict == Verdict.POSSIBLE and claim.question in asked):
+            yield self._mention("mention", hit, claim)
+
+    def _for_guess(self, hit: Hit) -> Finding:
+        return self._mention("name", hit, hit.claim)
+
+    def _mention(self, kind: str, hit: Hit, claim: Claim) -> Finding:
+        keys = self.keys.of_mention(hit, claim)
+        return self.keys.finding(kind, claim, keys, hit.span, self.source.unit(hit.start), hits=[hit])
+
+    def _for_part(self, part: Part, around: Claim | None) -> Finding | None:
+        if part not in self.parts:
+            self.parts[part] = self._judge_part(part, around)
+        return self.parts[part]
+
+    def _judge_part(self, part: Part, around: Claim | None) -> Finding | None:
+        root = self.source.outline.root
+        is_title = part.kind == PartKind.SECTION and part.head == root.head
+        is_outer = part.parent is root and bool(part.fields) and part.fields[0] in root.fields
+        if part is root or is_title or (is_outer and part.kind == PartKind.RECORD):
+            return None
+        kind = kind_of(part)
+        link = self.index_lines.get(part)
+        part = own_share(self.page, part)
+        judged = claim_for(self.page, part)
+        if link:
+            kind = "index line"
+            if not judged or judged[0].verdict != Verdict.SURE:
+                judged = (link.claim, [link, *self.page.within((part.start, part.end))])
+        if judged is None:
+            return None
+        claim, hits = judged
+        if any(hit.claim is claim for hit in hits) and not link:
+            placed = self.surroundings.claim(next(hit for hit in hits if hit.claim is claim), around, part)
+            if placed is None:
+                return None
+            claim = placed
+        keys = self.keys.of_part(part, claim, hits[0], is_link=link is not None)
+        span = (part.start, part.end)
+        return self.keys.finding(kind, claim, keys, span, span, part=part, hits=hits)
+
+    def _for_column(self, column: Column, around: Claim | None) -> Finding | None:
+        if column.cells[0] not in self.columns:
+            self.columns[column.cells[0]] = self._judge_column(column, around)
+        return self.columns[column.cells[0]]
+
+    def _judge_column(self, column: Column, around: Claim | None) -> Finding | None:
+        hit = column.hits[0]
+        claim = hit.claim
+        if claim.verdict != Verdict.OTHER:
+            # Other people in the same row say nothing about a column.
+            row = next((part for part in self.source.places(hit.start)[::-1] if part.kind in _IN_TABLE), None)
+            placed = identity_of(self.page, column) or self.surroundings.claim(hit, around, row)
+            if placed is None:
+                return None
+            claim = placed
+        if column.doubt and claim.verdict != Verdict.OTHER:
+            if not claim.decision(self.page.profile.answers, ""):
+                return None
+            claim = self._extent(column.doubt, hit)
+        keys = self.keys.of_column(column.cells, column.number, claim)
+        table = (column.table.start, column.table.end)
+        return self.keys.finding("column", claim, keys, hit.span, table, hits=column.hits, cells=column.cells)
+
+    def _extent(self, reason: str, hit: Hit) -> Claim:
+        question = self.page.profile.key("extent", reason)
+        return Claim(Verdict.POSSIBLE, reason, question, self.page.text[hit.start : hit.end], is_extent=True)
+
+    def _passages(self, found: list[Finding]) -> list[Finding]:
+        """What goes on about them after a mention. An earlier version is redacted whole for the mention."""
+        larger = [each for each in found if each.is_more_than_a_mention]
+        passages: list[Finding] = []
+        for mention in found if self.setting.is_current else ():
+            if mention.kind != "mention" or not mention.erase or mention.hits[0].kind not in PERSONAL:
+                continue
+            if not any(each.holds(mention.start) for each in [*larger, *passages]):
+                later = (each.start for each in larger if each.start > mention.start)
+                passages += self._passages_after(mention, limit=min(later, default=len(self.page.text)))
+        return passages
+
+    def _passages_after(self, mention: Finding, limit: int) -> Iterator[Finding]:
+        hit = mention.hits[0]
+        is_foreign = self.setting.foreign is not None
+        for start, end, reason in passages_after(
+            self.page, hit, is_in_anothers_store=is_foreign, limit=limit
+        ):
+            keys = self.keys.of_passage(self.keys.heading_at(start), self.keys.rest((start, end)))
+            context = (min(mention.context[0], start), max(mention.context[1], end))
+            yield self.keys.finding("passage", self._extent(reason, hit), keys, (start, end), context)

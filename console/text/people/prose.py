@@ -1,0 +1,164 @@
+"""Finds running text that goes on about the person after a mention."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, islice
+from sys import maxsize
+from typing import NamedTuple
+
+from console.text.structure import PartKind, Span
+
+from . import words
+from .dossier import Verdict
+from .full_names import VERB_AFTER
+from .hits import Hit
+from .others import subject_of
+from .page import Page
+from .sentences import Sentence, onwards
+from .strangers import possible_names
+from .words import label_kind
+
+ABOUT = "the text goes on about them"
+MAYBE_ABOUT = "the text beside their name may be about them"
+MOST_SENTENCES = 40
+
+_SUBJECT_PRONOUN = re.compile(r"\b(?:he|she|who|whose|er|sie)\b")
+_POSSESSIVE = re.compile(r"['’]s\b|\b(?:his|her|their|has|sein\w*|ihr\w*|hat)\b")
+_THE_PERSON = re.compile(
+    r"\W*(?:the |this |der |die )?(?:customer|client|user|patient|tenant|caller|member|kunde|kundin"
+    r"|nutzer(?:in)?|mieter(?:in)?|patientin|person)\b(?! ?:)|\W*(?:they|their)\b",
+    re.IGNORECASE,
+)
+_OPENING_WORDS = 4
+
+
+class Passage(NamedTuple):
+    start: int
+    end: int
+    reason: str
+
+
+def passages_after(
+    page: Page, hit: Hit, *, is_in_anothers_store: bool, limit: int = maxsize
+) -> list[Passage]:
+    """The runs of sentences that say more of the person whom a match names. None reaches `limit`."""
+    found = [each for each in islice(whole_sentences(page, hit.span), MOST_SENTENCES) if each.end <= limit]
+    if not found or found[0].start > hit.start:
+        return []
+    first = found[0]
+    is_in_anothers = is_in_anothers_store or any(
+        subject_of(page, part) for part in page.source.places(hit.start)
+    )
+    if any(label_kind(label) in ("name", "id") for label in _labels(first)):
+        # Their own labelled lines may follow, whoever the lines around them are about.
+        is_in_anothers = False
+    is_among_others = is_in_anothers or _names_another(page, first.span)
+    if is_in_anothers and page.has_a_role(hit):
+        return []
+    reasons = ["", *_reasons(page, first, found[1:], is_among_others)]
+    if _says_more(page, first, hit, is_among_others):
+        reasons[0] = MAYBE_ABOUT if is_among_others else ABOUT
+    elif ABOUT in reasons[1:2]:
+        reasons[0] = ABOUT
+    if ABOUT not in reasons and not is_among_others:
+        return []
+    runs = groupby(zip(reasons, found, strict=False), key=lambda pair: pair[0])
+    return [_passage(reason, [sentence for _, sentence in run]) for reason, run in runs if reason]
+
+
+def _passage(reason: str, run: list[Sentence]) -> Passage:
+    return Passage(run[0].start, run[-1].end, reason)
+
+
+def whole_sentences(page: Page, first: Span) -> Iterator[Sentence]:
+    """The sentences from a name onwards, joined where a wrapped line or a full stop in a name divides one."""
+    held: Sentence | None = None
+    for sentence in onwards(page.source, first[0]):
+        if held and (sentence.start < first[1] or _runs_on(page, held, sentence)):
+            held = held._replace(end=sentence.end)
+            continue
+        if held:
+            yield held
+        held = sentence
+    if held:
+        yield held
+
+
+def _runs_on(page: Page, earlier: Sentence, later: Sentence) -> bool:
+    if any(hit.end > later.start for hit in page.within(earlier.span)):
+        return True
+    gap = page.text[earlier.end : later.start]
+    is_next_line = gap.count("\n") == 1 and gap.isspace() and not (later.opens_line and _labels(later))
+    return is_next_line and page.text[later.start].islower()
+
+
+def turns_to_another(page: Page, sentence: Sentence) -> bool:
+    return _names_another(page, sentence.span) and not _opens_with_them(page, sentence, is_among_others=False)
+
+
+def _names_another(page: Page, span: Span) -> bool:
+    has_name = bool(page.other_names(span) or possible_names(page, span))
+    return has_name or any(map(page.is_foreign, page.details(span)))
+
+
+def _says_more(page: Page, sentence: Sentence, hit: Hit, is_among_others: bool) -> bool:
+    """Whether the sentence with the match is more than a mention, as `Ann Lee has asthma` is."""
+    after = page.without_hits((hit.end, sentence.end))
+    if is_among_others:
+        return bool(VERB_AFTER.match(page.text, hit.end)) and words.is_personal(after)
+    is_about_family = bool(_POSSESSIVE.search(after)) and words.is_personal(after)
+    return (
+        is_about_family
+        or bool(_SUBJECT_PRONOUN.search(after))
+        or words.is_private(page.without_hits(sentence.span))
+    )
+
+
+def _reasons(page: Page, first: Sentence, rest: list[Sentence], is_among_others: bool) -> Iterator[str]:
+    """Why each sentence may be about them, until one turns to something else."""
+    labels = _labels(first)
+    is_record = any(label_kind(label) in ("name", "id", "email") for label in labels)
+    is_near = not is_among_others
+    for sentence in rest:
+        if any(hit.claim.verdict == Verdict.OTHER for hit in page.within(sentence.span)):
+            return
+        found = words.words(page.text[slice(*sentence.span)])
+        opens_with_them = _opens_with_them(page, sentence, is_among_others)
+        if not opens_with_them and _names_another(page, sentence.span):
+            return
+        new_labels = _labels(sentence) if sentence.opens_line else []
+        if is_record and any(label in labels or label_kind(label) == "name" for label in new_labels):
+            return
+        labels += new_labels
+        is_nested = first.part in sentence.part.ancestors()
+        if opens_with_them or (not is_among_others and (is_nested or (is_record and new_labels))):
+            is_near = True
+            yield MAYBE_ABOUT if is_among_others else ABOUT
+        elif sentence.opens_line or not is_near or page.within(sentence.span):
+            return
+        elif is_among_others:
+            yield MAYBE_ABOUT
+        else:
+            is_telling = any(map(words.pronoun_gender, found)) or words.is_personal(" ".join(found))
+            yield ABOUT if is_telling else MAYBE_ABOUT
+
+
+def _labels(sentence: Sentence) -> list[str]:
+    if sentence.part.kind not in (PartKind.LINE, PartKind.ITEM):
+        return []
+    return [field.key for field in sentence.part.fields[:1] if field.end == sentence.part.head[1]]
+
+
+def _opens_with_them(page: Page, sentence: Sentence, is_among_others: bool) -> bool:
+    """As in `She is ill`, `The customer is ill` and `Is ill`. Among others, only a fitting pronoun counts."""
+    names = page.other_names(sentence.span)
+    found = words.words(page.text[sentence.start : names[0].start if names else sentence.end])
+    gender = next(filter(None, map(words.pronoun_gender, found[:_OPENING_WORDS])), "")
+    if is_among_others:
+        own = {name.gender for _, name in page.profile.names} - {""}
+        return bool(gender) and (gender in own or not own)
+    if gender or _THE_PERSON.match(page.text, *sentence.span):
+        return True
+    is_question = page.text.startswith("?", sentence.end)
+    opening = [word for word in found[:2] if word not in ("also", "still", "now", "auch")]
+    return not is_question and bool(opening) and opening[0] in words.SUBJECTLESS

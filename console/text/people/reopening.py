@@ -1,0 +1,100 @@
+"""Finds again the places whose extent was in question when the name in them was replaced."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice, product
+
+from console.text.structure import Span
+
+from .answer_keys import MARKER, AnswerKeys
+from .columns import table_at
+from .dossier import Claim, Verdict
+from .findings import Finding, kind_of
+from .page import Page
+from .prose import MOST_SENTENCES, turns_to_another
+from .sentences import onwards
+from .words import letters
+
+_UNANSWERED = Claim(Verdict.POSSIBLE, "")
+
+
+def still_open(keys: AnswerKeys, open_parts: Mapping[str, Claim], found: list[Finding]) -> list[Finding]:
+    """Those of `open_parts` that stand at a marker, and are not among what has been `found` already."""
+    known = {key for finding in found for key in (finding.key, finding.former_key)}
+    waiting = {key: claim for key, claim in open_parts.items() if key not in known}
+    again: dict[tuple[str, Span], Finding] = {}
+    for marker in MARKER.finditer(keys.page.text) if waiting else ():
+        for search in (_parts, _columns, _passages):
+            for finding in search(keys, waiting, marker.span()):
+                again.setdefault((finding.key, finding.reach), finding)
+    return list(again.values())
+
+
+def _parts(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
+    for part in keys.source.places(marker[0]):
+        pair = keys.of_cleaned_part(part, marker[0])
+        if claim := waiting.get(pair.key) or waiting.get(pair.former):
+            span = (part.start, part.end)
+            yield keys.finding(kind_of(part), claim, pair, span, span, part=part)
+
+
+def _columns(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
+    return (finding for finding in _cells_around(keys, waiting, marker) if finding.key in waiting)
+
+
+def _cells_around(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
+    """Each run of cells that a name at the marker can have stood for."""
+    table = table_at(keys.source, marker[0])
+    cell = table.cell_at(marker[0]) if table else None
+    if table is None or cell is None:
+        return
+    row, number = cell
+    column = table.column(number)
+    runs = [column[1:], column] if row else [column, table.rows[0]]
+    for cells in runs:
+        pair = keys.of_column(cells, number, _UNANSWERED)
+        if any(map(keys.rest, cells)):
+            claim = waiting.get(pair.key, _UNANSWERED)
+            yield keys.finding("column", claim, pair, marker, (table.start, table.end), cells=cells)
+
+
+def _passages(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
+    """Tries each run of sentences that starts before the text turns to another person."""
+    page = keys.page
+    sentences = list(islice(onwards(keys.source, marker[0]), MOST_SENTENCES))
+    without_hits = [keys.rest(each.span) for each in sentences]
+    # A key from an earlier case was made before this case's leads were known.
+    with_hits = [_unmarked(page, each.span) for each in sentences]
+    for first, sentence in enumerate(sentences):
+        if first and turns_to_another(page, sentence):
+            return
+        heading = keys.heading_at(sentence.start)
+        for last, words in product(range(first, len(sentences)), (without_hits, with_hits)):
+            pair = keys.of_passage(heading, "".join(words[first : last + 1]))
+            if pair.key in waiting and words[last] and (words[first] or not first):
+                span = (sentence.start, sentences[last].end)
+                yield keys.finding("passage", waiting[pair.key], pair, span, (sentences[0].start, span[1]))
+
+
+def _unmarked(page: Page, span: Span) -> str:
+    return letters(MARKER.sub("", page.text[slice(*span)]))
+
+
+def key_of_cleaned(page: Page, place: str, kind: str, span: Span) -> str:
+    """The key by which a place that a finished case left open is found again, or nothing.
+
+    `kind` is `passage`, `column` or the kind of a part.
+    """
+    keys = AnswerKeys(page, place)
+    if kind == "passage":
+        return keys.of_passage(keys.heading_at(span[0]), _unmarked(page, span)).key
+    if kind == "column":
+        markers = MARKER.finditer(page.text, *span)
+        found = (finding for marker in markers for finding in _cells_around(keys, {}, marker.span()))
+        return next((finding.key for finding in found if finding.reach == span), "")
+    marker = MARKER.search(page.text, span[0])
+    if marker is None:
+        return ""
+    parts = [
+        part for part in page.source.places(marker.start()) if (part.start, part.kind) == (span[0], kind)
+    ]
+    return next((keys.by_line(part, marker.start()) for part in parts), "")

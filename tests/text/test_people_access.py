@@ -1,0 +1,37 @@
+"""What an access document withholds. `«…»` must be left out, and all other words must be there."""
+
+import re
+
+import pytest
+
+from console.text.people import passages
+from tests.text.test_people_doubts import one_memory, priya
+
+OWN = [
+    "Likes tea. «Zebedee Quill has gout. He owes rent».\nWants a ramp.\n",
+    "Her husband «has cancer». She wants a refund.\n",
+    "Handled by «Colin Webb». She wants a refund.\n",
+    "- Daughter: «Oluwa (epilepsy)»\n  - «sees a nurse»\n- Likes tea\n",
+    "Spoke to «Oluwaseun».\nThe kettle leaks.\n«Oluwaseun is off sick».\n",
+    "Likes tea.\n\n«## Zebedee Quill\nOwes rent.»\n\n## Orders\nA lamp.\n",
+    "Die Kundin mag Tee. «Herr Zwiebel ist krank und hat Schulden».\nSie wünscht einen Rückruf.\n",
+    '{"likes": "tea", "spouse": «{"job": "pilot", "ill": true}», "plan": "gold"}',
+    "Address: 4 Elm Grove, Bath BA1 5HG\nProduct: Aurora Kettle\nGoes to Oakfield Primary School.\n",
+]
+SHARED = [
+    "«Tom Baker, who has gout,» blamed Priya Raman.\n",
+    "Priya Raman rang.\nShe is ill.\n«The door sticks.»\n",
+    "Priya Raman brought «Zebedee Quill, who is in debt».\n",
+    "## «Tom Baker»\nReferred by Priya Raman. «Has gout.»\n",
+    "| | Priya Raman | «Tom Baker» |\n|-|-|-|\n| Health | asthma | «gout» |\n",
+]
+
+
+@pytest.mark.parametrize(
+    ("store", "text"), [*(("CU-20418", each) for each in OWN), *(("A", each) for each in SHARED)]
+)
+def test_what_is_about_others_is_left_out(store, text):
+    workspace = one_memory("/a.md", re.sub("[«»]", "", text), store)
+    found = [each.text for each in passages(workspace.look(priya())) if each.memory_id]
+    document = re.sub(r"\[(about )?another person\]", "", " ".join(found))
+    assert re.findall(r"\w+", document) == re.findall(r"\w+", re.sub("(?s)«.*?»", "", text))

@@ -1,0 +1,92 @@
+"""An answer reaches the place that it was given for, and no other."""
+
+import pytest
+
+from console.text.people import Person, flag_answers
+from tests.text.test_people_doubts import everything, one_memory, priya
+
+
+def open_places(workspace):
+    return [place.finding for each in workspace.look(priya()).open_questions for place in each.places]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "others"),
+    [
+        ("## Monday\nMs Raman rang.\n\n", "## Anna Raman\nMs Raman rang.\n"),
+        ("## Priya Raman\n- asthma\n\n", "## Priya Raman\n- Customer id: CU-31177\n- gout\n"),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_yes_does_not_reach_the_same_words_in_someone_elses_place(theirs, others, order):
+    workspace = one_memory("/a.md", "".join([theirs, others][::order]))
+    (finding,) = open_places(workspace)
+    assert workspace.erase(priya(), answers={finding.key: True}).is_complete
+    assert others in everything(workspace)
+    assert theirs not in everything(workspace)
+
+
+def test_two_sections_that_may_hold_more_are_answered_apart():
+    workspace = one_memory("/a.md", "## Boiler (Priya Raman)\n- asthma\n\n## Boiler (Priya Raman)\n- costs\n")
+    answers = {finding.key: finding.start == 0 for finding in open_places(workspace)}
+    assert workspace.erase(priya(), answers=answers).is_complete
+    assert everything(workspace) == "## Boiler ([erased])\n- costs\n"
+
+
+def test_a_line_is_asked_about_for_each_person_whose_file_it_was():
+    workspace = one_memory("/current.md", "# Tom Baker\nMs Raman rang.\n")
+    workspace.write("memory0", "# Ida Holm\nMs Raman rang.\n")
+    assert len(open_places(workspace)) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("Ms Raman rang.\n", ["b6bc82e0ebfb6521"]),
+        ("## Boiler (Priya Raman)\n- costs\n", ["8675464bb255abd5"]),
+        ("Ms Raman rang.\n" * 2, ["028e4d9450bc06c7", "5507bac6d1d25638"]),
+        ("## Priya Raman\n- costs\n\n## Plans\n", ["34948cc8ec229271"]),
+    ],
+)
+def test_a_no_that_an_earlier_release_stored_still_counts(text, keys):
+    workspace = one_memory("/a.md", text)
+    assert workspace.erase(priya(), answers=dict.fromkeys(keys, False)).is_complete
+    assert everything(workspace) == text.replace("Priya Raman", "[erased]")
+
+
+def test_what_an_answer_kept_is_counted_after_the_name_has_gone():
+    workspace = one_memory("/a.md", "## Priya Raman\n- costs\n\n## Plans\n")
+    (place,) = workspace.look(priya()).places()
+    assert workspace.erase(priya(), answers={place.finding.key: False}).kept_in_part == 1
+
+
+@pytest.mark.parametrize(
+    ("given", "store", "text"),
+    [
+        ("zv@example.org", "A", "Zuleika Vantongeren wrote from zv@example.org today.\n"),
+        ("zv@example.org", "A", "Regards,\nZuleika Vantongeren\nzv@example.org\n"),
+        ("zuleika.vantongeren@example.org", "A", "Nothing.\n"),
+        ("z.vantongeren@example.org", "A", "Nothing.\n"),
+        ("CU-20418", "CU-20418", "Rang on Monday.\nThe card says Zuleika Vantongeren.\n"),
+        ("CU-20418", "CU-20418", "The user is Zuleika Vantongeren.\n"),
+    ],
+)
+def test_a_name_that_may_be_theirs_is_asked_about(given, store, text):
+    workspace = one_memory("/a.md", text, store)
+    if "user is" in text:
+        workspace.add_memory("store0", "/b.md", "The user is Tom Baker.\n")
+    rest = "- Tom Baker: gout\n"
+    workspace.add_memory(workspace.add_store("Team"), "/c.md", f"- Zuleika Vantongeren: asthma\n{rest}")
+    person = Person()
+    person.add(given)
+    check = workspace.erase(person)
+    assert not check.is_complete
+    assert "Vantongeren: asthma" in everything(workspace)
+    assert not any(flag_answers(check, delete_stores=True, possible=True).values())
+
+    def say_true(report):
+        return {question.key: "Baker" not in question.label for question in report.open_questions}
+
+    assert workspace.erase(person, say_true, earlier=check.dossier).is_complete
+    assert "asthma" not in everything(workspace)
+    assert rest in everything(workspace)
