@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from console.erasure import leftovers, reach, retention
+from console.erasure import leftovers, reach, retention, subjects
 from console.erasure.results import Remaining
 from console.erasure.subject import Place, Scan
 from console.mirror import live
-from console.models import Erasure, Match, Memory, Step, Version
+from console.models import EarlierDetails, Erasure, Match, Memory, Step, Version
 from console.plans.actions.base import REFUSED
 from console.plans.actions.redact import UNLISTED
 from console.thread_pool import batches
@@ -24,6 +24,7 @@ NOT_REDACTED = "Every version of this memory was to be redacted, and these were 
 NOT_DELETED = "This session was to be deleted, and was not."
 WRITTEN_BACK = "The text was written again while the erasure ran."
 UNANSWERED = "It may be about this person, and nobody has said whether it is."
+IN_EARLIER_DETAILS = "The console keeps the store's earlier details for a legal hold."
 LEFT_EARLIER = "The earlier erasure left this, and what was given now does not match it."
 
 
@@ -64,6 +65,11 @@ class _Judging:
                 self._note(Place(memory.store_id, memory.id), UNLISTED)
         for place in _left_earlier(self._case):
             self._note_unreported(place, LEFT_EARLIER)
+        for store_id in _in_earlier_details(self._case):
+            if (store_id, "") not in {
+                (item["store_id"], item["memory_id"]) for item in self._verdict.remaining
+            }:
+                self._note(Place(store_id), IN_EARLIER_DETAILS)
         return self._verdict
 
     def _sort(self, place: Place) -> None:
@@ -154,6 +160,17 @@ def _unlisted(steps: QuerySet[Step]) -> Iterator[Memory]:
                 yield memory
         elif not (memory.head and memory.head.listed):
             yield memory
+
+
+def _in_earlier_details(case: Erasure) -> list[str]:
+    """The held stores that no longer name the subject, while the console keeps details that did."""
+    kept = EarlierDetails.objects.all()
+    if case.scope:
+        kept = kept.filter(store_id__in=case.scope)
+    if not kept:
+        return []
+    matcher = subjects.of(case).matcher()
+    return sorted({details.store_id for details in kept if matcher.matches(*details.texts)})
 
 
 def _left_earlier(case: Erasure) -> Iterator[Place]:

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from console import audit_log
+from console.holds import details
 from console.models import Hold, Store
 from console.text import archive
 from console.transfer.services import Export
 
 SUMMARY = "hold.json"
+_DETAILS = ("store_id", "name", "description", "metadata", "replaced_at")
 
 
 def chunks(hold: Hold, *, by: str) -> Iterator[bytes]:
@@ -44,6 +46,7 @@ def _entries(hold: Hold, exports: list[Export]) -> Iterator[archive.Entry]:
         "reference": hold.reference,
         "placed_at": hold.placed_at,
         "places": list(hold.places.order_by("id").values(*fields)),
+        "earlier_details": list(details.under(hold).values(*_DETAILS)),
     }
     yield SUMMARY, json.dumps(summary, indent=1, default=lambda moment: moment.isoformat()).encode()
 

@@ -2,13 +2,15 @@
 
 from django.db.models import Q
 
-from console.holds import coverage, guard, losses
-from console.mirror import purge
+from console.holds import coverage, details, guard, losses
+from console.mirror import ingest, purge
 from console.plans import guards
 
 guards.register(guard.check_holds)
 purge.on_redaction(losses.note_redactions)
 purge.on_store_deletion(losses.note_store_deletion)
+purge.on_store_deletion(details.drop_with_store)
+ingest.on_new_details(details.keep)
 
 
 @purge.keeps

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from console import actors, audit_log
 from console.db.transactions import write_transaction
-from console.holds import coverage
+from console.holds import coverage, details
 from console.models import HeldPlace, Hold, Memory, Role, Store, Version
 from console.plans.draft import Invalid, valid_reference
 
@@ -77,6 +77,7 @@ def release(hold: Hold, *, by: str) -> None:
             # The trash drops them next, unless another hold keeps them.
             overdue = Version.objects.filter(expired=True, kept_until=None)
             overdue.filter(coverage.versions_in(hold.places.all())).update(kept_until=now)
+            details.drop(details.only_under(hold))
             for hook in _release_hooks:
                 hook(hold.reference)
     hold.refresh_from_db()

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from console import actors
-from console.holds import export, placing
+from console.holds import details, export, placing
 from console.holds.forms import HoldForm, PrefillForm
 from console.mirror import old_paths
 from console.models import Hold, Memory, Role, Store
@@ -58,6 +58,7 @@ def hold(request: Request, hold_id: str) -> HttpResponse:
     context = {
         "hold": found,
         "page": page,
+        "earlier_details": details.under(found).count(),
         "names": actors.names([found.placed_by, found.released_by]),
         "stores": Store.objects.in_bulk({place.store_id for place in page.items}),
         "memories": {memory.id: memory for memory in old_paths.check_memories(memories).items},
@@ -86,6 +87,9 @@ def release(request: Request, hold_id: str) -> HttpResponse:
         placing.release(found, by=request.user.actor)
     if found.released_at:
         return redirect(found)
-    return render(
-        request, "holds/release.html", {"hold": found, "dropped": placing.dropped_on_release(found)}
-    )
+    context = {
+        "hold": found,
+        "dropped": placing.dropped_on_release(found),
+        "dropped_details": details.only_under(found).count(),
+    }
+    return render(request, "holds/release.html", context)

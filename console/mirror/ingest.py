@@ -33,6 +33,8 @@ ArrivalHook = Callable[[list[tuple[str, str]]], None]
 _arrival_hooks: list[ArrivalHook] = []
 ChangeHook = Callable[[set[str]], None]
 _change_hooks: list[ChangeHook] = []
+DetailsHook = Callable[[Store], None]
+_details_hooks: list[DetailsHook] = []
 # Is given stores from the API, and returns the ids of those that must stay out of the mirror.
 IgnoreHook = Callable[[Sequence[records.Store]], set[str]]
 _ignore_hooks: list[IgnoreHook] = []
@@ -47,6 +49,12 @@ def on_arrival(hook: ArrivalHook) -> ArrivalHook:
 def on_change(hook: ChangeHook) -> ChangeHook:
     """Registers a function that is given the ids of memories whose rows changed, in that transaction."""
     _change_hooks.append(hook)
+    return hook
+
+
+def on_new_details(hook: DetailsHook) -> DetailsHook:
+    """Registers a function that is given a store as it was before its own details changed."""
+    _details_hooks.append(hook)
     return hook
 
 
@@ -101,6 +109,8 @@ def _update_store(old: Store, fresh: Store) -> None:
         fields = ("name", "description", "metadata", "form", "updated_at", "archived_at", "seen_at")
         Store.objects.filter(id=old.id).update(**{field: getattr(fresh, field) for field in fields})
         if old.texts != fresh.texts:
+            for hook in _details_hooks:
+                hook(old)
             purge.owe_routine_scrub()
             _announce([(old.id, "")])
 

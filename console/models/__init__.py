@@ -3,7 +3,7 @@ from console.models.api_check import ApiCheck
 from console.models.audit import AuditEvent
 from console.models.erasure import Erasure, Match
 from console.models.findings import Finding, FoundValue, Printed, Rule, Scan, Verdict
-from console.models.holds import HeldPlace, Hold
+from console.models.holds import EarlierDetails, HeldPlace, Hold
 from console.models.links import Link, Note
 from console.models.locks import Bucket, Lease, Outage, StoreVisit
 from console.models.mirror import (
@@ -36,6 +36,7 @@ __all__ = [
     "ContentIndex",
     "Delivery",
     "DreamOutput",
+    "EarlierDetails",
     "Erasure",
     "Finding",
     "FoundValue",

@@ -1,10 +1,10 @@
-"""Legal holds, and the stores and memories that they cover. No row here holds text."""
+"""Legal holds, and the stores and memories that they cover."""
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from console.models.fields import new_id
+from console.models.fields import ExactJSON, ExactText, new_id
 
 
 class Hold(models.Model):
@@ -34,3 +34,17 @@ class HeldPlace(models.Model):
         constraints = (
             models.UniqueConstraint(fields=["hold", "store_id", "memory_id"], name="one_held_place"),
         )
+
+
+class EarlierDetails(models.Model):
+    """What a held store was called and described as, until it was changed. It goes with the last hold."""
+
+    store_id = models.CharField(max_length=100, db_index=True)
+    name = ExactText()
+    description = ExactText()
+    metadata = ExactJSON()
+    replaced_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.name, self.description, *self.metadata, *self.metadata.values()]
