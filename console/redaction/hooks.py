@@ -3,15 +3,17 @@
 from contextlib import suppress
 from typing import Any
 
+from console import worker
 from console.api.client import Reader
 from console.api.errors import ApiError
 from console.db.transactions import write_transaction
-from console.mirror import old_paths, purge
+from console.mirror import old_paths, purge, scrub
 from console.models import Plan, Role, Step
 from console.plans import executor, kinds, typed_text
 from console.plans.draft import Draft
 from console.plans.kinds import PlanKind, ReadBack
-from console.redaction import aims, planners, read_back, services
+from console.redaction import aims, forgetting, planners, read_back, services
+from console.worker import Phase
 
 
 @kinds.register
@@ -34,8 +36,9 @@ class Redact(PlanKind[aims.Facts]):
 
     def read_back(self, api: Reader) -> ReadBack:
         """Reports what the plan's last step found."""
+        forgetting.forget_redacted(Plan.objects.filter(id=self.plan.id))
         with write_transaction():
-            self.plan.refresh_from_db(fields=["cancelled"])
+            self.plan.refresh_from_db(fields=["cancelled", "facts"])
             if self.plan.cancelled:
                 typed_text.wipe_all(self.plan.steps.all())
             # The pieces were in a step until now, so the files need rewriting once more.
@@ -78,6 +81,17 @@ class Redact(PlanKind[aims.Facts]):
 def settle_finished(version_ids: list[str]) -> None:
     services.settle_finished()
     services.resume_checks()
+
+
+@scrub.before_rewrite
+def forget_redacted_pieces() -> None:
+    forgetting.forget_redacted(services.unfinished_redactions())
+
+
+@worker.job(Phase.TIDY, rest=600)
+def retry_checks(wait: float) -> bool:
+    services.retry_checks()
+    return False
 
 
 @purge.on_store_deletion

@@ -1,9 +1,10 @@
 """A redaction's last step: asks the API whether the text is gone, and notes where it is not."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import cast
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from console.api.client import Reader
 from console.db.transactions import write_transaction
@@ -19,6 +20,7 @@ IN_CURRENT = "The current version holds the text. It has to be cleaned before it
 IN_EARLIER = "This version still holds the text. It was not ticked, or the API had not listed it yet."
 IN_ORIGINAL = "This memory was deleted and created again. The deleted one's version still holds the text."
 IN_OTHER = "This other memory holds the text too. Erase it everywhere, or dismiss this."
+LISTED_LATE = "The API listed this version too late for it to be checked. Look at it: it may hold the text."
 NOT_CHECKED = Skip("stopped", "The result is checked once the steps before this one are done.")
 
 
@@ -89,7 +91,9 @@ class Check:
     def _holders(self, versions: QuerySet[Version]) -> Iterable[Version]:
         if self._aim["whole_history"]:
             return versions.filter(redacted_at=None).order_by("-created_at")
-        return aims.holders(self._aim, versions)
+        found = {version.id: version for version in aims.holders(self._aim, versions)}
+        late = versions.filter(_listed_late(self._facts), redacted_at=None)
+        return (found | late.in_bulk()).values()
 
     def _confirmed(self, versions: Iterable[Version]) -> list[Version]:
         """Leaves out those that have expired, or were redacted elsewhere since the mirror saw them."""
@@ -107,6 +111,14 @@ class Check:
     def _save_facts(self) -> None:
         with write_transaction():
             self._plan.save(update_fields=["facts"])
+
+
+def _listed_late(facts: Facts) -> Q:
+    """The versions that existed, unknown, when pieces were dropped."""
+    if "forgot_at" not in facts:
+        return Q(id__in=[])
+    forgot_at = datetime.fromisoformat(facts["forgot_at"])
+    return Q(created_at__lte=forgot_at, seen_at__gte=forgot_at) & ~Q(operation="deleted")
 
 
 def _reaches(listed: set[str], version_id: str) -> bool:
@@ -144,10 +156,7 @@ def unredacted(found: list[aims.Place]) -> list[Version]:
 
 
 def leftovers(facts: Facts, *, with_other_memories: bool) -> list[Leftover]:
-    found = [
-        _leftover(version, _reason(version, facts["memory_id"]))
-        for version in unredacted(facts.get("left", []))
-    ]
+    found = [_leftover(version, _reason(version, facts)) for version in unredacted(facts.get("left", []))]
     if with_other_memories:
         found += [_leftover(version, IN_OTHER) for version in unredacted(facts.get("elsewhere", []))]
     return found
@@ -159,8 +168,10 @@ def _leftover(version: Version, reason: str) -> Leftover:
     )
 
 
-def _reason(version: Version, memory_id: str) -> str:
-    if version.memory_id != memory_id:
+def _reason(version: Version, facts: Facts) -> str:
+    if Version.objects.filter(_listed_late(facts), id=version.id).exists():
+        return LISTED_LATE
+    if version.memory_id != facts["memory_id"]:
         return IN_ORIGINAL
     if version.is_current:
         return IN_CURRENT

@@ -1,9 +1,11 @@
 """A redaction says that it is done only when the API shows the text to be gone."""
 
 import time
+from datetime import timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from console import worker
 from console.memories.services import roll_back
@@ -96,10 +98,40 @@ def test_a_check_that_could_not_be_made_is_incomplete_and_can_be_retried(complia
     assert "Incomplete" in text_of(page)
 
     sandbox.quirks.listing_lag = 0
-    assert "still holds the text" in text_of(submit(compliance, page, do="retry"))
+    assert "it may hold the text" in text_of(submit(compliance, page, do="retry"))
 
 
-def test_dismissing_an_unchecked_redaction_wipes_its_pieces(compliance, listed_late):
+def test_an_unchecked_redaction_keeps_no_redacted_text_and_the_worker_finishes_the_check(
+    compliance, sandbox, workspace, store, listed_late
+):
+    redacted(compliance, listed_late, content="Call today")
+    worker.once(worker.Phase.SCRUB)
+    assert files_holding(PHONE) == []
+
+    sandbox.quirks.listing_lag = 0
+    Plan.objects.update(ended_at=timezone.now() - timedelta(hours=2))
+    worker.once(worker.Phase.TIDY)
+    plan = Plan.objects.get()
+    work_until_ended(plan)
+
+    assert "Finished" in text_of(finish(compliance, page_of(compliance, plan)))
+    assert history_of(workspace, listed_late) == [None, None, None, "Call today"]
+
+
+def test_a_kept_piece_goes_with_the_last_version_that_holds_it(compliance, workspace, store, listed_late):
+    other, _ = write_versions(workspace, store, "/other.md", f"Ring {PHONE}")
+    live.head(store, other["id"])
+    redacted(compliance, listed_late, content="Call today")
+    assert PHONE in kept_text()
+
+    redacted(compliance, other, content="Ring")
+    worker.once(worker.Phase.SCRUB)
+    assert files_holding(PHONE) == []
+
+
+def test_dismissing_an_unchecked_redaction_wipes_its_pieces(compliance, workspace, store, listed_late):
+    other, _ = write_versions(workspace, store, "/other.md", f"Ring {PHONE}")
+    live.head(store, other["id"])
     page = redacted(compliance, listed_late, content="Call today")
     assert PHONE in kept_text()
     assert "keeps a copy of the text" in text_of(page)
