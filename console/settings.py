@@ -39,6 +39,7 @@ CONSOLE_NOTIFY_URLS = env.text("CONSOLE_NOTIFY_URLS")
 CONSOLE_WATCH_KEY = env.text("CONSOLE_WATCH_KEY")
 # Without that setting, the first watch generates a key here.
 WATCH_KEY_PATH = environment.watch_key_path()
+MOUNT_TABLE = Path("/proc/self/mounts")
 CONSOLE_OIDC = oidc.provider(env)
 
 PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.15, longest_wait=3, timeout=10, first_read_timeout=5)

@@ -35,6 +35,7 @@ for _database in DATABASES.values():  # noqa: F405
 
 INSTALLED_APPS.append("tests.flushing.Flushing")  # noqa: F405
 WATCH_KEY_PATH = Path(_keys) / "watch-key"
+MOUNT_TABLE = Path(_keys) / "mounts"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 PAGE_RETRIES = RetryPolicy(attempts=3, first_backoff=0.001, longest_wait=1, timeout=10)
 WORKER_RETRIES = RetryPolicy(attempts=3, first_backoff=0.001, longest_wait=2, timeout=10)

@@ -10,6 +10,7 @@ from django.urls import reverse
 from console.erasure import cases, receipts, runner, watching
 from console.erasure.receipts import Json
 from console.management.base import ApiCommand
+from console.management.watch_key import require_lasting_watch_key
 from console.mirror import sync
 from console.models import Erasure
 from console.models.erasure import Flags
@@ -30,6 +31,8 @@ class ErasureCommand(ApiCommand):
 
     def start(self, options: dict[str, Any]) -> None:
         self._watch_days = options["watch_days"] if options["apply"] else None
+        if options["apply"] and self._watch_days != 0:
+            require_lasting_watch_key()
         super().start(options)
 
     def common_flags(self, options: dict[str, Any]) -> Flags:

@@ -2,6 +2,7 @@
 
 from console.text.fingerprints import Recalled
 from console.watch.checking import ACTOR, check_new, clear, on_reappearance
+from console.watch.containers import key_problem
 from console.watch.lifetime import (
     Description,
     begin,
@@ -25,6 +26,7 @@ __all__ = [
     "describe",
     "is_active",
     "is_reappeared",
+    "key_problem",
     "on_reappearance",
     "reappeared_ids",
     "recall",

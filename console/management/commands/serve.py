@@ -15,6 +15,7 @@ from console.api.errors import ApiError
 from console.api.transport import is_loopback
 from console.management.base import ConsoleCommand, built_in_sandbox
 from console.management.running import until_stopped
+from console.management.watch_key import require_lasting_watch_key
 from console.mirror import store_list
 from console.models import Workspace
 from console.workspace import sync_status
@@ -68,6 +69,7 @@ class Command(ConsoleCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def run(self, **options: Any) -> None:
+        require_lasting_watch_key()
         server = self._listen(options["host"], options["port"])
         bound = _url(options["host"], getattr(server, "effective_port", options["port"]))
         # Without a public URL, the console answers to no name but loopback's.

@@ -5,6 +5,7 @@ from typing import Any
 from console import worker
 from console.management.base import ApiCommand
 from console.management.running import until_stopped
+from console.management.watch_key import require_lasting_watch_key
 
 
 class Command(ApiCommand):
@@ -15,6 +16,7 @@ class Command(ApiCommand):
         parser.add_argument("--once", action="store_true", help="finish what is due, then exit")
 
     def run(self, **options: Any) -> None:
+        require_lasting_watch_key()
         if options["once"]:
             worker.once()
             return

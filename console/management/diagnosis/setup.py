@@ -8,6 +8,7 @@ from django.core import checks
 from django.utils.module_loading import import_string
 
 from console.management.diagnosis.results import Result, note, ok, problem
+from console.watch import services as watch
 
 _KEY_LENGTH = 32
 _KEY_VARIETY = 5
@@ -25,6 +26,8 @@ def configuration() -> Iterator[Result]:
                 "characters. Logins then end, and dismissed findings return."
             )
         )
+    if cause := watch.key_problem():
+        found.append(problem(cause))
     yield from found or [ok("They are valid.")]
     if settings.CONSOLE_READ_ONLY:
         yield note("CONSOLE_READ_ONLY is on, so every change is refused.")
