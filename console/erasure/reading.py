@@ -45,7 +45,7 @@ class Reading:
 
 
 def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
-    """A page's preview of many stores comes from the local copy."""
+    """A page's preview of many stores comes from the local copy. Only those in use are read first."""
     scope = cases[0].scope
     if _is_small(scope) or any(map(needs_fresh_preview, cases)):
         as_of = begin_pass(cases)
@@ -54,6 +54,7 @@ def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
     if _stores(scope).filter(history_synced=False).exists():
         outcome = sync.run(scope, since=_LONG_AGO, progress=progress.start("Copying the stores"))
     else:
+        sync.stores(_in_use(scope)[:FEW_STORES], full=False, priority=Priority.TASK)
         errors = dict(_stores(scope).values_list("id", "error"))
         outcome = sync.Outcome(
             read=[store_id for store_id, error in errors.items() if not error],
@@ -174,14 +175,19 @@ def _look_closely(cases: Sequence[Erasure], also: set[str], progress: Progress) 
     return outcome
 
 
+def _in_use(scope: Sequence[str]) -> QuerySet[Store]:
+    """The stores that a running session can write to."""
+    running = Attachment.objects.filter(session__status__in=sessions.ACTIVE).exclude(access="read_only")
+    return _stores(scope).filter(id__in=running.values("store_id"))
+
+
 def _busiest(scope: Sequence[str]) -> set[str]:
     """The stores that running sessions have attached, and then those that were written to last."""
     stores = _stores(scope)
     if _is_small(scope):
         return set(stores.values_list("id", flat=True))
     most = stores.count() // _CLOSE_SHARE
-    running = Attachment.objects.filter(session__status__in=sessions.ACTIVE).exclude(access="read_only")
-    attached = stores.filter(id__in=running.values("store_id")).values_list("id", flat=True)
+    attached = _in_use(scope).values_list("id", flat=True)
     written = stores.exclude(last_write_at=None).order_by("-last_write_at").values_list("id", flat=True)
     return set(list(dict.fromkeys([*attached[:most], *written[:most]]))[:most])
 

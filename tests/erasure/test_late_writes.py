@@ -5,13 +5,14 @@ from datetime import datetime
 import pytest
 from django.utils import timezone
 
-from console.erasure import hooks
+from console.erasure import hooks, reading
+from console.mirror import activity
 from console.models import Erasure
 from console.sandbox import Fault
 from tests.erasure.customers import identity, plant, request_list, still_there
-from tests.erasure.people import EMAIL
+from tests.erasure.people import EMAIL, NAME, preview
 from tests.erasure.roeder import erase_people, store_ids
-from tests.support import command, synced
+from tests.support import command, synced, text_of
 
 NOTE = f"Wrote to {identity(0)[1]} today.\n"
 
@@ -75,3 +76,15 @@ def test_a_scoped_erasure_waits_for_a_dream_and_names_its_copy(
     receipt = Erasure.objects.get().receipt
     assert (receipt["status"] == "incomplete", output in str(receipt["problems"])) == (is_copied, is_copied)
     assert (EMAIL in str(workspace.versions(output))) == is_copied
+
+
+def test_a_preview_of_many_stores_shows_what_a_running_session_just_wrote(
+    compliance, workspace, store, monkeypatch
+):
+    monkeypatch.setattr(reading, "FEW_STORES", 1)
+    workspace.create_store("Sales")
+    workspace.create_session("Ticket 9", [store], status="running")
+    synced()
+    activity.poll_running()
+    workspace.create_memory(store, "/new.md", NAME)
+    assert "/new.md" in text_of(preview(compliance))
