@@ -34,6 +34,8 @@ class Row:
     person: Person
     received_on: date | None
     due_on: date | None
+    # Its ids that a spreadsheet may have treated as numbers.
+    numbers: frozenset[str] = frozenset()
 
 
 @dataclass
@@ -146,6 +148,9 @@ class _RowReader:
                 cells[meaning].append(value)
         if not cells[Meaning.REFERENCE]:
             raise Invalid("It has no reference.")
+        id_cells = [
+            cell for meaning, cell in zip(self._meanings, line.cells, strict=False) if meaning == Meaning.IDS
+        ]
         return Row(
             line.number,
             valid_reference(cells[Meaning.REFERENCE][0]),
@@ -153,6 +158,7 @@ class _RowReader:
             _person(cells),
             received_on=self._day(cells[Meaning.RECEIVED]),
             due_on=self._day(cells[Meaning.DUE]),
+            numbers=frozenset(filter(None, map(values.number_in, id_cells))),
         )
 
     def _type(self, cells: list[str]) -> Erasure.Type:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from console.db.transactions import write_transaction
 from console.erasure import cases, register, states
+from console.erasure.intake import damaged_ids
 from console.erasure.intake.lists import Row
 from console.erasure.person import requests
 from console.models import Erasure
@@ -26,10 +27,14 @@ def prepare(rows: list[Row], *, by: str, flags: Flags | None = None) -> Intake:
     """Saves nothing. With `flags` it is for a command, which erases again what has been erased before."""
     intake = Intake()
     registered = _registered([row.reference for row in rows])
+    damaged = damaged_ids.among({number for row in rows for number in row.numbers})
     for row in rows:
         earlier = registered.get((row.reference, row.type))
         if earlier and (flags is None or (flags.get("apply") and _is_under_way(earlier))):
             intake.known[row.number] = earlier
+            continue
+        if row.numbers & damaged:
+            intake.problems[row.number] = damaged_ids.PROBLEM
             continue
         try:
             intake.new[row.number] = requests.new_request(

@@ -15,6 +15,7 @@ _BLANKS = {"", "-", "--", "–", "—", "?", "n/a", "#n/a", "#nv", "na", "nan", 
 _ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}")
 _TEXT_FORMULA = re.compile(r'="(.*)"')
 _SCIENTIFIC = re.compile(r"([0-9])[.,]?([0-9]*)E\+([0-9]{1,2})", re.IGNORECASE)
+_MARKED_NUMBER = re.compile(r"#([0-9]+)")
 _FORMATTED_NUMBER = re.compile(r"([0-9]+|[0-9]{1,3}(?:[,'’][0-9]{3})+)(?:[.,]00?)?")
 
 _ERASE_WORDS = ("eras", "delet", "remov", "forg", "rtbf", "losch", "vergess", "art17", "article17")
@@ -62,9 +63,19 @@ def digits(cell: str) -> str:
                 "The spreadsheet has rounded a number. Format the column as text and type it again."
             )
         return str(int(Decimal(cell.replace(",", "."))))
+    if marked := _MARKED_NUMBER.fullmatch(cell):
+        return marked[1]
     if formatted := _FORMATTED_NUMBER.fullmatch(cell):
         return re.sub(r"\D", "", formatted[1])
     return cell
+
+
+def number_in(cell: str) -> str:
+    """The digits of a cell that a spreadsheet may have treated as a number, or nothing."""
+    found = digits(cell)
+    if cell.startswith("#") or not re.fullmatch("[1-9][0-9]*", found):
+        return ""
+    return found
 
 
 def types_in(cell: str) -> list[Erasure.Type]:

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from django.utils import timezone
+
 from console.erasure import cases, runner
 from console.erasure.intake import lists, opening, tables
 from console.erasure.person import work
@@ -59,8 +61,7 @@ class Command(ErasureCommand):
     def _erase(self, rows: list[lists.Row], flags: Flags) -> list[Json]:
         """A request that is open already is carried on, not opened again."""
         erasures = [row for row in rows if row.type == Erasure.Type.PERSON]
-        intake = opening.prepare(erasures, by=self.actor, flags=flags)
-        lists.refuse(intake.problems)
+        intake = self._prepare(erasures, flags)
         resumed = {}
         with runner.held_back():
             for row in erasures:
@@ -73,6 +74,19 @@ class Command(ErasureCommand):
         nearly_done = Erasure.objects.filter(state=Erasure.State.VERIFYING, receipt__has_key="status")
         with self.carried_out(list(intake.new.values()), [*resumed.values(), *nearly_done]):
             return [self._result(row, running.get(row.number)) for row in rows]
+
+    def _prepare(self, rows: list[lists.Row], flags: Flags) -> opening.Intake:
+        """An id that is a number is checked against the stores, so those are read first."""
+        intake = opening.prepare(rows, by=self.actor, flags=flags)
+        if not intake.problems and any(row.numbers for row in rows if row.number in intake.new):
+            began = timezone.now()
+            self.catch_up()
+            intake = opening.prepare(rows, by=self.actor, flags=flags)
+            for case in intake.new.values():
+                # That was their pass, which need not be made twice.
+                case.facts["pass_at"] = began.isoformat()
+        lists.refuse(intake.problems)
+        return intake
 
     def _result(self, row: lists.Row, case: Erasure | None) -> Json:
         if case is None:
