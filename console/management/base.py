@@ -1,5 +1,6 @@
 """What every command does first, and how it reports."""
 
+import os
 import sqlite3
 import sys
 import time
@@ -76,8 +77,13 @@ class ConsoleCommand(BaseCommand):
         try:
             with sigterm_as_ctrl_c():
                 super().run_from_argv(argv)
+            sys.stdout.flush()
         except KeyboardInterrupt:
             self.say("Incomplete: the command was stopped.")
+            sys.exit(INCOMPLETE)
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would fail again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(INCOMPLETE)
 
     def execute(self, *args: Any, **options: Any) -> str | None:

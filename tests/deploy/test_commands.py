@@ -2,6 +2,8 @@
 
 import io
 import signal
+import subprocess
+import sys
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -47,6 +49,29 @@ def test_sigterm_lets_a_command_clean_up(capsys):
         signal.signal(signal.SIGTERM, before)
     assert (cleaned, ending.value.code) == ([True], 1)
     assert "was stopped" in capsys.readouterr().err
+
+
+def test_a_reader_that_stops_early_causes_no_traceback():
+    script = """
+import django
+django.setup()
+from console.management.base import ConsoleCommand
+
+class Command(ConsoleCommand):
+    requires_system_checks = []
+
+    def handle(self, **options):
+        while True:
+            self.show("a line")
+
+Command().run_from_argv(["manage.py", "example"])
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        assert process.stdout.readline() == b"a line\n"
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)
 
 
 def test_what_could_not_be_read_is_named():
