@@ -154,6 +154,8 @@ class Entry:
     def _action(self) -> str:
         if self.row.action == "export" and self.row.detail == "changes":
             return "Exported the list of changes"
+        if self.row.action == "view" and self.case:
+            return "Viewed a request"
         if self.row.action != "erasure" or not self.case:
             return verb(self.row.action)
         if self.case.type == Erasure.Type.ACCESS:

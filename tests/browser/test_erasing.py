@@ -22,7 +22,7 @@ def test_erase_text_everywhere_and_print_the_receipt(sample, page):
     page.open("/stores/")
     page.get_by_role("link", name="Privacy").click()
     check_looks(page, "erasures-empty")
-    page.get_by_role("link", name="New erasure").click()
+    page.get_by_role("link", name="New request").click()
     check_looks(page, "erasure-kinds")
     page.get_by_role("link", name="A secret or other text").click()
     check_looks(page, "erasure-terms")
@@ -67,5 +67,5 @@ def test_download_what_the_workspace_holds_about_one_person(sample, page):
     }
     assert places <= {row["path"] for row in csv.DictReader(io.StringIO(table))}
     page.get_by_role("button", name="Cancel").click()
-    expect(page.get_by_text("the terms have been wiped")).to_be_visible()
+    expect(page.get_by_text("what you entered has been wiped")).to_be_visible()
     assert traces(sample, TERMS)

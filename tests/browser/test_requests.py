@@ -25,7 +25,8 @@ def test_a_spreadsheet_of_requests_is_erased_in_one_go(workspace, page):
     page.get_by_role("button", name="Open 3 requests").click()
     expect(page.get_by_text("Requests opened: 3")).to_be_visible()
 
-    page.get_by_role("link", name="R-0").click()
+    # It appears by itself, once the searches are done.
+    page.get_by_role("link", name="Start with the first").click(timeout=30_000)
     for _ in range(3):
         page.get_by_role("button", name="It is theirs: delete it").click(timeout=20_000)
         expect(page.locator("#total")).to_contain_text("Deletes 1 whole store")

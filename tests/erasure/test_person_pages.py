@@ -20,7 +20,7 @@ from tests.erasure.roeder import (
     store_ids,
 )
 from tests.forms import fields_of
-from tests.support import contents, files_holding, submit, synced, text_of, write_versions, writes
+from tests.support import command, contents, files_holding, submit, synced, text_of, write_versions, writes
 
 
 @pytest.fixture
@@ -32,9 +32,18 @@ def memory_at(workspace, store, path):
     return next(memory for memory in workspace.memories(store) if memory["path"] == path)
 
 
+def test_the_preview_promises_no_change_that_will_not_be_made(compliance, workspace, stores):
+    nobody = {"names": "Zed Quill", "emails": "", "phones": "", "ids": ""}
+    said = text_of(open_request(compliance, reference="DSR-1", **nobody))
+    assert "Changes nothing, and gives a receipt" in said
+    command("hold", "--reference", "LIT-1", "--store", stores.team, "--apply")
+    said = text_of(open_request(compliance))
+    assert "This stays as it is for now" in said
+
+
 def test_the_preview_asks_first_then_shows_what_goes_and_what_stays(compliance, sandbox, stores):
     page = text_of(open_request(compliance, phones="+44 20 7946 0958"))
-    order = ["+44 20 7946 0958 no hit", "tobi77@example.net", "3 questions", "user_5f2c91", "“Mr Röder”"]
+    order = ["+44 20 7946 0958 not found", "tobi77@example.net", "3 questions", "user_5f2c91", "“Mr Röder”"]
     order += ["Will be erased", "A section about them", "Will be kept", "Customer: Tobias Röder"]
     assert re.search(".*".join(map(re.escape, order)), page)
     assert "3 of 3 stores, as of" in page

@@ -14,9 +14,11 @@ from console.web.access import Request, requires
 @requires(Role.COMPLIANCE)
 def erasures(request: Request) -> HttpResponse:
     page = paging.paged(request, register.latest_cases())
+    entries = register.entries(page.items)
     context = {
         "page": page,
-        "entries": register.entries(page.items),
+        "entries": entries,
+        "is_moving": any(entry.case.state in Erasure.MOVING for entry in entries),
         "undecided_count": batch.undecided().count(),
         "first_undecided": batch.undecided().filter(state=Erasure.State.PREVIEW).only("id").first(),
     }
