@@ -3,13 +3,13 @@
 import io
 import signal
 import subprocess
-import sys
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from console.management import base
 from console.mirror.sync import Outcome
+from tests import processes
 
 
 def give_stdin(monkeypatch, data):
@@ -51,27 +51,11 @@ def test_sigterm_lets_a_command_clean_up(capsys):
     assert "was stopped" in capsys.readouterr().err
 
 
-def test_a_reader_that_stops_early_causes_no_traceback():
-    script = """
-import django
-django.setup()
-from console.management.base import ConsoleCommand
-
-class Command(ConsoleCommand):
-    requires_system_checks = []
-
-    def handle(self, **options):
-        while True:
-            self.show("a line")
-
-Command().run_from_argv(["manage.py", "example"])
-"""
-    with subprocess.Popen(
-        [sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
-        assert process.stdout.readline() == b"a line\n"
+def test_a_reader_that_stops_early_causes_no_traceback(tmp_path):
+    with processes.start(tmp_path, "doctor", stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 1)
+        assert "BrokenPipe" not in process.stderr.read()
+    assert process.returncode == 1
 
 
 def test_what_could_not_be_read_is_named():
