@@ -43,7 +43,7 @@ def test_the_most_urgent_comes_first_and_the_navigation_counts_what_is_open(comp
         (False, False),
         (False, False),
     ]
-    assert "Privacy 3 due" in text_of(compliance.get("/holds/"))
+    assert "Privacy 3 open" in text_of(compliance.get("/holds/"))
 
 
 def test_it_says_who_each_request_waits_for(patient, compliance, sandbox, workspace):

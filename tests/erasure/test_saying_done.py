@@ -86,7 +86,7 @@ def test_an_incomplete_case_stays_in_sight_until_it_is_dismissed(compliance, san
 def test_each_term_shows_its_hits(compliance, workspace, store):
     workspace.create_memory(store, "/a.md", "Fritz Lang rang")
     page = preview(compliance, "Name: Fritz Lang\nPhone: +44 20 7946 0958")
-    assert "Fritz Lang 1 +44 20 7946 0958 no hit" in text_of(page)
+    assert "Fritz Lang 1 +44 20 7946 0958 not found" in text_of(page)
     assert "Term 2 matched nothing" in text_of(finish(compliance, page))
     assert contents(workspace, store) == {"/a.md": "[erased] rang"}
 
