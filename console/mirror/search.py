@@ -101,7 +101,8 @@ def stores(query: Query) -> Iterator[Store]:
     found = Store.objects.filter(prefilter.for_search(query.matcher, prefilter.STORE)).order_by("name", "id")
     if query.store_ids:
         found = found.filter(id__in=query.store_ids)
-    for batch in batches(list(found.values_list("id", flat=True)), PAGE_SIZE):
-        for store in found.filter(id__in=batch):
+    for batch in batches(list(found.values_list("id", flat=True)), _TEXTS_AT_ONCE):
+        # A search for a symbol has no keys, and so reads every store.
+        for store in found.filter(id__in=batch).only("name", "description", "metadata", "archived_at"):
             if query.matcher.matches(*store.texts):
                 yield store

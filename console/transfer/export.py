@@ -44,10 +44,11 @@ def audited(store_id: str, *, by: str) -> Iterator[None]:
 
 
 class Export:
-    """Making one reconciles the store. With `only`, it has just the memories with those ids."""
+    """Making one syncs the store. With `only`, it has just the memories with those ids."""
 
     def __init__(self, store_id: str, *, history: bool, only: Collection[str] = ()) -> None:
-        _sync(store_id, full=True)
+        # A head cannot be redacted, so without the history a list of the heads is enough.
+        _sync(store_id, full=history)
         self.store_id = store_id
         self.history = history
         self._only = only

@@ -13,6 +13,7 @@ from console import budget, worker
 from console.accounts import links
 from console.api.errors import ApiError
 from console.api.transport import is_loopback
+from console.management import footprint
 from console.management.base import ConsoleCommand, built_in_sandbox
 from console.management.running import until_stopped
 from console.management.watch_key import require_lasting_watch_key
@@ -70,6 +71,7 @@ class Command(ConsoleCommand):
 
     def run(self, **options: Any) -> None:
         require_lasting_watch_key()
+        footprint.share_between_threads()
         server = self._listen(options["host"], options["port"])
         bound = _url(options["host"], getattr(server, "effective_port", options["port"]))
         # Without a public URL, the console answers to no name but loopback's.
@@ -104,6 +106,8 @@ class Command(ConsoleCommand):
                 # Past these, waitress would spill memory text into temporary files.
                 inbuf_overflow=settings.REQUEST_BYTES + 1,
                 outbuf_overflow=settings.REQUEST_BYTES,
+                # A download waits for its reader once it is this far ahead.
+                outbuf_high_watermark=2**20,
                 **_proxy_options(host),
             )
         except (OSError, OverflowError, ValueError) as error:
