@@ -36,8 +36,9 @@ class Facts(TypedDict):
     memory_id: str
     # The version that the API has to list before the history can be called complete.
     awaited_id: NotRequired[str]
-    # When pieces were dropped unchecked. A version that was not known then may hold one.
+    # When pieces were dropped unchecked, and the memory's versions as known then. Another may hold one.
     forgot_at: NotRequired[str]
+    known_ids: NotRequired[list[str]]
     # What reading back found, in this memory and its deleted originals, and in other memories.
     left: NotRequired[list[Place]]
     elsewhere: NotRequired[list[Place]]

@@ -24,9 +24,16 @@ def forget_redacted(plans: QuerySet[Plan]) -> None:
         with write_transaction():
             # Not if it has been wiped meanwhile.
             Step.objects.filter(id=check.id, payload=check.payload).update(payload=still_held)
-            check.plan.refresh_from_db(fields=["facts"])
-            check.plan.facts.setdefault("forgot_at", timezone.now().isoformat())
-            check.plan.save(update_fields=["facts"])
+            _note_what_is_known(check.plan)
+
+
+def _note_what_is_known(plan: Plan) -> None:
+    plan.refresh_from_db(fields=["facts"])
+    if "forgot_at" not in plan.facts:
+        known = Version.objects.filter(memory_id=plan.facts["memory_id"])
+        plan.facts["known_ids"] = list(known.values_list("id", flat=True))
+        plan.facts["forgot_at"] = timezone.now().isoformat()
+        plan.save(update_fields=["facts"])
 
 
 def _still_held(aim: Aim) -> Aim:

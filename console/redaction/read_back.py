@@ -118,7 +118,8 @@ def _listed_late(facts: Facts) -> Q:
     if "forgot_at" not in facts:
         return Q(id__in=[])
     forgot_at = datetime.fromisoformat(facts["forgot_at"])
-    return Q(created_at__lte=forgot_at, seen_at__gte=forgot_at) & ~Q(operation="deleted")
+    existed = Q(memory_id=facts["memory_id"], created_at__lte=forgot_at) & ~Q(operation="deleted")
+    return existed & ~Q(id__in=facts["known_ids"])
 
 
 def _reaches(listed: set[str], version_id: str) -> bool:

@@ -62,7 +62,7 @@ def work_until_ended(plan):
 @pytest.fixture
 def listed_late(sandbox, workspace, store):
     """The middle one of three versions with the number is not listed yet."""
-    memory, _ = write_versions(workspace, store, "/a.md", f"Phone: {PHONE}")
+    memory, _ = write_versions(workspace, store, "/a.md", "harmless", f"Phone: {PHONE}")
     synced()
     sandbox.quirks.listing_lag = 3600
     workspace.update_memory(store, memory["id"], content=f"Rang {PHONE}")
@@ -109,13 +109,14 @@ def test_an_unchecked_redaction_keeps_no_redacted_text_and_the_worker_finishes_t
     assert files_holding(PHONE) == []
 
     sandbox.quirks.listing_lag = 0
+    synced(full=True)
     Plan.objects.update(ended_at=timezone.now() - timedelta(hours=2))
     worker.once(worker.Phase.TIDY)
     plan = Plan.objects.get()
     work_until_ended(plan)
 
     assert "Finished" in text_of(finish(compliance, page_of(compliance, plan)))
-    assert history_of(workspace, listed_late) == [None, None, None, "Call today"]
+    assert history_of(workspace, listed_late) == ["harmless", None, None, None, "Call today"]
 
 
 def test_a_kept_piece_goes_with_the_last_version_that_holds_it(compliance, workspace, store, listed_late):
