@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from datetime import datetime
+from datetime import datetime, timedelta
+
+from django.db.models import Q, QuerySet
 
 from console.erasure.reading import Reading
 from console.erasure.subject import Scan
-from console.models import Erasure
+from console.models import Erasure, Version
 from console.watch import services as watch
+
+# Generous, for versions that are listed late and for the API's clock.
+_LISTED_WITHIN = timedelta(days=1)
 
 
 def first_case(case: Erasure) -> Erasure:
@@ -46,7 +51,7 @@ def recall(case: Erasure, read: Reading) -> bool:
     """Puts on a case that nobody typed for what the watch finds again. False if there is no watch."""
     if not case.facts.pop("to_recall", False):
         return True
-    recalled = watch.recall(first_case(case), also=list(_session_texts(read)))
+    recalled = watch.recall(first_case(case), _in_doubt(case), also=list(_session_texts(read)))
     if recalled is None:
         return False
     case.facts["recalled"] = True
@@ -56,6 +61,16 @@ def recall(case: Erasure, read: Reading) -> bool:
         case.dossier = recalled.dossier.to_data()
         case.answers = recalled.answers
     return True
+
+
+def _in_doubt(case: Erasure) -> QuerySet[Version]:
+    """The versions that no receipt vouches for. Fingerprints are too slow to look for in all."""
+    receipts = [member.receipt for member in family(case) if member.receipt]
+    if any(receipt["unread_stores"] or receipt["problems"] for receipt in receipts):
+        return Version.objects.all()
+    stores_with_leftovers = {item["store_id"] for receipt in receipts for item in receipt["remaining"]}
+    is_new = Q(created_at__gte=first_case(case).created_at - _LISTED_WITHIN)
+    return Version.objects.filter(is_new | Q(store_id__in=stores_with_leftovers))
 
 
 def _session_texts(read: Reading) -> Iterator[str]:

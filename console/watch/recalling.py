@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from console.db.transactions import write_transaction
 from console.models import Erasure, Store, Text, Version
@@ -13,8 +13,11 @@ from console.watch import keys, lifetime, lookout
 _BATCH = 200
 
 
-def recall(case: Erasure, *, also: Sequence[str] = ()) -> Recalled | None:
-    """Reads the whole local copy, and the texts in `also`. None if the case has no active watch."""
+def recall(case: Erasure, versions: QuerySet[Version], *, also: Sequence[str] = ()) -> Recalled | None:
+    """Reads these versions, those that set the watch off, the stores' details and the texts in `also`.
+
+    None if the case has no active watch.
+    """
     key = keys.current()
     watch = lifetime.running().filter(erasure=case).first()
     subject = lifetime.subject_of(watch, key) if watch else None
@@ -25,9 +28,11 @@ def recall(case: Erasure, *, also: Sequence[str] = ()) -> Recalled | None:
         for sighting in watch.sightings:
             sighting["is_recalled"] = True
         watch.save(update_fields=["sightings"])
+    sighted = {sighting["version_id"] for sighting in watch.sightings}
+    versions |= Version.objects.filter(id__in=sighted)
     index = Index(key, {case.id: subject}, thorough=True)
     found = index.open(also)[case.id]
-    for texts in _texts(case.scope):
+    for texts in _texts(case.scope, versions):
         found |= index.open(texts)[case.id]
         raise_if_stopped()
     return subject.recall(found)
@@ -39,14 +44,13 @@ def recognises(case: Erasure, texts: Sequence[str]) -> bool:
     return current is not None and case.id in current.cases_with(texts)
 
 
-def _texts(scope: list[str]) -> Iterator[list[str]]:
+def _texts(scope: list[str], versions: QuerySet[Version]) -> Iterator[list[str]]:
     stores = Store.objects.all()
-    texts = Text.objects.order_by("id")
     if scope:
         stores = stores.filter(id__in=scope)
-        versions = Version.objects.filter(store_id__in=scope)
-        texts = texts.filter(Q(id__in=versions.values("text_id")) | Q(id__in=versions.values("path_text_id")))
+        versions = versions.filter(store_id__in=scope)
+    text_ids = {key for keys in versions.values_list("text_id", "path_text_id") for key in keys if key}
     for some in batches(stores, _BATCH):
         yield [text for store in some for text in store.texts]
-    for ids in batches(list(texts.values_list("id", flat=True)), _BATCH):
+    for ids in batches(sorted(text_ids), _BATCH):
         yield list(Text.objects.filter(id__in=ids).values_list("content", flat=True))

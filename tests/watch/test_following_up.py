@@ -5,11 +5,13 @@ import pytest
 from console.erasure import leftovers
 from console.models import Erasure
 from console.sandbox import Fault
+from console.text.fingerprints import index
 from console.watch import services as watch
 from tests.erasure import roeder
 from tests.erasure.people import EMAIL, NAME, TERMS, after_the_worker, erase, finish, preview, traces
 from tests.support import SYSTEM, contents, files_holding, synced, text_of
 from tests.watch.helpers import caught_up, erased
+from tests.writers import ago
 
 
 def page_of(client, case):
@@ -141,3 +143,21 @@ def test_a_follow_up_erases_the_person_again_and_asks_nothing_twice(compliance, 
     assert (now, contents(workspace, planted.namesake)) == (roeder.AFTER, roeder.NAMESAKE)
     caught_up()
     assert not watch.is_reappeared(case)
+
+
+def test_an_untyped_check_opens_fingerprints_only_on_what_the_receipt_does_not_cover(
+    compliance, other, monkeypatch
+):
+    other.workspace.create_memory(other.store, "/old.md", "an old note", at=ago(days=3))
+    case = erased(other)
+    other.put("/new.md", "Ring Ann Leroux")
+    read = []
+    cut = index.windows
+    monkeypatch.setattr(index, "windows", lambda text, lengths: read.append(text) or cut(text, lengths))
+
+    compliance.post(case.get_absolute_url(), {"do": "check"})
+    after_the_worker(compliance, case.get_absolute_url())
+
+    case.refresh_from_db()
+    assert len(case.receipt["checks"][0]["remaining"]) == 1
+    assert "an old note" not in read
