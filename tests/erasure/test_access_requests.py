@@ -131,6 +131,12 @@ def test_a_store_that_cannot_be_read_is_owned_up_to(compliance, sandbox, workspa
     assert "may be incomplete" in download(compliance, ask(compliance))
 
 
+def test_no_document_is_made_while_their_own_store_cannot_be_read(compliance, sandbox, stores):
+    page = ask(compliance)
+    sandbox.faults.append(Fault("GET", f"{stores.own}/", status=403, times=None))
+    assert "could not be read afresh" in text_of(review(compliance, page))
+
+
 def test_an_access_request_cannot_be_approved_as_an_erasure(admin, sandbox, stores):
     approve(admin, ask(admin))
     assert (Erasure.objects.get().state, writes(sandbox)) == ("preview", [])

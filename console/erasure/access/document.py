@@ -11,6 +11,7 @@ from datetime import datetime
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.text import normalize_newlines
 
 from console.erasure.results import stamp
 from console.mirror import coverage
@@ -58,6 +59,10 @@ class Entry:
         return "".join(
             piece.text if piece.text in restored else piece.stand_in or piece.text for piece in pieces
         )
+
+    @property
+    def shown(self) -> str:
+        return normalize_newlines(self.text).rstrip()
 
     @property
     def first_at(self) -> datetime | None:

@@ -1,11 +1,13 @@
 """The page on which an officer reads a person's document, strikes passages out, and downloads it."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from console import audit_log
+from console.api.errors import ApiError
 from console.erasure.access import answering
 from console.erasure.access.document import Document
 from console.erasure.views.person import open_request
@@ -15,6 +17,9 @@ from console.web import navigation
 from console.web.access import Request, requires
 from console.web.errors import Problem
 from console.web.forms import KeyField, KeysField, OptionsForm
+
+_NOT_MADE = "The document was not made"
+_UNREAD = "The notes about them could not be read afresh. Nothing is lost, so try again later."
 
 
 class DocumentForm(OptionsForm):
@@ -26,7 +31,14 @@ class DocumentForm(OptionsForm):
 
 @requires(Role.COMPLIANCE, "GET POST")
 def document(request: Request, erasure_id: str) -> HttpResponse:
-    case = open_request(erasure_id)
+    try:
+        return _document(request, open_request(erasure_id))
+    except ApiError as error:
+        context = {"title": _NOT_MADE, "problem": replace(Problem.of(error), message=f"{_UNREAD} {error}")}
+        return render(request, "errors/problem.html", context)
+
+
+def _document(request: Request, case: Erasure) -> HttpResponse:
     context: dict[str, Any] = {"case": case}
     if request.method == "POST":
         try:

@@ -138,6 +138,10 @@ def weigh(hits: list[Hit], evidence: Claim | None) -> Claim | None:
 
 def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
     """Whose a part is, and the matches that name its subject."""
+    return page.remember(("claim", part), lambda: _claim_for(page, part))
+
+
+def _claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
     subject = subject_hits(page, part)
     if not subject.hits:
         return _under_an_unknown_name(page, part)

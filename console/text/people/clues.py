@@ -58,9 +58,12 @@ class Finder:
             self.keys = [(street,) for street in self._street.letters]
 
     def sightings(self, source: Source) -> list[Sighting]:
-        if not any(all(key in source.form for key in keys) for keys in self.keys):
-            return []
-        return source.remember((self.kind, self.value), lambda: sorted(self._find(source)))
+        form = source.form
+        # Every text is asked about every lead, and a plain loop is several times as quick as `any`.
+        for keys in self.keys:
+            if keys[0] in form and all(key in form for key in keys):
+                return source.remember((self.kind, self.value), lambda: sorted(self._find(source)))
+        return []
 
     def _spans(self, source: Source) -> list[Span]:
         """A long list of orders is not read whole for each of them, if the digits are plainly written."""
@@ -83,7 +86,7 @@ class Finder:
                 yield from self._address(source, span, is_whole=True)
             else:
                 yield Sighting(*span, self._doubt(source, span))
-        for span in self._street.spans(source.text, source.form):
+        for span in self._street.spans(source):
             if not any(overlaps(span, whole) for whole in spans):
                 yield from self._address(source, span, is_whole=False)
         if self.kind == "email":

@@ -112,8 +112,8 @@ class Setting:
     foreign: bool | None = None
     # If that customer has the person's family name: their gender, or nothing.
     kin: str | None = None
-    links: Mapping[str, Claim] = field(default_factory=dict)
-    open_parts: Mapping[str, Claim] = field(default_factory=dict)
+    links: Mapping[str, Claim] = field(default_factory=dict, hash=False)
+    open_parts: Mapping[str, Claim] = field(default_factory=dict, hash=False)
 
 
 def kind_of(part: Part) -> str:

@@ -70,8 +70,8 @@ class FullNames:
         self.source = source
         self.text = source.text
         self.name = name
-        self.nicks = name.nicks.spans(source.text, source.form)
-        self.givens = sorted({*name.givens.spans(source.text, source.form), *self.nicks})
+        self.nicks = name.nicks.spans(source)
+        self.givens = sorted({*name.givens.spans(source), *self.nicks})
         self.given_by_end = {span[1]: span for span in self.givens}
         self.given_by_start = {span[0]: span for span in self.givens}
 

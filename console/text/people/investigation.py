@@ -13,6 +13,7 @@ from .naming import MOST_GUESSES, name_guesses, name_lead
 from .places import Keys, Sieve, Workspace
 from .pool import Pool
 from .profile import Profile, Tools
+from .reading import PageCache
 from .report import Report
 from .survey import Survey
 from .words import letters
@@ -95,6 +96,7 @@ class _Inquiry:
         self.sampled: set[Keys] = set()
         self._linked: set[str] = set()
         self._survey: Survey | None = None
+        self._pages = PageCache()
         self._is_settled = False
         self._remaining = _MAX_SURVEYS
         self.pool.load_stores([*self.earlier.stores])
@@ -117,6 +119,8 @@ class _Inquiry:
         while self._remaining and not (self._is_settled or self.wanted or self.sampled):
             self._remaining -= 1
             self._step()
+        if not self.wanted and not self.sampled:
+            self._pages.clear()
 
     def _step(self) -> None:
         self.pool.load_stores(self.pool.by_store)
@@ -178,7 +182,7 @@ class _Inquiry:
 
     def _look(self, found: list[Clue], answers: Answers, *, namesake: bool) -> Survey:
         clues = self._ticked([*self.known, *found])
-        return Survey(self.pool, self.earlier, clues, answers, self.tools, namesake=namesake)
+        return Survey(self.pool, self.earlier, clues, answers, self.tools, self._pages, namesake=namesake)
 
     def _leads(self, survey: Survey) -> list[Clue]:
         """The leads that proved to be no one else's. New ones are noted for the next scan."""

@@ -15,10 +15,9 @@ from .memories import claim_memory, has_moved_on
 from .page import Page
 from .places import Session, Store, Version
 from .profile import Profile, Tools
-from .reading import read_page
+from .reading import PageCache, read_page
 from .reopening import key_of_cleaned
 from .results import MemoryResult, SessionResult, StoreResult
-from .source import Source
 from .words import label_kind
 
 # The API's limits, in bytes for a memory and in characters for a store.
@@ -28,17 +27,20 @@ _VALUE_LIMIT = 512
 
 
 class Judge:
-    def __init__(self, dossier: Dossier, answers: Answers, tools: Tools | None = None) -> None:
+    def __init__(
+        self, dossier: Dossier, answers: Answers, tools: Tools | None = None, pages: PageCache | None = None
+    ) -> None:
         self.dossier = dossier
         self.answers = answers
         self.profile = Profile(dossier, answers, tools or Tools())
-        self._pages: dict[Source, Page] = {}
+        self._pages = (pages or PageCache()).of(self.profile)
 
     def page(self, text: str, path: str = "", label: str | None = None) -> Page:
-        source = self.profile.tools.source(text, path, label)
-        if source not in self._pages:
-            self._pages[source] = read_page(self.profile, source)
-        return self._pages[source]
+        key = (text, path, label)
+        page = self._pages.get(key)
+        if page is None:
+            page = self._pages[key] = read_page(self.profile, self.profile.tools.source(*key))
+        return page
 
     def content_page(self, version: Version) -> Page:
         return self.page(version.content, version.path)
@@ -117,10 +119,10 @@ class Judge:
         first = versions[0]
         head = next((version for version in reversed(versions) if version.is_head), None)
         result = MemoryResult(first.store_id, first.memory_id, versions, head)
-        setting = self.store_setting(first.store_id, first.memory_id)
         store = self.whole_store(first.store_id)
         if store is None and not self._may_concern_them(versions):
             return result
+        setting = self.store_setting(first.store_id, first.memory_id)
         claimed = self.claim_memory(versions)
         if store and store.erase:
             claimed = MemoryClaim(Claim(Verdict.SURE, "it is in their store"), first.store_id, [])

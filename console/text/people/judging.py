@@ -23,7 +23,7 @@ _IN_TABLE = (PartKind.ROW, PartKind.LINE, PartKind.VALUE, PartKind.LIST)
 def findings(page: Page, setting: Setting) -> list[Finding]:
     if not (page.hits or page.guesses or setting.links or setting.open_parts):
         return []
-    return _Sorter(page, setting).findings()
+    return page.remember(setting, lambda: _Sorter(page, setting).findings())
 
 
 class _Sorter:

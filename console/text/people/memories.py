@@ -28,12 +28,16 @@ def path_hits(page: Page) -> list[Hit]:
 
 
 def _path_subject(page: Page) -> Subject:
+    return page.remember("path subject", lambda: _read_path(page)) if page.hits else NOBODY
+
+
+def _read_path(page: Page) -> Subject:
     doubtful = NOBODY
     for segment in reversed(list(_SEGMENT.finditer(page.text))):
         subject = headed(page, segment.span())
-        rest = re.sub(
-            "|".join(re.escape(page.text[slice(*hit.span)]) for hit in subject.hits), "", segment[0]
-        )
+        rest = segment[0]
+        for hit in subject.hits:
+            rest = rest.replace(page.text[hit.start : hit.end], "")
         names_another = not words.PLAIN_GIVEN_NAMES.isdisjoint(words.words(rest))
         is_pair = not {"and", "und", "vs"}.isdisjoint(words.words(rest))
         if subject.hits and not names_another and not is_pair:

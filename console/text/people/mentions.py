@@ -37,13 +37,13 @@ class _Reader(FullNames):
     def _candidates(self) -> Iterator[Mention]:
         """The fuller forms come first, and win where two overlap."""
         name = self.name
-        families = name.families.spans(self.text, self.source.form)
+        families = name.families.spans(self.source)
         if name.is_unspaced:
             yield from (Mention(*span, Form.FULL) for span in families)
             return
         for span in families:
             yield from self._full(span)
-        for span in name.short_families.spans(self.text, self.source.form):
+        for span in name.short_families.spans(self.source):
             if not within(families, *span):
                 yield from map(self._shortened, self._full(span))
         yield from self._run_together()

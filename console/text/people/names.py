@@ -9,6 +9,7 @@ from console.text.structure import Span
 
 from . import words
 from .places import Keys
+from .source import Source
 from .words import letters
 
 _SPELLED_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"}
@@ -32,11 +33,17 @@ class Spellings:
         self.letters = list(dict.fromkeys(map(letters, every)))
         if genitive:
             every += [word + "s" for word in every if len(word) >= _SELECTIVE and word[-1] != "s"]
+        self._words = (genitive, *plain)
         self._matcher = for_pieces(every)
 
-    def spans(self, text: str, form: str) -> list[Span]:
-        if not any(word in form for word in self.letters):
-            return []
+    def spans(self, source: Source) -> list[Span]:
+        """People who share a name share the search for it."""
+        for word in self.letters:
+            if word in source.form:
+                return source.remember(self._words, lambda: self._spans(source.text))
+        return []
+
+    def _spans(self, text: str) -> list[Span]:
         return [span for span in self._matcher.spans(text) if self._is_marked(text[slice(*span)])]
 
     def _is_marked(self, written: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cached_property
+from operator import attrgetter
 
 from console.text.structure import Span
 
@@ -20,6 +21,7 @@ _DISTINCTION = re.compile(
     r"(?:customer|person)|verwechs|namensvetter|namensgleich|nicht (?:identisch|der ?selbe|die ?selbe)",
     re.IGNORECASE,
 )
+_START = attrgetter("start")
 _LINKING_WORDS = words.EMAIL_WORDS | words.PHONE_WORDS | words.ID_WORDS | words.SUBJECTS | words.ADDRESS_WORDS
 
 
@@ -35,8 +37,8 @@ class Page(Remembering):
         self.guesses: list[Hit] = []
 
     def within(self, span: Span) -> list[Hit]:
-        first = bisect_left(self.hits, span[0], key=lambda hit: hit.start)
-        return self.hits[first : bisect_left(self.hits, span[1], key=lambda hit: hit.start)]
+        first = bisect_left(self.hits, span[0], key=_START)
+        return self.hits[first : bisect_left(self.hits, span[1], key=_START)]
 
     def within_reach(self, position: int) -> list[Hit]:
         return self.within((position - 300, position + 100))

@@ -1,7 +1,7 @@
 """Finds every match in one text, and weighs each by what stands right beside it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from console.text.structure import Span
@@ -28,6 +28,24 @@ _STAFF = re.compile(
 )
 
 
+Pages = dict[tuple[str, str, str | None], Page]
+
+
+class PageCache:
+    """Keeps one request's pages from survey to survey, for as long as they would read the same."""
+
+    def __init__(self) -> None:
+        self._pages: dict[Hashable, Pages] = {}
+
+    def of(self, profile: Profile) -> Pages:
+        dossier = profile.dossier
+        key = (*dossier.clues, dossier.has_namesake, dossier.shares_initial, *profile.answers.items())
+        return self._pages.setdefault(key, {})
+
+    def clear(self) -> None:
+        self._pages = {}
+
+
 def read_page(profile: Profile, source: Source) -> Page:
     page = Page(profile, source)
     _Reader(page).read()
@@ -49,7 +67,8 @@ class _Reader:
             page.hits = _longest([*page.hits, *names])
             page.hits = [self._beside_identifiers(hit) for hit in page.hits]
             page.hits = [self._beside_names(hit) for hit in page.hits]
-        page.guesses = list(self._find_guesses())
+        if self.profile.guesses:
+            page.guesses = list(self._find_guesses())
 
     def _find_guesses(self) -> Iterator[Hit]:
         for clue, name in self.profile.guesses:

@@ -112,6 +112,9 @@ class Source(Remembering):
 
     def unit(self, position: int) -> Span:
         """What counts as beside a position: its row, its record, or its line with any wrapped rest."""
+        return self.remember(("unit", position), lambda: self._unit(position))
+
+    def _unit(self, position: int) -> Span:
         part = self.outline.at(position)
         if part.parent and part.parent.kind == PartKind.ROW:
             part = part.parent

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from . import words
 from .claims import STRANGER, identity, own_details
@@ -13,9 +14,10 @@ from .hits import Hit
 from .judge import Judge
 from .others import PREAMBLE
 from .page import Page
-from .places import Version
+from .places import Store, Version
 from .pool import Pool
 from .profile import Tools
+from .reading import PageCache
 from .report import Report
 from .results import MemoryResult
 from .stores import StoreReader
@@ -36,6 +38,7 @@ class Survey:
         clues: list[Clue],
         answers: Answers,
         tools: Tools,
+        pages: PageCache,
         *,
         namesake: bool,
     ) -> None:
@@ -45,10 +48,11 @@ class Survey:
         self.dossier = Dossier.from_data(earlier.to_data())
         self.dossier.clues = clues
         self.dossier.has_namesake = namesake
-        self.judge = Judge(self.dossier, answers, tools)
+        self.judge = Judge(self.dossier, answers, tools, pages)
         if not self.dossier.shares_initial and self._finds_shared_initial():
-            self.dossier.shares_initial = True
-            self.judge = Judge(self.dossier, answers, tools)
+            # The pages that have been read go by the dossier as it was.
+            self.dossier = replace(self.dossier, shares_initial=True)
+            self.judge = Judge(self.dossier, answers, tools, pages)
         pool.load_histories([memory_id for memory_id in pool.memories if self._is_telling(memory_id)])
         self._claim_stores()
         self._claim_memories()
@@ -59,15 +63,23 @@ class Survey:
         versions = self.pool.memories[memory_id].values()
         return [read(each) for each in versions for read in (self.judge.content_page, self.judge.path_page)]
 
+    def _has_hits(self, memory_id: str) -> bool:
+        return any(page.hits or page.guesses for page in self._pages(memory_id))
+
     def _finds_shared_initial(self) -> bool:
-        pages = [page for memory_id in self.pool.memories for page in self._pages(memory_id)]
-        for store in self.pool.stores.values():
-            pages.append(self.judge.page(store.name, label="store name"))
-            pages += [self.judge.page(value, label=key) for key, value in store.metadata.items()]
         initials = {name.given[:1] for _, name in self.judge.profile.names}
-        givens = [relative.word for page in pages for relative in page.kin]
-        givens += [word for page in pages for word in _possible_given_names(page)]
-        return any(given[:1] in initials for given in givens)
+        return any(
+            given[:1] in initials
+            for page in self._all_pages()
+            for given in [*(relative.word for relative in page.kin), *_possible_given_names(page)]
+        )
+
+    def _all_pages(self) -> Iterator[Page]:
+        for store in self.pool.stores.values():
+            yield self.judge.page(store.name, label="store name")
+            yield from (self.judge.page(value, label=key) for key, value in store.metadata.items())
+        for memory_id in self.pool.memories:
+            yield from self._pages(memory_id)
 
     def _is_telling(self, memory_id: str) -> bool:
         """Whether its other versions are worth loading."""
@@ -78,8 +90,11 @@ class Survey:
 
     def _claim_stores(self) -> None:
         dossier = self.dossier
+        attached = {store_id for session in self.pool.sessions.values() for store_id in session.store_ids}
         readers = [
-            StoreReader(self.judge, store, self.pool.known(store.id)) for store in self.pool.stores.values()
+            StoreReader(self.judge, store, self.pool.known(store.id))
+            for store in self.pool.stores.values()
+            if store.id in attached or self._has_a_match(store)
         ]
         by_name = 0
         for reader in readers:
@@ -91,6 +106,13 @@ class Survey:
         for reader in readers:
             if reader.store.id not in dossier.stores and reader.is_anothers(own_names):
                 self._note_foreign(reader)
+
+    def _has_a_match(self, store: Store) -> bool:
+        """Most stores that a common family name brings in hold only other people with that name."""
+        if store.id in self.earlier.stores or any(map(self._has_hits, self.pool.by_store.get(store.id, ()))):
+            return True
+        texts = [("store name", store.name), ("description", store.description), *store.metadata.items()]
+        return any(self.judge.page(text, label=label).hits for label, text in texts)
 
     def _claim_store(self, reader: StoreReader) -> bool:
         """Returns whether only its name makes the store theirs."""

@@ -65,7 +65,10 @@ def letters(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """The words of a label or phrase, so that `customerId` and `Customer ID` are the same."""
-    return [letters(word) for word in _WORD.findall(_CAMEL.sub(" ", text))]
+    divided = _CAMEL.sub(" ", text)
+    if divided.isascii():
+        return _WORD.findall(divided.lower())
+    return [letters(word) for word in _WORD.findall(divided)]
 
 
 def gender_of(word: str) -> str:
