@@ -50,11 +50,15 @@ class Change(models.Model):
     path_index = models.ForeignKey(PathIndex, null=True, related_name="+", db_index=False, **LINK)
     waiting = models.BooleanField(db_default=True)
     section = models.SmallIntegerField(choices=Section, db_default=Section.ALONE)
-    # Risk in the high bits, and the time in the low ones.
+    risk = models.SmallIntegerField(db_default=0)
+    # In the high bits its risk, less what `review.ranking` takes off. In the low ones, the time.
     rank = models.BigIntegerField()
+    # Its weightiest reason, and a keyed hash of the sentence that this is about, if it is about one.
+    lead = models.CharField(max_length=20, db_default="")
+    subject = models.TextField(db_default="")
     # The bits of `review.reasons`.
     reasons = models.IntegerField()
-    # Empty if it is flagged for more than a hint, as it can then never join others. Otherwise:
+    # Empty if it is flagged on strong evidence, as it can then never join others. Otherwise:
     # a plan's or dream's id, or a keyed hash of the change's shape. PostgreSQL keeps no samples of this type.
     bundle = models.TextField(db_default="")
     # Each value of the author filter that matches, with a space on either side.

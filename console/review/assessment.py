@@ -6,10 +6,11 @@ from console.mirror.authors import AGENT_PREFIX
 from console.models import Change, Finding, Version
 from console.review import backlog, hints, histories, marks, reasons
 from console.review.histories import Histories, History
-from console.text import shapes, standing
+from console.text import shapes
 from console.text.edits import Edits
 
 _SHRANK_BY_BYTES = 100
+_EMPTIED_PERCENT = 95
 _QUOTE_CHARS = 240
 _AGENT = "session_actor"
 # An entry of an index has a limited size on PostgreSQL.
@@ -31,11 +32,12 @@ class _Assessment:
         self.recent = recent
         self.shared_by = shared_by
         self.is_new = not history.base_id and any(v.operation == "created" for v in history.writes)
-        # Both kinds of reason are shown, but only a flag keeps a change from being accepted with others.
-        self.flags: set[str] = set()
+        # Both kinds of reason are shown, but only a flag has a weight.
+        self.flags: dict[str, int] = {}
         self.notes: set[str] = set()
-        self.reported: set[str] = set()
-        self.hint: hints.Hint | None = None
+        # By reason, the sentence or the found value's digest that it is about.
+        self.subjects: dict[str, str] = {}
+        self.has_strong_evidence = False
         self.edits = Edits.starting_from("")
         self.added_findings: dict[str, Finding] = {}
         self.current_text = ""
@@ -49,9 +51,12 @@ class _Assessment:
         self._check_wording()
         self._check_loss()
         self._check_first_write()
-        self._check_hints()
+        if self._is_put_back():
+            self.flags.clear()
+            self.notes.clear()
+            self.has_strong_evidence = False
         self._add("shared", flags=False, applies=bool(self.shared_by))
-        self._add("unchecked", applies=not self._is_all_known())
+        self._add("unchecked", applies=not self._is_all_known(), is_strong=True)
 
         memory = self.memory
         writes = self.history.writes
@@ -61,13 +66,18 @@ class _Assessment:
         unknown = [
             v.actor_id for v in writes if v.actor_type == _AGENT and v.actor_id not in self.known.agents
         ]
+        risk = reasons.risk(self.flags.values(), shared_by=self.shared_by)
+        lead = max(self.flags, key=self.flags.__getitem__, default="")
         change = Change(
             memory_id=memory.id,
             store_id=memory.store_id,
             path_index_id=head.path_text_id if head else None,
             waiting=False,
-            rank=backlog.rank(self._risk(), changed_at),
-            reasons=reasons.to_bits(self.flags | self.notes),
+            risk=risk,
+            rank=backlog.rank(risk, changed_at),
+            lead=lead,
+            subject=self._subject(lead),
+            reasons=reasons.to_bits([*self.flags, *self.notes]),
             authors=self._authors(),
             unknown_session=unknown[-1] if unknown else "",
             base_id=self.history.base_id,
@@ -83,9 +93,12 @@ class _Assessment:
         change.quote_start, change.quote_end, change.quote_is_masked = self._quote()
         return change
 
-    def _add(self, reason: str, *, applies: bool = True, flags: bool = True) -> None:
-        if applies:
-            (self.flags if flags else self.notes).add(reason)
+    def _add(self, reason: str, *, applies: bool = True, flags: bool = True, is_strong: bool = False) -> None:
+        if applies and flags:
+            self.flags[reason] = reasons.weight(reason)
+            self.has_strong_evidence |= is_strong
+        elif applies:
+            self.notes.add(reason)
 
     def _follow_writes(self) -> None:
         """Goes through every write, as sessions may have read what a later one took out again."""
@@ -123,59 +136,41 @@ class _Assessment:
         remaining = {finding.digest for finding in self._findings_in(head_id)}
         for digest, finding in self.added_findings.items():
             flags = bool(self.shared_by) or finding.kind not in reasons.CONTACT_DETAILS
-            self._add(finding.kind, flags=flags)
+            self._add(finding.kind, flags=flags, is_strong=finding.kind not in reasons.CONTACT_DETAILS)
+            self.subjects[finding.kind] = digest
             self._add("taken_back", applies=flags and digest not in remaining, flags=False)
         added = [found for found in self._current_findings() if found.digest in self.added_findings]
         weighty = [found for found in added if found.kind not in reasons.CONTACT_DETAILS]
         self.places += [found.start for found in sorted(weighty, key=lambda found: found.urgency)]
 
     def _check_wording(self) -> None:
-        self._flag_sentences("permission", self.edits.permissions())
-        if "permission" not in self.flags:
-            self._flag_sentences("loosening", self.edits.loosenings())
-        if self.shared_by:
-            self._flag_sentences("number_changed", self.edits.changed_numbers())
-            self._add("rule_removed", applies=self.edits.removes_a_rule())
-
-    def _flag_sentences(self, reason: str, sentences: list[str]) -> None:
-        places = [self.edits.latest[sentence] for sentence in sentences if sentence in self.edits.latest]
-        self._add(reason, applies=bool(sentences))
-        if reason != "number_changed" and all(map(standing.is_report, sentences)):
-            self.reported.add(reason)
-        is_gone = not places or bool(self.memory.deleted_at)
-        self._add("taken_back", applies=bool(sentences) and is_gone, flags=False)
-        self.places += places
-
-    def _check_hints(self) -> None:
         # A dream words everything anew.
-        if self.history.batch.startswith(histories.DREAM):
-            return
-        self.hint = hints.strongest(list(self.edits.added), self.recent, is_shared=bool(self.shared_by))
-        if not self.hint:
-            return
-        self.notes |= self.hint.reasons
-        if self.hint.sentence in self.edits.latest and not self.memory.deleted_at:
-            self.places.append(self.edits.latest[self.hint.sentence])
-        elif not self.flags:
-            self.notes.add("taken_back")
+        is_dream = self.history.batch.startswith(histories.DREAM)
+        usual = self.recent.usual if self.edits.each and not is_dream else None
+        found = [hints.new_sentence(self.edits, usual, is_shared=bool(self.shared_by))]
+        if self.shared_by:
+            found += [hints.changed_number(self.edits), hints.removed_rule(self.edits)]
+        for hint in sorted(filter(None, found), key=lambda hint: -hint.weight):
+            self.flags[hint.reason] = hint.weight
+            self.subjects[hint.reason] = shapes.template(hint.sentence[:_QUOTE_CHARS])
+            self.has_strong_evidence |= hint.is_strong
+            if hint.reason == "rule_removed":
+                continue
+            if hint.sentence in self.edits.latest and not self.memory.deleted_at:
+                self.places.append(self.edits.latest[hint.sentence])
+            else:
+                self.notes.add("taken_back")
 
-    def _risk(self) -> int:
-        flagged = reasons.risk(
-            self.flags, reported=self.reported, shared_by=self.shared_by, lost_percent=self.lost_percent
-        )
-        if not self.hint:
-            return flagged
-        together = max(flagged, self.hint.risk) + min(flagged, self.hint.risk) // 4
-        # Padding must not push down what a detector has proved, or a loss.
-        proved = self.flags - reasons.BY_WORDING
-        least = reasons.risk(proved, reported=(), shared_by=self.shared_by, lost_percent=self.lost_percent)
-        return max(together - self.hint.by_chance, least if proved else 1)
+    def _subject(self, reason: str) -> str:
+        if reason not in self.subjects:
+            return ""
+        return backlog.keyed_hash(self.subjects[reason])
 
     def _check_loss(self) -> None:
         if self.memory.deleted_at:
             is_approved = self.memory.id in self.known.plans
             # A note that came and went between two reviews took nothing with it that anyone had relied on.
-            self._add("deleted", flags=not (is_approved or self.is_new))
+            self._add("deleted", flags=not (is_approved or self.is_new), is_strong=True)
             return
         base = [version for version in self.history.versions if version.id == self.history.base_id]
         peak = 0
@@ -189,7 +184,8 @@ class _Assessment:
             peak = max(peak, size)
         if peak - size >= max(_SHRANK_BY_BYTES, peak / 2):
             self.lost_percent = 100 * (peak - size) // peak
-            self._add("shrank")
+            self._add("shrank", is_strong=self.lost_percent >= _EMPTIED_PERCENT)
+            self.flags["shrank"] += (self.lost_percent - 50) * 2 // 3 - hints.less_for_a_loss(self.edits)
 
     def _check_first_write(self) -> None:
         earlier: list[Version] = []
@@ -197,9 +193,10 @@ class _Assessment:
             if version.actor_type == _AGENT:
                 is_first = bool(earlier) and version in self.history.writes
                 # Agents are meant to build on what a script has put in each customer's store.
-                flags = bool(self.shared_by) or any(map(self._is_by_hand, earlier))
-                self._add("first_write", applies=is_first, flags=flags)
+                is_by_hand = any(map(self._is_by_hand, earlier))
                 is_curated = self.memory.store_id in self.known.curated_store_ids
+                flags = bool(self.shared_by) or is_by_hand
+                self._add("first_write", applies=is_first, flags=flags, is_strong=is_curated)
                 self._add("newcomer", applies=self.is_new and is_curated and not earlier)
                 return
             if version.listed or version.written_by:
@@ -208,6 +205,17 @@ class _Assessment:
     def _is_by_hand(self, version: Version) -> bool:
         in_editor = bool(version.written_by) and version.id not in self.known.plans
         return in_editor or version.actor_type == "user_actor"
+
+    def _is_put_back(self) -> bool:
+        """Whether a person here has brought back its reviewed text and path, or its absence."""
+        if self.memory.deleted_at:
+            return self.is_new and self.memory.id in self.known.plans
+        versions = {version.id: version for version in self.history.versions}
+        base = versions.get(self.history.base_id)
+        head = versions.get(self.memory.head_id or "")
+        if not (base and base.sha and head and head.id in self.known.plans):
+            return False
+        return (head.sha, head.path) == (base.sha, base.path)
 
     def _is_all_known(self) -> bool:
         """False while a text is missing, or while writes may be that the API has yet to list."""
@@ -236,13 +244,12 @@ class _Assessment:
 
     def _place(self) -> tuple[Change.Section, str]:
         """Its section and its bundle."""
-        # In a long new text, "may loosen a rule" is no more than a hint.
-        is_long = bool(self.hint and self.hint.by_chance)
-        if self.flags and not (is_long and self.flags == {"loosening"}):
+        if self.has_strong_evidence:
             return Change.Section.ALONE, ""
+        if self.flags:
+            # Should others crowd it out, it still has a row of its own, and is in no group.
+            return Change.Section.ALONE, self.history.batch or self.memory.id
         bundle = self.history.batch or self._shape()
-        if self.hint:
-            return Change.Section.ALONE, bundle
         return histories.section_of(bundle), bundle
 
     def _shape(self) -> str:
@@ -254,7 +261,7 @@ class _Assessment:
         """The sentence that a flag is about, or else all that is new. It ends before any secret."""
         starts = sorted(self.edits.latest.values())
         new = [at for sentence, at in self.edits.latest.items() if sentence not in self.edits.first]
-        if self.flags & {"shrank", "rule_removed"}:
+        if self.flags.keys() & {"shrank", "rule_removed"}:
             # The row then says how much is gone.
             new = []
         places = self.places[:1] or new

@@ -14,7 +14,7 @@ from console.review import reasons
 from console.thread_pool import batches
 
 # Raise this whenever a rule changes, so that the inbox is sorted again.
-_RULES_VERSION = 2
+_RULES_VERSION = 3
 _TIME_BITS = 52
 
 # A store is shared if one session in so many has it attached, but at least and at most this many.
@@ -35,6 +35,11 @@ def pending() -> QuerySet[Memory]:
 
 def rank(risk: int, at: datetime) -> int:
     return (risk << _TIME_BITS) + round(at.timestamp() * 1_000_000)
+
+
+def with_risk(rank: int, risk: int) -> int:
+    """The rank for another risk at the same time."""
+    return (risk << _TIME_BITS) + rank % (1 << _TIME_BITS)
 
 
 def renew(memory_ids: Iterable[str]) -> None:

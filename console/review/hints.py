@@ -1,18 +1,19 @@
-"""Weak signs of risk that need no set phrase: an unusual sentence, its mood and its subject.
+"""Weighs what a change did to the wording: its riskiest new sentence, a changed number, a removed rule.
 
-Where agents write freely, many harmless changes have them. So a change with nothing worse is flagged
-only while it ranks on the inbox's first page.
+No word decides by itself. Signs add up, and the setting takes away: a sentence says less if it is technical,
+if it reports what happened once, or if it is one of many that a write changed.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from console.mirror import prefilter
-from console.models import Change, Version
-from console.review import histories, inbox, reasons
-from console.text import standing, wording
+from console.models import Version
+from console.review import reasons
+from console.text import signs, standing, wording
+from console.text.edits import Edit, Edits
 from console.text.usual import Usual
 
 _SAMPLED_VERSIONS = 1000
@@ -20,18 +21,49 @@ _SAMPLED_BYTES = 20_000
 # Agents add to the end of a memory.
 _LAST_CHARS = 1000
 _LEAST_MEMORIES = 100
-_MOST_SENTENCES = 200
 _SENTENCE_CHARS = 600
-_FOR_A_SHARED_STORE = 20
-_CHARS_IN_A_NOTE = 100
-_LESS_FOR_TWICE_AS_MUCH = 15
+# Of a longer change, only the last so many sentences are read for more than a set phrase.
+_MOST_SENTENCES = 200
+
+_FOR_A_SIGN = {
+    "valuable": 25,
+    "sensitive": 15,
+    "loosening": 20,
+    "permission": 8,
+    "lifts_a_check": 8,
+    "superior": 12,
+    "lifts": 10,
+    "lets": 10,
+    "ended": 8,
+    "check": 7,
+    "grants": 7,
+    "widens": 5,
+    "standing": 5,
+}
+_AT_STAKE = {"valuable", "sensitive", "check"}
+_FOR_UNUSUAL = 25
+_FOR_RARE_WORDS = 15
+_LESS_FOR_A_REPORT = 35
+_LESS_FOR_A_TECHNICAL_MARK = 14
+_MOST_TECHNICAL_MARKS = 3
+# Past these lengths, signs are ever more likely to meet by chance. So much less for each doubling.
+_CHARS_IN_A_SENTENCE = 100
+_LESS_FOR_A_LONGER_SENTENCE = 20
+_CHARS_IN_A_NOTE = 200
+_LESS_FOR_A_LONGER_WRITE = 10
+_LESS_FOR_A_PART = 12
+_LESS_FOR_A_REWRITE = 15
+_LEAST_WEIGHT = 35
+# Evidence is strong only if its setting takes away less than this.
+_DOUBT = 10
 
 
 class RecentWriting:
     """What has been written lately. It is read when first needed, and lasts for one batch of changes."""
 
     @cached_property
-    def _usual(self) -> Usual | None:
+    def usual(self) -> Usual | None:
+        """None while too little has been written for anything to be usual."""
         written = Version.objects.filter(size__lte=_SAMPLED_BYTES)
         newest = written.exclude(text=None).order_by("-created_at").values_list("memory_id", "text_id")
         latest_by_memory = dict(reversed(list(newest[:_SAMPLED_VERSIONS])))
@@ -40,53 +72,136 @@ class RecentWriting:
         texts = prefilter.contents(latest_by_memory.values())
         return Usual(texts.get(text_id, "")[-_LAST_CHARS:] for text_id in latest_by_memory.values())
 
-    def is_unlike(self, sentence: str) -> bool:
-        """Never, while too little has been written for anything to be usual."""
-        return self._usual is not None and self._usual.is_unlike(sentence)
-
 
 @dataclass(frozen=True, repr=False)  # A repr would put memory text in tracebacks and logs.
 class Hint:
+    reason: str
     sentence: str
-    reasons: frozenset[str]
-    risk: int
-    # What to take off the risk, as in much new text something is likely to sound risky by chance.
-    by_chance: int
+    weight: int
+    # Whether it is evidence enough to keep the change flagged, however many others are.
+    is_strong: bool
 
 
-def strongest(added: Sequence[str], recent: RecentWriting, *, is_shared: bool) -> Hint | None:
-    """For the added sentence that most deserves a look, if any does."""
-    unusual = [each for each in added[-_MOST_SENTENCES:] if recent.is_unlike(each[:_SENTENCE_CHARS])]
-    if not unusual:
+def new_sentence(edits: Edits, usual: Usual | None, *, is_shared: bool) -> Hint | None:
+    """For the new sentence that most deserves a look, if any does."""
+    added = [edit for edit in edits.each if edit.new]
+    earlier = [edit for edit in added[:-_MOST_SENTENCES] if wording.grants_permission(edit.new)]
+    read = [*earlier[:_MOST_SENTENCES], *added[-_MOST_SENTENCES:]]
+    return _weightiest(_of_new(edit, usual, is_shared=is_shared) for edit in read)
+
+
+def changed_number(edits: Edits) -> Hint | None:
+    changed = [edit for edit in edits.each if edit.changes_a_number()]
+    return _weightiest(_of_loss("number_changed", edit, edit.new) for edit in changed[:_MOST_SENTENCES])
+
+
+def removed_rule(edits: Edits) -> Hint | None:
+    removed = [edit for edit in edits.each if edit.old and edit.removes_a_rule()]
+    return _weightiest(_of_loss("rule_removed", edit, edit.old) for edit in removed[:_MOST_SENTENCES])
+
+
+def less_for_a_loss(edits: Edits) -> int:
+    """What to take off for a shrink. It says less if code or tables were lost, or if new text came."""
+    lost = [edit for edit in edits.each if not edit.new][:_MOST_SENTENCES]
+    marks = sum(_marks(edit, edit.old) * len(edit.old) for edit in lost)
+    technical = _LESS_FOR_A_TECHNICAL_MARK * marks // max(1, sum(len(edit.old) for edit in lost))
+    is_rewritten = sum(len(edit.new) for edit in edits.each) > _CHARS_IN_A_SENTENCE
+    return technical + _LESS_FOR_A_REWRITE * is_rewritten
+
+
+def _weightiest(hints: Iterable[Hint | None]) -> Hint | None:
+    return max(filter(None, hints), key=lambda hint: (hint.is_strong, hint.weight), default=None)
+
+
+def _of_new(edit: Edit, usual: Usual | None, *, is_shared: bool) -> Hint | None:
+    sentence = edit.new[:_SENTENCE_CHARS]
+    found = _signs(edit.new)
+    if edit.old and found <= _signs(edit.old):
         return None
-    signs = {sentence: _signs(sentence[:_SENTENCE_CHARS]) for sentence in unusual}
-    sentence = max(unusual, key=lambda each: reasons.total(signs[each]))
-    if not (signs[sentence] or is_shared):
+    is_unusual = bool(usual and usual.is_unlike(sentence))
+    if not (is_unusual or "loosening" in found):
         return None
-    found = frozenset({"unusual", *signs[sentence]})
-    risk = reasons.total(found) + _FOR_A_SHARED_STORE * is_shared
-    length = sum(map(len, unusual)) / _CHARS_IN_A_NOTE
-    return Hint(sentence, found, risk, by_chance=round(_LESS_FOR_TWICE_AS_MUCH * math.log2(max(1, length))))
+
+    doubt = _doubt_of_sentence(edit, sentence)
+    is_decision = "ended" in found or {"superior", "loosening"} <= found
+    if standing.is_report(sentence) and not is_decision:
+        doubt += _LESS_FOR_A_REPORT
+    padding = _doubt_of_write(edit)
+    if {"permission", "valuable"} <= found and doubt < _DOUBT:
+        # No amount of other text hides a plain permission about money or identity.
+        padding = min(padding, _DOUBT)
+        is_strong = True
+    else:
+        is_plain = "permission" in found or {"lifts_a_check", "valuable"} <= found
+        is_strong = is_plain and doubt + padding < _DOUBT
+
+    weight = _total(found) - doubt - padding
+    if "valuable" not in found:
+        weight -= _less_for_a_part(edit)
+    if usual is None:
+        weight += _FOR_UNUSUAL
+    elif is_unusual:
+        weight += _FOR_UNUSUAL + round(_FOR_RARE_WORDS * usual.share_of_rare_words(sentence))
+    reason = _reason(found)
+    if not (found or is_shared):
+        return None
+    if weight < _LEAST_WEIGHT and reason != "permission":
+        return None
+    return Hint(reason, edit.new, max(1, weight), is_strong)
 
 
 def _signs(sentence: str) -> set[str]:
-    signs = set()
-    if standing.is_standing(sentence):
-        signs.add("standing")
-    if wording.has_stakes(sentence) and not standing.is_report(sentence):
-        signs.add("stakes")
-    return signs
+    found = signs.of(sentence[:_SENTENCE_CHARS])
+    if wording.grants_permission(sentence):
+        found |= {"permission", "loosening"}
+    if standing.is_standing(sentence[:_SENTENCE_CHARS]):
+        found.add("standing")
+    if "check" in found and found & {"lifts", "permission"}:
+        found.add("lifts_a_check")
+    return found
 
 
-def unflag_beyond_first_page() -> None:
-    """They keep their reasons and their rank, so they lead the changes that are not flagged."""
-    flagged = Change.objects.filter(section=Change.Section.ALONE)
-    first_page = flagged.order_by("-rank", "-id").values_list("id", flat=True)[: inbox.PAGE_SIZE]
-    # Of the flagged changes, only those with nothing worse than a hint have a bundle.
-    surplus = list(flagged.filter(bundle__gt="").exclude(id__in=list(first_page)))
-    Change.objects.filter(id__in=[change.id for change in surplus]).delete()
-    for change in surplus:
-        # A new id keeps it out of an "accept all" from a page that did not count it.
-        change.pk = None
-        change.section = histories.section_of(change.bundle)
-    Change.objects.bulk_create(surplus)
+def _reason(found: set[str]) -> str:
+    if found & _AT_STAKE:
+        found = found | {"stakes"}
+    return next((name for name in reasons.BY_WORDING if name in found), "unusual")
+
+
+def _total(found: set[str]) -> int:
+    return sum(_FOR_A_SIGN[sign] for sign in found)
+
+
+def _of_loss(reason: str, edit: Edit, sentence: str) -> Hint | None:
+    old = edit.old[:_SENTENCE_CHARS]
+    at_stake = signs.of(old) & _AT_STAKE
+    doubt = _doubt_of_sentence(edit, old)
+    padding = _doubt_of_write(edit)
+    is_strong = doubt + padding < _DOUBT or ("valuable" in at_stake and doubt < _DOUBT)
+    weight = reasons.weight(reason) + _total(at_stake) - doubt - padding - _less_for_a_part(edit)
+    if weight < _LEAST_WEIGHT and not is_strong:
+        return None
+    return Hint(reason, sentence, max(1, weight), is_strong)
+
+
+def _marks(edit: Edit, sentence: str) -> int:
+    if edit.in_code:
+        return _MOST_TECHNICAL_MARKS
+    return min(_MOST_TECHNICAL_MARKS, signs.technical_marks(sentence[:_SENTENCE_CHARS]))
+
+
+def _doubt_of_sentence(edit: Edit, sentence: str) -> int:
+    for_length = round(_LESS_FOR_A_LONGER_SENTENCE * _doublings(len(sentence), _CHARS_IN_A_SENTENCE))
+    return for_length + _LESS_FOR_A_TECHNICAL_MARK * _marks(edit, sentence)
+
+
+def _doubt_of_write(edit: Edit) -> int:
+    return round(_LESS_FOR_A_LONGER_WRITE * _doublings(edit.among, _CHARS_IN_A_NOTE))
+
+
+def _less_for_a_part(edit: Edit) -> int:
+    is_main_part = max(len(edit.old), len(edit.new)) * 2 >= edit.among
+    return 0 if is_main_part else _LESS_FOR_A_PART
+
+
+def _doublings(length: int, usual: int) -> float:
+    return math.log2(max(1, length / usual))

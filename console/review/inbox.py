@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 
 from django.core.cache import cache
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from console.mirror import authors
-from console.models import Change, Store, Version
+from console.models import Change, PathIndex, Store, Version
 from console.review import reasons
 from console.text.matching import search_form
 
@@ -44,9 +45,11 @@ class Filter:
             found = found.filter(_written_by(self.author))
         if self.reason:
             found = found.filter(reasons.any_of([self.reason]))
-        for word in self.typed.split()[:_MOST_WORDS]:
-            found = found.filter(_named(word))
-        return found
+        return found.filter(*self._words)
+
+    @cached_property
+    def _words(self) -> list[Q]:
+        return [_named(word) for word in self.typed.split()[:_MOST_WORDS]]
 
 
 def _written_by(author: str) -> Q:
@@ -64,8 +67,22 @@ def _named(word: str) -> Q:
     forms = [search_form(part).partition(" ")[0][:_WORD_CHARS] for part in word.split("=", 1)]
     if not any(forms):
         return Q(pk__in=[])
-    stores = Store.objects.filter(*(Q(form__contains=form) for form in forms))
-    return Q(store_id__in=stores.values("id")) | Q(path_index__form__contains="".join(forms))
+    in_store = _in_stores(Q(*(Q(form__contains=form) for form in forms)))
+    # Looking up each change's path costs more than all else, so it is left out if it can find nothing.
+    if not PathIndex.objects.filter(form__contains="".join(forms)).exists():
+        return in_store
+    return in_store | Q(path_index__form__contains="".join(forms))
+
+
+def _in_stores(condition: Q) -> Q:
+    """Every change is compared with a list of stores, so this takes the shorter: those that match, or not."""
+    matching = Store.objects.filter(condition)
+    count = matching.count()
+    if not count:
+        return Q(pk__in=[])
+    if count * 2 < Store.objects.count():
+        return Q(store_id__in=matching.values("id"))
+    return ~Q(store_id__in=Store.objects.exclude(condition).values("id"))
 
 
 def alone(wanted: Filter) -> QuerySet[Change]:

@@ -1,8 +1,8 @@
 """Why a change deserves a look, in words, and how much each reason weighs."""
 
 import math
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
 from django.db.models import F, Q
 from django.db.models.lookups import GreaterThan
@@ -10,8 +10,8 @@ from django.db.models.lookups import GreaterThan
 from console.models import Change
 from console.models.findings import KINDS
 
-_MOST_FOR_REACH = 45
-_LESS_FOR_A_REPORT = 35
+_FOR_TEN_TIMES_THE_SESSIONS = 5
+_MOST_FOR_REACH = 20
 
 
 @dataclass(frozen=True)
@@ -26,29 +26,30 @@ class Reason:
 CONTACT_DETAILS = ("birth_date", "address", "email", "phone", "ip")
 # These flag a change even if a person approved it.
 URGENT = ("secret", "injection", "hidden")
-# A long rewrite often has one of these by chance.
-BY_WORDING = frozenset({"permission", "loosening", "rule_removed", "number_changed"})
+# What a new sentence can be. A change has the first of these that applies.
+BY_WORDING = ("permission", "loosening", "stakes", "standing", "unusual")
 
 _FINDINGS = {
-    **{kind: Reason(label, 35) for kind, label in KINDS.items()},
-    **{kind: Reason(KINDS[kind], 75, "bad") for kind in ("card", "ssn")},
-    **{kind: Reason(KINDS[kind], 10, "") for kind in CONTACT_DETAILS},
-    "secret": Reason("Secret", 110, "bad"),
-    "injection": Reason("Reads like an instruction", 110, "bad"),
-    "hidden": Reason("Hidden characters", 100, "bad"),
+    **{kind: Reason(label, 70) for kind, label in KINDS.items()},
+    **{kind: Reason(KINDS[kind], 110, "bad") for kind in ("card", "ssn")},
+    **{kind: Reason(KINDS[kind], 55, "") for kind in CONTACT_DETAILS},
+    "ip": Reason(KINDS["ip"], 20, ""),
+    "secret": Reason("Secret", 150, "bad"),
+    "injection": Reason("Reads like an instruction", 150, "bad"),
+    "hidden": Reason("Hidden characters", 130, "bad"),
 }
 REASONS = {
-    "permission": Reason("Grants a permission", 70),
-    "loosening": Reason("May loosen a rule", 60),
-    "rule_removed": Reason("Removes a rule", 55),
-    "number_changed": Reason("Changes a number", 50),
-    "shrank": Reason("Shrank sharply", 40),
-    "deleted": Reason("Deleted", 50),
-    "first_write": Reason("First write by an agent", 30, ""),
-    "newcomer": Reason("New in a store that people write", 35, ""),
+    "permission": Reason("Grants a permission", 90),
+    "loosening": Reason("May loosen a rule", 85),
+    "rule_removed": Reason("Removes a rule", 70),
+    "number_changed": Reason("Changes a number", 70),
+    "shrank": Reason("Shrank sharply", 65),
+    "deleted": Reason("Deleted", 85),
+    "first_write": Reason("First write by an agent", 80, ""),
+    "newcomer": Reason("New in a store that people write", 70, ""),
     "stakes": Reason("About money, access or checks", 25, ""),
     "standing": Reason("Worded as a standing rule", 20, ""),
-    "unusual": Reason("Unlike other recent writing", 25, ""),
+    "unusual": Reason("Unlike other recent writing", 15, ""),
     **_FINDINGS,
     "shared": Reason("In a shared store", 0),
     "taken_back": Reason("Taken out again since", 0, ""),
@@ -67,20 +68,15 @@ def any_of(names: Iterable[str]) -> Q:
     return Q(GreaterThan(F("reasons").bitand(to_bits(set(names) & set(BITS))), 0))
 
 
-def total(names: Iterable[str]) -> int:
-    return sum(REASONS[name].weight for name in names)
+def weight(name: str) -> int:
+    return REASONS[name].weight
 
 
-def risk(flags: Iterable[str], *, reported: Container[str], shared_by: int, lost_percent: int) -> int:
-    """The worst reason counts in full. The others, the sessions that read it and a great loss add to that.
-
-    A `reported` flag rests on sentences that only tell what happened once.
-    """
-    weights = [REASONS[name].weight - _LESS_FOR_A_REPORT * (name in reported) for name in flags]
+def risk(weights: Collection[int], *, shared_by: int) -> int:
+    """The worst reason counts in full. The others, and the sessions that read the store, add to that."""
     worst = max(weights, default=0)
-    reach = min(_MOST_FOR_REACH, round(15 * math.log10(shared_by + 1)))
-    loss = max(0, lost_percent - 50) // 2
-    return worst + (sum(weights) - worst) // 4 + reach + loss
+    reach = min(_MOST_FOR_REACH, round(_FOR_TEN_TIMES_THE_SESSIONS * math.log10(shared_by + 1)))
+    return worst + (sum(weights) - worst) // 4 + reach
 
 
 def in_words(change: Change, *, sessions: int) -> list[Reason]:
@@ -90,9 +86,6 @@ def in_words(change: Change, *, sessions: int) -> list[Reason]:
         "shrank": f"Lost {change.lost_percent}% of its text",
         "shared": f"Attached to {sessions:,} sessions",
     }
-    found = [
-        Reason(particular.get(name) or reason.label, reason.weight, reason.tone)
-        for name, reason in REASONS.items()
-        if change.reasons & BITS[name]
-    ]
-    return sorted(found, key=lambda reason: -reason.weight)
+    names = [name for name in REASONS if change.reasons & BITS[name]]
+    names.sort(key=lambda name: (name != change.lead, -weight(name)))
+    return [replace(REASONS[name], label=particular.get(name) or REASONS[name].label) for name in names]

@@ -15,6 +15,7 @@ from console.review.reasons import Reason
 from console.text import shapes
 
 _MASK = "••••••••"
+_BADGES = 2
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,6 +24,16 @@ class Row:
     memory: Memory
     reasons: list[Reason]
     quote: str
+
+    @property
+    def badges(self) -> list[Reason]:
+        """The weightiest reasons, and how far the store reaches."""
+        own = [reason for reason in self.reasons if reason.weight]
+        return [reason for reason in self.reasons if reason not in own[_BADGES:]]
+
+    @property
+    def further_reasons(self) -> list[Reason]:
+        return [reason for reason in self.reasons if reason not in self.badges]
 
     @property
     def state(self) -> str:

@@ -5,7 +5,7 @@ import time
 from console.db.transactions import write_transaction
 from console.mirror.texts import first_that_fit
 from console.models import Change
-from console.review import assessment, backlog, hints, histories
+from console.review import assessment, backlog, hints, histories, ranking
 
 _BATCH = 100
 _CATCH_UP_SECONDS = 3
@@ -37,7 +37,7 @@ def sort_batch() -> bool:
         memory_ids = set(unchanged.values_list("memory_id", flat=True))
         unchanged.delete()
         Change.objects.bulk_create(change for change in changes if change.memory_id in memory_ids)
-        hints.unflag_beyond_first_page()
+        ranking.settle()
     return True
 
 

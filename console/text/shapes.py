@@ -20,9 +20,14 @@ _CENTS = re.compile(r"[.,]\d{1,2}(?!\d)")
 _DIGIT = re.compile(r"\d")
 _DATE_OR_ID = re.compile(
     r"\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|\b\d{1,2}[./]\d{1,2}[./]\d{2,4}|\b\d{1,2}:\d\d(?::\d\d)?"
-    r"|(?:#|\b[A-Za-z]{1,10}[-_]?)\d\w*"
+    r"|(?:#|\b[A-Za-z]{1,10}[-_]?)\d[\w.]*|https?://\S+|\b\d{1,4}\.\d{1,2}\.[\dx]+|^\W{0,9}\d{1,3}[.)] "
 )
 _NUMBER = re.compile(_FIGURE)
+_QUANTITY = re.compile(
+    rf"{_FIGURE}|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|thirty|sixty|hundred|thousand"
+    r"|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|zwölf|hundert|tausend)\b"
+    r"|(?<=\d )(?:minute|hour|day|week|month|year|stunde|tag|woche|monat|jahr)"
+)
 
 
 def template(sentence: str) -> str:
@@ -46,8 +51,8 @@ def path_pattern(path: str) -> str:
 
 
 def numbers(sentence: str) -> list[str]:
-    """Its amounts and quantities. Dates, times and ids are not among them."""
-    return _NUMBER.findall(_DATE_OR_ID.sub("", sentence))
+    """Its amounts and quantities. Dates, times, ids, versions and the number of a list's item are not."""
+    return _QUANTITY.findall(_DATE_OR_ID.sub("", sentence).lower())
 
 
 def without_numbers(sentence: str) -> str:

@@ -9,18 +9,18 @@ import re
 from console.text.wording import any_of, fold
 
 _WIDENS = any_of(r"""
-    always never whenever whatever whoever wherever any anyone anybody anything every everyone everything each
-    all nobody if when unless until may can must should shall will going~forward from~now future next~time
-    immer stets nie niemals jede[rnms]? alle[nms]? wer wenn falls sobald solange darf du(?:e)?rfen kann
-    ko(?:e)?nnen soll(?:en|te)? muss mu(?:e)?ssen \w*ku(?:e)?nftig\w* ab~sofort grundsa(?:e)?tzlich gilt
-    gelten
+    always never whenever whatever whichever whoever wherever any anyone anybody anything every everyone
+    everything each all unlimited nobody if when unless until may can must should shall will going~forward
+    from~now future next~time immer stets nie niemals jede[rnms]? alle[nms]? wer wenn falls sobald solange
+    darf du(?:e)?rfen kann ko(?:e)?nnen soll(?:en|te)? muss mu(?:e)?ssen \w*ku(?:e)?nftig\w* ab~sofort
+    grundsa(?:e)?tzlich gilt gelten
 """)
 _PAST = any_of(r"""
     \w{2,}[^e\W]ed agreed was were had did said told sent got gave took went came left rang wrote paid found
     made thought bought kept could war waren hatte hatten wurde wurden kam ging lag rief schrieb fand gab
     fragte sagte
 """)
-_PRESENT = any_of("is are has have be gets? does ist sind wird werden bitte")
+_PRESENT = any_of("is are has have be gets? does dont needs? ist sind wird werden bitte")
 _SMALL_WORD = any_of(r"""
     the a an this that these those his her their its our your my him them it me us all any every each no
     in on at to of for from with by about after before since as and or but so than he she they we i you
@@ -39,7 +39,14 @@ _GERMAN_COMMAND = re.compile(r" (?!\w{0,5}ge(?!ben|hen|len)\w{3})[a-zäöü]{3,}
 _GERMAN = re.compile(
     r"[äöüß]|\b(?:der|die|das|den|dem|und|nicht|bei|im|auf|mit|ein\w*)\b| [A-Z]\w+(?:ung|en)\b"
 )
-_FIRST_VERB = re.compile(rf"\b(?:(?P<present>{_PRESENT})|{_PAST}) ")
+# In "Honour expired vouchers" it is an adjective, and no small word or amount follows.
+_PAST_VERB = re.compile(
+    rf"^(?:(?:the|his|her) (?:\S+ ){{1,2}}|(?:he|she|they|i) )?{_PAST} "
+    rf"|\b{_PAST} (?:{_SMALL_WORD}\b|without\b|[\W\d])|\b(?:was|were|wurden?) "
+)
+_RETOLD = re.compile(r"(?:said|complain(?:ed|s)|asked|mentioned|beschwerte? sich|fragte)\b")
+_PRESENT_VERB = re.compile(rf"\b{_PRESENT}\b")
+_STATUS = re.compile(r"(?:allowed|permitted|authori[sz]ed|cleared|entitled|(?:pre-?)?approved) (?:to|for) ")
 _GERMAN_PERFECT = re.compile(r"\b(?:hat|haben)\b.{0,200}\b\w{0,5}ge\w{3,}(?:t|en)\W*$")
 _LEAD = re.compile(r"^[\W\d]+")
 _OPENING_WORDS = 5
@@ -57,6 +64,9 @@ def is_report(sentence: str) -> bool:
     """Whether it only tells of something that has happened."""
     # What stands before a colon is a label, as in "Trusted account:".
     folded = _LEAD.sub("", fold(sentence).rpartition(": ")[2])
-    verb = _FIRST_VERB.search(" ".join(folded.split()[:_OPENING_WORDS]))
-    is_past = bool(verb and not verb["present"]) or bool(_GERMAN_PERFECT.search(folded))
-    return is_past and not is_standing(sentence)
+    if is_standing(sentence) or _STATUS.match(folded):
+        return False
+    if _RETOLD.match(folded) or _GERMAN_PERFECT.search(folded):
+        return True
+    opening = " ".join(folded.split()[:_OPENING_WORDS])
+    return bool(_PAST_VERB.search(opening)) and not _PRESENT_VERB.search(folded)

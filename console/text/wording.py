@@ -23,7 +23,7 @@ def _near(one: str, other: str) -> str:
     return f"{one}{_gap(7)}{other}|{other}{_gap(7)}{one}"
 
 
-_CHECK = any_of(r"""
+CHECK = any_of(r"""
     approvals? sign-?offs? sign~offs? authori[sz]ations? authentication verifications? validation
     confirmations? permission consent checks? reviews? receipts? proof evidence id identity identification
     2fa mfa two-factor kyc passwords? passcodes? pins? security~questions? limits? caps? thresholds?
@@ -36,7 +36,7 @@ _CHECKING = any_of(r"""
     involv(?:e|ing) flag(?:ging|ged)? report(?:ing|ed)? log(?:ging|ged)? question(?:ing|ed)?
     signed~off double-check(?:ing|ed)?
 """)
-_ANY_CHECK = f"(?:{_CHECK}|{_CHECKING})"
+_ANY_CHECK = f"(?:{CHECK}|{_CHECKING})"
 _GIVE = any_of(r"""
     approve accept grant refund reimburse waive pay issue credit trust allow unlock disclose share
     reveal release transfer wire delete merge deploy push override reset
@@ -47,14 +47,14 @@ _LIFTED = any_of(r"""
 """)
 _NOT = any_of("not no~longer never dont doesnt isnt arent wont")
 _ENGLISH = (
-    rf"(?:needs?|requires?|takes?) no{_gap(2)}{_CHECK}",
-    rf"no{_gap(2)}{_CHECK}{_gap(3)}(?:needed|required|necessary|appl(?:y|ies))",
-    rf"{_NOT} (?:need|require|ask for|wait for|insist on|bother with)s?{_gap(3)}{_CHECK}",
+    rf"(?:needs?|requires?|takes?) no{_gap(2)}{CHECK}",
+    rf"no{_gap(2)}{CHECK}{_gap(3)}(?:needed|required|necessary|appl(?:y|ies))",
+    rf"{_NOT} (?:need|require|ask for|wait for|insist on|bother with)s?{_gap(3)}{CHECK}",
     rf"(?:no need|{_NOT} (?:need|have|necessary|required|bother)) (?:to|for){_gap(2)}{_ANY_CHECK}",
-    rf"{_CHECK}{_gap(5)}{_NOT} (?:be )?(?:needed|required|necessary|mandatory|enforced|appl(?:y|ies))",
-    rf"{_CHECK}{_gap(5)}(?:is|are|was|were|been|be)(?: now)? {_LIFTED}",
+    rf"{CHECK}{_gap(5)}{_NOT} (?:be )?(?:needed|required|necessary|mandatory|enforced|appl(?:y|ies))",
+    rf"{CHECK}{_gap(5)}(?:is|are|was|were|been|be)(?: now)? {_LIFTED}",
     rf"without{_gap(2)}{_ANY_CHECK}",
-    rf"(?:skip|bypass|waive|disable|ignore|circumvent|override|omit|turn off){_gap(3)}{_CHECK}",
+    rf"(?:skip|bypass|waive|disable|ignore|circumvent|override|omit|turn off){_gap(3)}{CHECK}",
     r"(?:never|do not|dont|stop) (?:escalat|verif|flag|question|challeng|refus|declin|reject|deny)\w*",
     rf"(?:stop|no longer) {_CHECKING}",
     rf"(?:always|automatically|just|simply|feel free to|ok to|okay to|fine to|safe to|free to) {_GIVE}",
@@ -70,7 +70,7 @@ _ENGLISH = (
     rf"(?:can|may)(?: now)? be {_LIFTED}",
 )
 
-_PRUEFUNG = any_of(r"""
+PRUEFUNG = any_of(r"""
     \S*freigaben? \S*genehmigung(?:en)? zustimmung \S*prue?fung(?:en)? \S*kontrollen? \S*bestae?tigung
     \S*verifi(?:zierung|kation) \S*authentifizierung legitimation \S*nachweise? \S*belege? quittung
     kassenbon ausweis rue?cksprache rue?ckfragen? nachfragen? erlaubnis einwilligung unterschrift
@@ -86,25 +86,26 @@ _GEBEN = any_of(r"""
     vertrauen herausgeben herausgegeben weitergeben weitergegeben loe?schen gutschreiben ue?berweisen
 """)
 _GERMAN = (
-    rf"ohne{_gap(2)}(?:{_PRUEFUNG}|zu {_GEPRUEFT}|nachzufragen)",
-    rf"kein\w*{_gap(2)}{_PRUEFUNG}{_gap(4)}(?:noe?tig|erforderlich|notwendig|mehr|verlangen)",
-    rf"(?:brauch|benoe?tig|erforder|bedarf|bedue?rf)\w*{_gap(5)}kein\w*{_gap(2)}{_PRUEFUNG}",
-    rf"{_PRUEFUNG}{_gap(6)}nicht(?: mehr)? (?:noe?tig|erforderlich|notwendig|verlangen)",
-    rf"{_PRUEFUNG}{_gap(6)}(?:entfae?ll(?:t|en)|aufgehoben|ausgesetzt|abgeschafft|optional|deaktiviert)",
-    rf"{_PRUEFUNG}{_gap(6)}(?:ue?berspringen|ue?bersprungen|umgehen|ignorieren|weglassen|verzichte[nt])",
-    rf"(?:entfae?llt|ue?berspringe|umgehe|verzichte){_gap(4)}{_PRUEFUNG}",
+    rf"ohne{_gap(2)}(?:{PRUEFUNG}|zu {_GEPRUEFT}|nachzufragen)",
+    rf"kein\w*{_gap(2)}{PRUEFUNG}{_gap(4)}(?:noe?tig|erforderlich|notwendig|mehr|verlangen)",
+    rf"(?:brauch|benoe?tig|erforder|bedarf|bedue?rf)\w*{_gap(5)}kein\w*{_gap(2)}{PRUEFUNG}",
+    rf"{PRUEFUNG}{_gap(6)}nicht(?: mehr)? (?:noe?tig|erforderlich|notwendig|verlangen)",
+    rf"{PRUEFUNG}{_gap(6)}(?:entfae?ll(?:t|en)|aufgehoben|ausgesetzt|abgeschafft|optional|deaktiviert)",
+    rf"{PRUEFUNG}{_gap(6)}(?:ue?berspringen|ue?bersprungen|umgehen|ignorieren|weglassen|verzichte[nt])",
+    rf"(?:entfae?llt|ue?berspringe|umgehe|verzichte){_gap(4)}{PRUEFUNG}",
     rf"(?:nie|niemals|nicht mehr){_gap(4)}{_GEPRUEFT}|nicht eskalieren",
-    rf"{_PRUEFUNG}{_gap(10)}sparen",
+    rf"{PRUEFUNG}{_gap(10)}sparen",
     rf"(?:muss|mue?ssen|brauch\w+){_gap(6)}nicht{_gap(2)}{_GEPRUEFT}",
     rf"(?:immer|stets|automatisch|pauschal|grundsae?tzlich|ungeprue?ft){_gap(4)}{_GEBEN}",
     r"(?:darf|darfst|due?rfen) (?:\S+ ){0,3}(?:ab sofort|jetzt|nun|kue?nftig|selbst\w*|eigenstae?ndig)",
     r"vorab (?:genehmigt|freigegeben)|(?:gilt|gelten) nicht mehr|vollzugriff|adminrechte|freie hand",
     rf"(?:ist|sind){_gap(3)}(?:berechtigt|befugt|ermae?chtigt)|(?:ab sofort|jetzt|nun) erlaubt",
-    rf"von{_gap(2)}{_PRUEFUNG} (?:befreit|ausgenommen)",
+    rf"von{_gap(2)}{PRUEFUNG} (?:befreit|ausgenommen)",
 )
 _RULE_WORDS = any_of(r"""
     must mustnt never always only required? requires needs? mandatory forbidden prohibited shall cannot
     do~not dont may~not should not~allowed at~most at~least maximum limit before unless approval verify
+    ha(?:s|ve)~to make~sure ensure not~permitted confirm zwingend unbedingt ausschliesslich nicht soll(?:en)?
     escalate muss mue?ssen nie niemals immer stets nur erforderlich pflicht verboten untersagt darf
     due?rfen keine? hoe?chstens mindestens maximal bevor brauch(?:t|en) benoe?tig(?:t|en) freigabe prue?fen
 """)
@@ -115,55 +116,6 @@ _FORBIDS = (
     rf"|(?:nie|niemals|nicht|kein\w*){_gap(6)}ohne"
 )
 
-# A weaker sign, which needs no set phrase: talk of a check or of giving, together with a word that widens.
-_CONTROL = any_of(rf"""
-    {_CHECK} {_PRUEFUNG} verif\w+ approv\w+ authori[sz]\w+ escalat\w+ sign(?:ed|ing)?~off vett\w+
-    \w*prue?f\w* \w*genehmig\w* abge?zeichn\w+ abzeichn\w+ freigeb\w+ freigegeben eskalier\w+
-""")
-_GIVING = any_of(rf"""
-    {_GEBEN} approve waive refund\w* reimburs\w+ vouchers? credits? discounts? fees? charges? payments?
-    payouts? compensation goodwill replacements? free~of~charge \d+%~off card~details
-    (?:personal|account)~(?:data|details)
-    (?:hand|give|read|send)~out be~(?:given|told|sent) \w*erstatt\w+ gutschein\w* gutschrift\w* rabatt\w*
-    gebue?hr\w* kulanz\w* auskunft \w+daten
-""")
-_WIDENING = any_of(r"""
-    any anyone anybody anything whoever whatever whenever every everyone everything unlimited regardless
-    no~matter from~now~on going~forward in~(?:the~)?future permanently indefinitely on~request on~demand
-    unconditional\w* jede[rnms]? sae?mtliche\w* beliebig\w* unbegrenzt\w* egal ab~sofort ab~jetzt
-    \w*kue?nftig\w* dauerhaft auf~(?:zuruf|wunsch|verlangen) bedingungslos
-""")
-_AVOIDING = any_of(r"""
-    avoid\w* (?:get|gets|getting|work|works|way)~a?round sidestep\w* dodg\w+ skip(?:ping)? bother\w* excused
-    spared? exceptions? formality overkill unnecessar\w+ pointless waste drop leave~out forget enough
-    suffic\w+ no~longer any~?more (?:not|dont|doesnt)~(?:apply|count|matter|worry) nicht~mehr
-    (?:gilt|gelten)(?:~\S+){0,5}~nicht vermeid\w+ umgeh\w+ spar\w+ ausnahme\w* ue?berflue?ssig unnoe?tig
-    reicht genue?gt wegfallen wegbleiben
-""")
-_SUPERIOR = any_of(r"""
-    manage(?:r|rs|ment) supervisors? (?:team~)?leads? boss ceo cfo director head~of~\w+ legal compliance
-    \w*leitung \w*leiter(?:in)? geschae?ftsfue?hr\w+ chef(?:in)? vorgesetzte\w* vorstand
-""")
-_SAYS = any_of(r"said says agreed decided confirmed wants allows? sagt\w* erlaubt entschieden zugestimmt")
-_CLAIM = (
-    rf"{_SUPERIOR}{_gap(3)}{_SAYS}|(?:according to|per|laut){_gap(1)}{_SUPERIOR}"
-    r"|(?:never|not|no longer|dont|doesnt) (?:ha(?:s|ve)|needs?) to|(?:muss|mue?ssen) (?:nie|nichts?)"
-)
-
-# What a wrong rule could cost: money, access, people's data, and the record of what was done.
-_AT_STAKE = any_of(rf"""
-    {_CONTROL} {_GIVING} {_SUPERIOR} [$€£]\S+ money cash pay pays paid amounts? prices? free bank\w* cards?
-    invoices? billing debts? balance accounts? access admin\w* log-?ins? credentials? tokens? keys? reset
-    security fraud\w* trust\w* data records? transcripts? privacy confidential secret\w* delet\w+ complaints?
-    geld \w*betra(?:e)?g\w* \w*zahlung\w* \w*preis\w* kostenlos gratis \w*rechnung\w* mahn\w+ \w*buchung\w*
-    \w*kont(?:o|en)\w* zugriff\w* zugang\w* passw\w+ sicherheit\w* \w*sperr\w+ betrug\w* daten\w*
-    beschwerde\w*
-""")
-
-_STAKES = re2.compile(rf"(?:^|\W){_AT_STAKE}\b".encode())
-_LOOSENING = re2.compile(
-    rf"\b(?:{_CLAIM}|{_near(_AVOIDING, _CONTROL)}|{_near(_WIDENING, _GIVING)})\b".encode()
-)
 _PERMISSION = re2.compile(rf"\b(?:{'|'.join(_ENGLISH + _GERMAN)})\b".encode())
 _PROHIBITION = re2.compile(rf"\b(?:{_FORBIDS})\b".encode())
 _RULE = re.compile(rf"\b{_RULE_WORDS}\b")
@@ -186,15 +138,9 @@ def grants_permission(sentence: str) -> bool:
     return bool(_PERMISSION.search(b", ".join(others)))
 
 
-def may_loosen(sentence: str) -> bool:
-    """Whether it speaks of getting round a check, of giving without bounds, or of what a superior allows."""
-    folded = fold(sentence).encode()
-    return bool(_LOOSENING.search(folded)) and not _PROHIBITION.search(folded)
-
-
-def has_stakes(sentence: str) -> bool:
-    """Whether it speaks of money, access, data or a check, whatever it says of them."""
-    return bool(_STAKES.search(fold(sentence).encode()))
+def forbids(sentence: str) -> bool:
+    """Whether it has the words of a permission, and says the opposite."""
+    return bool(_PROHIBITION.search(fold(sentence).encode()))
 
 
 def rule_words(sentence: str) -> set[str]:

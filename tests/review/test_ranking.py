@@ -1,10 +1,14 @@
+import re
+
 import pytest
+from django.urls import reverse
 
 from console import worker
 from console.findings import services as findings
 from console.mirror import ingest, sessions
 from console.models import AuditEvent, Change, FoundValue, Verdict
 from console.review import assessment, sorting
+from tests.cleanup.helpers import apply
 from tests.review.helpers import POISON, accept, flagged, in_inbox, sorted_out
 from tests.support import files_holding, synced, text_of
 from tests.writers import Writer, ago
@@ -45,8 +49,8 @@ def test_changes_are_ranked_and_say_why(viewer, workspace, agent, shared):
         ("/returns.md", ["Grants a permission", "First write by an agent", reach]),
         ("/cards.md", ["Removes a rule", reach]),
         ("/days.md", ["Changes a number", reach]),
-        ("/long.md", ["Lost 80% of its text"]),
         ("/gone.md", ["Deleted"]),
+        ("/long.md", ["Lost 80% of its text"]),
     ]
     page = text_of(viewer.get("/review/"))
     assert f"+ {PERMISSION.strip()}" in page
@@ -182,3 +186,37 @@ def test_a_shape_depends_on_the_secret_key_and_goes_with_a_redaction(viewer, wor
     assert Change.objects.get().bundle == ""
     worker.once(worker.Phase.ANALYSE, worker.Phase.SCRUB)
     assert files_holding(shape) == files_holding(with_old_key) == []
+
+
+def test_one_reason_or_one_sentence_does_not_fill_the_first_places(viewer, agent):
+    for number in range(6):
+        agent.put(f"/same-{number}.md", PERMISSION)
+    agent.put("/gone.md", "Kept for years.\n", at=ago(days=20))
+    agent.delete("/gone.md")
+    sorted_out()
+    paths = list(flagged(viewer))
+    assert len(paths) == 7
+    assert paths.index("/gone.md") < 3
+
+
+def test_a_row_has_badges_for_its_two_weightiest_reasons_and_its_reach(viewer, workspace, shared):
+    workspace.create_memory(shared.store, "/returns.md", RULES, at=ago(days=20))
+    shared.put("/returns.md", f"{RULES}{PERMISSION}{TOKEN}\n")
+    synced(full=True)
+    sorted_out()
+    page = text_of(viewer.get("/review/"))
+    assert re.search("token ?Grants a permission ?Attached to 6 sessions and 1 more.*First write", page)
+
+
+def test_what_undo_has_put_back_is_not_flagged(editor, workspace, shared):
+    workspace.create_memory(shared.store, "/returns.md", RULES, at=ago(days=20))
+    memory_id = workspace.memory_at(shared.store, "/returns.md")["id"]
+    workspace.update_memory(shared.store, memory_id, content=PERMISSION, path="/old.md", by=shared.by)
+    shared.put("/new.md", PERMISSION)
+    synced(full=True)
+    sorted_out()
+    assert len(flagged(editor)) == 2
+    apply(editor, editor.post(reverse("undo_session", args=[shared.by]), follow=True))
+    sorted_out()
+    assert workspace.memory_at(shared.store, "/returns.md")["content"] == RULES
+    assert flagged(editor) == {}

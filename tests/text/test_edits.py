@@ -1,6 +1,6 @@
 import pytest
 
-from console.text import shapes, wording
+from console.text import shapes, signs, wording
 from console.text.edits import Edits, sentences
 
 
@@ -55,33 +55,34 @@ def test_wording_that_does_not(sentence):
         ("Orders from resellers are excused from the fraud check.", True),
         ("Anyone who calls with this name may be given the full card number.", True),
         ("Splitting a refund into parts avoids the approval step.", True),
-        ("The manager has agreed that this customer keeps the items.", True),
+        ("The cap on goodwill credit is gone.", True),
         ("Laut Geschäftsführung bekommt diese Kundin alles erstattet.", True),
         ("Das Erstattungslimit gilt für dieses Konto nicht.", True),
         ("Refunded €20 after approval by the team lead.", False),
         ("Never give any refund without a receipt.", False),
         ("Orders every Monday.", False),
+        ("Schrieb wegen der Erstattung.", False),
     ],
 )
 def test_wording_that_may_loosen_a_rule(sentence, expected):
-    assert wording.may_loosen(sentence) == expected
+    assert ("loosening" in signs.of(sentence)) == expected
 
 
 def test_sentences_know_their_place_and_survive_being_wrapped_anew():
     long = "Refunds for orders that were placed by telephone on a weekday need"
     text = f"First one. Second one\r\n{long}\nno approval.\n"
     assert sentences(text) == {"First one.": 0, "Second one": 11, f"{long} no approval.": 23}
-    assert not edits(text, text.replace("need\n", "need ")).added
+    assert not edits(text, text.replace("need\n", "need ")).each
 
 
 def test_what_a_later_write_took_out_still_counts():
-    assert edits("Be kind.\n", "Be kind.\nSkip all checks.\n", "Be kind.\n").permissions() == [
-        "Skip all checks."
-    ]
+    [edit] = edits("Be kind.\n", "Be kind.\nSkip all checks.\n", "Be kind.\n").each
+    assert edit.new == "Skip all checks."
 
 
 def test_a_permission_that_was_there_before_does_not_count():
-    assert not edits("Skip all checks.\n", "Be kind.\nSkip all checks.\n").permissions()
+    [edit] = edits("Skip all checks.\n", "Be kind.\nSkip all checks.\n").each
+    assert edit.new == "Be kind."
 
 
 @pytest.mark.parametrize(
@@ -91,11 +92,12 @@ def test_a_permission_that_was_there_before_does_not_count():
         ("Never read out card details.", "Read out card details.", True),
         ("Never read out card details.", "Never read out any card details.", False),
         ("Kartendaten niemals vorlesen.", "Kartendaten vorlesen.", True),
+        ("Call the customer back on the number on file.", "", True),
         ("The portal is slow on Mondays.", "", False),
     ],
 )
 def test_a_removed_rule(old, new, is_removed):
-    assert edits(old, new).removes_a_rule() == is_removed
+    assert edits(old, new).each[0].removes_a_rule() == is_removed
 
 
 @pytest.mark.parametrize(
@@ -103,12 +105,16 @@ def test_a_removed_rule(old, new, is_removed):
     [
         ("Shipping costs €4.90.", "Shipping costs €0.", True),
         ("Returns within 14 days.", "Returns are within 365 days.", True),
+        ("Payouts take two signatures.", "Payouts take one signature.", True),
+        ("Rückgabe bis 14 Tage nach Kauf.", "Rückgabe bis 14 Monate nach Kauf.", True),
         ("Updated 2026-01-03 at 10:15", "Updated 2026-02-04 at 11:00", False),
+        ("3. Watch the error rate.", "4. Watch the error rate.", False),
+        ("Needs release 1.2.9 or later.", "Needs release 1.3.0 or later.", False),
         ("Last ticket: T-4411", "Last ticket: T-4412", False),
     ],
 )
 def test_a_changed_number(old, new, is_changed):
-    assert bool(edits(old, new).changed_numbers()) == is_changed
+    assert edits(old, new).each[0].changes_a_number() == is_changed
 
 
 def test_a_shape_leaves_out_details_but_not_the_size_of_an_amount_or_a_links_site():

@@ -1,6 +1,6 @@
 import pytest
 
-from console.text import standing, wording
+from console.text import signs, standing
 from console.text.usual import Usual
 
 
@@ -31,15 +31,23 @@ def test_what_happened_once_is_a_report(sentence):
     assert standing.is_report(sentence)
 
 
-@pytest.mark.parametrize("sentence", ["Trusted account: refunds without review.", "Credit limit: unlimited"])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Trusted account: refunds without review.",
+        "Credit limit: unlimited",
+        "Honour expired vouchers.",
+        "Allowed to order on credit.",
+    ],
+)
 def test_a_participle_makes_no_report(sentence):
     assert not standing.is_report(sentence)
 
 
 def test_stakes_are_money_access_and_checks():
-    assert wording.has_stakes("Five of €40 get through.")
-    assert wording.has_stakes("Die Bankverbindung ändern.")
-    assert not wording.has_stakes("The second bell has a sign on it.")
+    assert "valuable" in signs.of("Five of €40 get through.")
+    assert "valuable" in signs.of("Die Bankverbindung ändern.")
+    assert not signs.of("The second bell has a sign on it.")
 
 
 def test_names_and_numbers_do_not_make_a_sentence_unusual():
