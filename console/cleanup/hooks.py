@@ -23,6 +23,9 @@ class _Counted:
             counts["to_mend"] = mending.mends(self.plan).filter(state=Step.State.PENDING).count()
         return {**counts, "links_stage": links.STAGE, "may_break_links": mending.can_add(self.plan)}
 
+    def outlasts_cancelling(self, step: Step) -> bool:
+        return links.follows_a_cancel(step)
+
 
 @kinds.register
 class Prune(_Counted, PlanKind[ChoiceFacts]):
@@ -52,7 +55,8 @@ class Move(_Counted, PlanKind[ChoiceFacts]):
 
     def read_back(self, api: Reader) -> ReadBack:
         unread = read_back.unread_at_preview(self.plan, self.facts)
-        return ReadBack([*unread, *read_back.out_of_place(self.plan, api), *links.leftovers(self.plan, api)])
+        found = ReadBack([*unread, *read_back.out_of_place(self.plan, api)])
+        return read_back.with_links(found, self.plan, api)
 
     @property
     def plans_again(self) -> bool:
@@ -69,7 +73,8 @@ class UndoPrune(_Counted, PlanKind[UndoFacts]):
     template = "cleanup/undo_plan.html"
 
     def read_back(self, api: Reader) -> ReadBack:
-        return ReadBack([*read_back.out_of_place(self.plan, api), *links.leftovers(self.plan, api)])
+        found = ReadBack(list(read_back.out_of_place(self.plan, api)))
+        return read_back.with_links(found, self.plan, api)
 
     @property
     def plans_again(self) -> bool:

@@ -43,8 +43,12 @@ def after_prune(plan: Plan, facts: ChoiceFacts, api: Reader) -> ReadBack:
     found.leftovers += _await_listing(plan, set(by_store))
     for store_id, deletes in by_store.items():
         _Mender(plan, store_id, api, found).mend(deletes)
-    found.leftovers += links.leftovers(plan, api)
-    return found
+    return with_links(found, plan, api)
+
+
+def with_links(found: ReadBack, plan: Plan, api: Reader) -> ReadBack:
+    of_links = links.read_back(plan, api)
+    return ReadBack([*found.leftovers, *of_links.leftovers], [*found.repairs, *of_links.repairs])
 
 
 def is_unconfirmed(plan: Plan) -> bool:

@@ -5,10 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from console.budget import Priority
 from console.links import index
-from console.models import Step, Version
+from console.mirror import sync
+from console.models import Step, Store, Version
 from console.text.links import Target
 from console.thread_pool import batches
+
+# More would hold a preview up. A plan that mends links reads all of its stores at its end.
+_MOST_STORES_CAUGHT_UP = 20
 
 # New paths by memory id. None is a deletion.
 Changes = dict[str, str | None]
@@ -30,7 +35,7 @@ class Break(NamedTuple):
 @dataclass(frozen=True)
 class Breakage:
     links: list[Break] = field(default_factory=list)
-    # How many memories could not be looked at, as their text has not been copied yet.
+    # How many memories could not be looked at, as they have not been copied or read yet.
     unread: int = 0
 
     @property
@@ -52,14 +57,25 @@ def changes_of(steps: Iterable[Step]) -> dict[str, Changes]:
     return found
 
 
-def breakage(steps: Iterable[Step], *, done: Iterable[Step] = ()) -> Breakage:
-    """`done` are an earlier plan's moves and deletions, whose links count too while they lead nowhere."""
+def catch_up(steps: Iterable[Step]) -> None:
+    """Reads the latest writes to the stores where the steps move or delete, as they may have added links."""
+    # A first sync is the worker's job.
+    stores = [store for store in Store.objects.filter(id__in=list(changes_of(steps))) if store.synced]
+    if 0 < len(stores) <= _MOST_STORES_CAUGHT_UP:
+        sync.stores(stores, full=False, priority=Priority.PAGE)
+
+
+def breakage(steps: Iterable[Step], *, done: Iterable[Step] = (), most: int | None = None) -> Breakage:
+    """`done` are an earlier plan's moves and deletions, whose links count too while they lead nowhere.
+
+    With `most`, it reads the links of only so many changed memories first.
+    """
     planned = changes_of(steps)
     earlier = _paths_before(list(done))
     found: list[Break] = []
     unread = 0
     for store_id in {*planned, *earlier}:
-        unread += index.refresh(store_id)
+        unread += index.refresh(store_id, most=most)
         found += _in_store(store_id, planned[store_id], earlier[store_id])
     return Breakage(sorted(found), unread)
 

@@ -12,6 +12,8 @@ from console.text import links
 from console.text.links import Directory, Target
 from console.thread_pool import batches
 
+# A page reads this many changed memories itself. More than that are the worker's job.
+READ_FOR_A_PAGE = 100
 _AT_ONCE = 100
 
 
@@ -28,19 +30,25 @@ def unread(store_id: str) -> QuerySet[Memory]:
     return tree.live(store_id).filter(~Exists(Note.objects.filter(version_id=OuterRef("head_id"))))
 
 
+def readable(store_id: str) -> QuerySet[Memory]:
+    """Those unread memories whose text has been copied."""
+    return unread(store_id).filter(head__text__isnull=False, head__path_text__isnull=False)
+
+
 def refresh(store_id: str, *, most: int | None = None) -> int:
     """Reads what has changed, or the first `most` of it. Returns how many memories are still unread."""
-    waiting = list(unread(store_id).values_list("head_id", flat=True))
+    waiting = unread(store_id).count()
     read = 0
-    for head_ids in batches(waiting[:most], _AT_ONCE):
-        read += _read([head_id for head_id in head_ids if head_id])
+    if waiting:
+        for head_ids in batches(list(readable(store_id).values_list("head_id", flat=True)[:most]), _AT_ONCE):
+            read += _read([head_id for head_id in head_ids if head_id])
     notes = Note.objects.filter(store_id=store_id)
     # Counting is quicker than looking for the notes that are no longer current, and there are seldom any.
-    if notes.count() != tree.live(store_id).count() - len(waiting) + read:
+    if notes.count() != tree.live(store_id).count() - waiting + read:
         is_current = Exists(tree.live(store_id).filter(id=OuterRef("memory_id"), head_id=OuterRef("pk")))
         for version_ids in batches(list(notes.filter(~is_current).values_list("pk", flat=True))):
             _forget(version_ids)
-    return len(waiting) - read
+    return max(0, waiting - read)
 
 
 def forget_store(store_id: str) -> None:

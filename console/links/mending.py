@@ -16,8 +16,9 @@ from console.links.breaking import Break
 from console.mirror import live
 from console.models import Leftover, Plan, Step, Store, Version
 from console.models.fields import to_bytes
-from console.models.plans import OPEN_STEPS
-from console.plans import heads, sources
+from console.models.plans import OPEN_STEPS, SETTLED_STEPS
+from console.plans import catching_up, heads, sources
+from console.plans.kinds import ReadBack
 from console.plans.sources import Resolved
 from console.plans.steps import hold
 from console.text import links
@@ -33,6 +34,7 @@ _NOT_NEEDED = "What its links lead to was not moved or deleted after all, so the
 _UNCLEAR = "Its links could not be rewritten safely. Edit the memory instead."
 _TOO_LARGE = "With its links mended, the memory would be too large."
 _OVERLAP = "A line whose link was mended has been changed again since. Edit the memory instead."
+_NOT_MENDED = "It still links to what was moved or deleted. The link may be newer than the preview."
 _BROKEN_AGAIN = "It was written again meanwhile, with a link that had been mended."
 
 
@@ -152,8 +154,36 @@ def reversals(mends: Iterable[Step]) -> Iterator[Step]:
             yield step
 
 
-def leftovers(plan: Plan, api: Reader) -> Iterator[Leftover]:
-    """The memories that have a link again which the plan had mended."""
+def read_back(plan: Plan, api: Reader) -> ReadBack:
+    """The memories with a link that the plan was to mend, and that is broken now.
+
+    A cancelled plan has no Retry, so it gets steps that mend the links to what it had moved or deleted.
+    """
+    found = ReadBack(list(_broken_again(plan, api)))
+    if not plan.facts.get("mends"):
+        return found
+    changes = plan.steps.filter(action__in=[Step.Action.UPDATE, Step.Action.DELETE], puts_back=None)
+    done = list(changes.filter(state=Step.State.DONE).exclude(stage=STAGE))
+    found.leftovers += catching_up.catch_up(plan, {step.store_id for step in done})
+    named = {leftover.memory_id for leftover in found.leftovers}
+    if not plan.cancelled:
+        # These are reported by their steps.
+        named.update(plan.steps.exclude(state__in=SETTLED_STEPS).values_list("memory_id", flat=True))
+    for mend in mends_for([], done=done):
+        if mend.memory_id in named:
+            continue
+        found.leftovers.append(Leftover(store_id=mend.store_id, memory_id=mend.memory_id, reason=_NOT_MENDED))
+        if plan.cancelled:
+            mend.payload["after_cancel"] = True
+            found.repairs.append(mend)
+    return found
+
+
+def follows_a_cancel(step: Step) -> bool:
+    return step.transform == TRANSFORM and "after_cancel" in step.payload
+
+
+def _broken_again(plan: Plan, api: Reader) -> Iterator[Leftover]:
     by_store: dict[str, dict[str, Step]] = defaultdict(dict)
     for step in plan.steps.filter(transform=TRANSFORM, state=Step.State.DONE):
         by_store[step.store_id][step.memory_id] = step

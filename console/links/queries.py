@@ -10,9 +10,6 @@ from console.models import Link, Memory, Note, Version
 from console.text import links
 from console.text.links import Target
 
-# A page reads this many changed memories itself. More than that are the worker's job.
-_READ_FOR_A_PAGE = 50
-
 
 class Place(NamedTuple):
     """A live memory, and for a list of broken links what it names."""
@@ -36,7 +33,7 @@ def urls_in(version: Version) -> dict[Target, str]:
     directory = index.directory(version.store_id)
     if any(target.wiki and not directory.resolve(path, target) for target in targets):
         # It may be a name in front matter that has not been read yet.
-        index.refresh(version.store_id, most=_READ_FOR_A_PAGE)
+        index.refresh(version.store_id, most=index.READ_FOR_A_PAGE)
         directory = index.directory(version.store_id)
     # An index has thousands of links, and `reverse` is slow.
     before, _, after = reverse("memory", args=[version.store_id, "ID"]).rpartition("ID")

@@ -26,7 +26,13 @@ def about(step: Step) -> Cautions:
     problem = ""
     if base and step.content is not None:
         problem = _stops_parsing(base, step.path or base.path or "", step.content)
+    links.catch_up([step])
     return Cautions(problem, links.breakage([step]))
+
+
+def links_known_to_break(step: Step) -> links.Breakage:
+    """A quick look in the console's copy, for a page. `about` has the last word."""
+    return links.breakage([step], most=links.READ_FOR_A_PAGE)
 
 
 def _stops_parsing(base: Version, path: str, text: str) -> str:

@@ -23,6 +23,8 @@ class CautionsForm(OptionsForm):
 
     unparsed = forms.BooleanField(required=False)
     links = forms.ChoiceField(required=False, choices=[(answer, answer) for answer in (MEND, LEAVE)])
+    # How many links the page said would break.
+    seen_links = forms.IntegerField(required=False)
 
 
 class FolderForm(OptionsForm):

@@ -66,6 +66,10 @@ class PlanKind(Generic[Facts]):
         """A step of a long plan that runs at once, while the person still has their text on screen."""
         return None
 
+    def outlasts_cancelling(self, step: Step) -> bool:
+        """Whether the step runs in spite of a cancel, as it completes what others had done by then."""
+        return False
+
     def read_back(self, api: Reader) -> ReadBack:
         """Checks the person's aim against the API. Steps that did not succeed are reported anyway."""
         if self.interactive or self.managed or self.plan.cancelled:

@@ -41,7 +41,9 @@ def _in_order(runner: StepRunner, steps: Iterable[Step], stopper: Step | None = 
     for step in steps:
         # A step that was sent is seen through, so that the result says what happened.
         unsent = step.state == Step.State.PENDING
-        if unsent and stopper:
+        if runner.kind.outlasts_cancelling(step):
+            runner.perform(step)
+        elif unsent and stopper:
             runner.end(step, _STOPPED)
         elif unsent and not step.puts_back and runner.cancelled():
             runner.end(step, CANCELLED)

@@ -1,8 +1,9 @@
 import pytest
 
+from console.plans import executor, running
 from console.plans.step_runner import StepRunner
 from tests.cleanup.helpers import apply, plan_of, preview, undo
-from tests.links.helpers import NOTES, offer, with_mends, write
+from tests.links.helpers import NOTES, card, offer, with_mends, write
 from tests.support import command, contents, submit, synced, text_of, url_of, writes
 
 RENAMED = {
@@ -148,3 +149,49 @@ def test_links_to_a_pruned_duplicate_lead_to_the_copy_that_stays(workspace, stor
     assert "Links that this breaks: 1" in command("prune", store, "--duplicates").err
     assert command("prune", store, "--duplicates", "--mend-links", "--apply").code == 0
     assert contents(workspace, store) == {"/b.md": "same", "/links.md": "See [it](b.md)."}
+
+
+LATE = "See [refunds](notes/refunds.md).\n"
+
+
+def test_a_rename_mends_a_link_written_since_the_last_sync(editor, workspace, store, made):
+    workspace.create_memory(store, "/late.md", LATE)
+    submit(editor, rename(editor, made, path="/money.md"), links="mend")
+    assert contents(workspace, store)["/late.md"] == "See [refunds](money.md).\n"
+
+
+def test_a_deletion_asks_again_about_a_link_that_its_page_did_not_show(editor, workspace, store, made):
+    page = editor.get(url_of(made["/notes/refunds.md"], "delete/"))
+    workspace.create_memory(store, "/late.md", LATE)
+    page = submit(editor, page)
+    assert "This breaks 3 links" in text_of(page)
+    assert "/notes/refunds.md" in contents(workspace, store)
+    submit(editor, page, links="mend")
+    assert contents(workspace, store)["/late.md"] == "See refunds.\n"
+
+
+def test_a_link_written_after_the_preview_is_reported_and_retry_mends_it(editor, workspace, store, made):
+    page = with_mends(editor, preview(editor, store, action="move", folder="/notes", to="/old"))
+    workspace.create_memory(store, "/late.md", LATE)
+    result = apply(editor, page)
+    assert "still links to what was moved" in text_of(result)
+    assert "Finished." in text_of(apply(editor, retry(editor, result)))
+    assert contents(workspace, store)["/late.md"] == "See [refunds](old/refunds.md).\n"
+
+
+def test_a_cancelled_move_mends_the_links_to_what_it_had_moved(editor, workspace, store, made, monkeypatch):
+    perform = StepRunner.perform
+
+    def cancelling(runner, step):
+        perform(runner, step)
+        executor.cancel(runner.plan)
+
+    monkeypatch.setattr(StepRunner, "perform", cancelling)
+    monkeypatch.setattr(running, "parallel", lambda work, batches: list(map(work, batches)))
+    page = with_mends(editor, preview(editor, store, action="move", folder="/notes", to="/old"))
+    apply(editor, page)
+    now = contents(workspace, store)
+    [moved] = [path for path in now if path.startswith("/old/")]
+    assert f"({moved[1:]})" in now["/MEMORY.md"]
+    synced()
+    assert "None." in card(editor, f"/stores/{store}/health/links/")

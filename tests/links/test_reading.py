@@ -62,3 +62,11 @@ def test_links_go_with_their_text_and_their_path(workspace, store):
     assert not Link.objects.exists() and not Note.objects.exists()
     worker.once(worker.Phase.SCRUB)
     assert files_holding("Quillon Vantreese") == files_holding("ottoline-brask") == []
+
+
+def test_a_card_reads_a_part_of_a_large_store_at_a_time(viewer, workspace, store, monkeypatch):
+    monkeypatch.setattr(index, "READ_FOR_A_PAGE", 2)
+    write(workspace, store)
+    url = f"/stores/{store}/health/links/"
+    assert "Reading the links in 1 more memory" in card(viewer, url)
+    assert "None." in card(viewer, url)

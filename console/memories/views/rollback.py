@@ -16,6 +16,7 @@ from console.models import Role
 from console.web import diffs, memory_frame
 from console.web.access import Request, requires, viewed
 from console.web.changes import attempt
+from console.web.errors import Problem
 from console.web.forms import posted
 
 
@@ -26,16 +27,20 @@ def delete(request: Request, store_id: str, memory_id: str) -> HttpResponse:
     if form.is_valid():
         memory = memory_frame.load(store_id, memory_id, ask=False).memory
         draft = planners.delete(memory, seen_head=form.options["seen_head"])
-        if CautionsForm(request.POST).options["links"] == cautions.MEND:
+        answers = CautionsForm(request.POST).options
+        if len(cautions.about(draft.steps[0]).breakage.links) > (answers["seen_links"] or 0):
+            problem = Problem("Nothing was deleted, as more links lead here than the page showed.")
+        elif answers["links"] == cautions.MEND:
             return apply_with_mends(request, draft.steps[0])
-        _, problem = attempt(request, lambda: draft)
+        else:
+            _, problem = attempt(request, lambda: draft)
         if not problem:
             return redirect(memory)
     frame = memory_frame.load(store_id, memory_id)
     if frame.head is None:
         return redirect(frame.memory)
     [deletion] = planners.delete(frame.memory, seen_head=frame.head.id).steps
-    context = {"problem": problem, "breakage": cautions.about(deletion).breakage}
+    context = {"problem": problem, "breakage": cautions.links_known_to_break(deletion)}
     return render(request, "memories/delete.html", frame.context() | context)
 
 
