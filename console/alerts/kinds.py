@@ -40,8 +40,8 @@ WORDINGS = {
         role=Role.COMPLIANCE,
     ),
     Kind.REAPPEARED: Wording(
-        one="1 erased person is back in a memory",
-        many="{count} erased people are back in memories",
+        one="What 1 erasure removed has come back",
+        many="What {count} erasures removed has come back",
         role=Role.COMPLIANCE,
     ),
     Kind.WATCH_LAPSED: Wording(

@@ -55,8 +55,6 @@ def check(response):
     where = response.wsgi_request.path
     assert response.status_code < 500, where
     content = body_of(response)
-    if "zip" in response["Content-Type"]:
-        return
     text = content.decode()
     if "html" in response["Content-Type"]:
         assert markup_in(text) == [], where

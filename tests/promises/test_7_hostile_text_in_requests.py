@@ -3,14 +3,16 @@
 import csv
 import io
 import json
+import zipfile
 
 import pytest
 
 from console import worker
 from console.models import Erasure, Hold
 from tests.alerts.conftest import hook  # noqa: F401
+from tests.erasure.people import after_the_worker
 from tests.erasure.roeder import approve, open_request, press
-from tests.promises.hostile import CHAT, ESCAPES, LINKS, MARKUP, TEXT, check, controls_in
+from tests.promises.hostile import CHAT, ESCAPES, LINKS, MARKUP, TEXT, body_of, check, controls_in
 from tests.support import command, submit, synced, text_of, write_versions
 
 NAME = "Tobias Röder"
@@ -120,6 +122,12 @@ def test_an_erasure_under_a_hold_and_a_watch_hands_none_of_it_on(admin, workspac
         check(admin.get(url))
     receipt = approve(admin, page)
     assert f"retained under legal hold -{REFERENCE}" in text_of(receipt)
+    for typed in TYPED:
+        check(admin.post(f"{receipt.wsgi_request.path}watch/", {"days": typed}))
+    admin.post(receipt.wsgi_request.path, {"do": "check", "terms": TEXT})
+    check(after_the_worker(admin, receipt.wsgi_request.path))
+    rule = {"kind": "custom", "action": "1", "words": MARKUP, "store_name": LINE, "path": LINE}
+    assert admin.post("/findings/rules/new/", rule | {"do": "save"}).status_code == 302
     workspace.create_memory(shared, f"/{MARKUP}/back.md", f"{LINE} {EMAIL}")
     synced()
     worker.once()
@@ -127,7 +135,7 @@ def test_an_erasure_under_a_hold_and_a_watch_hands_none_of_it_on(admin, workspac
     case = Erasure.objects.earliest("created_at")
     hold = Hold.objects.get().get_absolute_url()
     pages = ["/erasures/", "/holds/", "/holds/new/", "/alerts/", "/inventory/", "/audit/", "/unfinished/"]
-    pages += [case.get_absolute_url(), hold, f"{hold}release/"]
+    pages += [case.get_absolute_url(), hold, f"{hold}release/", "/findings/rules/"]
     files = [f"{case.get_absolute_url()}receipt.json", "/erasures/register.csv", "/inventory/export/"]
     files += ["/audit/export/?format=csv", "/audit/export/?format=jsonl"]
     for url in pages + files:
@@ -138,8 +146,11 @@ def test_an_erasure_under_a_hold_and_a_watch_hands_none_of_it_on(admin, workspac
     assert "csv" in changes["Content-Type"]
     check(changes)
 
+    with zipfile.ZipFile(io.BytesIO(body_of(admin.post(f"{hold}export/")))) as archive:
+        assert [name for name in archive.namelist() if ".." in name.split("/") or controls_in(name)] == []
+
     alerts = "".join(hook.messages)
-    assert "erased person is back" in alerts
+    assert "has come back" in alerts
     assert "evil" not in alerts
     assert "channel" not in alerts
 
