@@ -125,6 +125,26 @@ def test_a_stock_password_is_an_example_only_in_a_program_listing() -> None:
     assert secrets("```js\nconnect({ password: 'blue-Heron-42' })\n```") == ["blue-Heron-42"]
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["password: 't0pS3cret'", "user: 'alice', password: 'tulips7'", "user: 'abook', password: 'abook'"],
+)
+def test_other_kinds_of_example_count_only_outside_a_program_listing(line: str) -> None:
+    assert secrets(f"```js\nconnect({{ {line} }})\n```") == []
+    assert len(secrets(line)) == 1
+
+
+def test_a_stock_user_does_not_excuse_a_strong_password() -> None:
+    assert secrets("```js\nconnect({ user: 'alice', password: 'Xk29!vq8' })\n```") == ["Xk29!vq8"]
+
+
+@pytest.mark.parametrize(
+    "text", ["DB_PASSWORD= DEBUG=1 run", "wrong password #270", "ftp://ann:k9fjw2@host/"]
+)
+def test_what_only_stands_where_a_password_would_is_not_one(text: str) -> None:
+    assert secrets(text) == []
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\\n", "\n> "])
 def test_a_private_key_is_found_from_header_to_footer(newline: str) -> None:
     key = newline.join([BEGIN, "Proc-Type: 4,ENCRYPTED", noise(64), noise(63), "Qw==", END])

@@ -18,6 +18,8 @@ from . import (
     passwords,
     phones,
     postal,
+    postal_any_street,
+    postal_types,
     tokens,
 )
 from .kinds import PASSAGES, Hit
@@ -36,6 +38,7 @@ _LOOKALIKE = re.compile(f"[{''.join(_LOOKALIKES)}]")
 _SPELLINGS = str.maketrans(
     {"ä": r"(?:a?\?|ae)", "ö": r"(?:o?\?|oe)", "ü": r"(?:u?\?|ue)", "ß": r"(?:\?|ss)", "é": r"(?:e?\?|e)"}
 )
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
 def _options(megabytes: int) -> re2.Options:
@@ -54,7 +57,8 @@ class RuleSet:
     # Compiling waits for the first text, as most commands scan none.
     @cached_property
     def _sources(self) -> list[bytes]:
-        return [rule.pattern.translate(_SPELLINGS).encode("ascii") for rule in self._rules]
+        spelt = [rule.pattern.translate(_SPELLINGS) for rule in self._rules]
+        return [_NOT_ASCII.sub(r"\\?", pattern).encode("ascii") for pattern in spelt]
 
     @cached_property
     def _patterns(self) -> list[Any]:
@@ -94,7 +98,7 @@ class RuleSet:
                 position = max(position, span[1])
 
 
-_POSTAL_RULES = RuleSet(postal.RULES)
+_POSTAL_RULES = RuleSet((*postal.RULES, *postal_types.RULES, *postal_any_street.RULES))
 # Where two values overlap, the earlier rule wins: an IBAN's digits are not also a card.
 # One set of all the rules would be slower: RE2 would build a state for each mix of half-matched rules.
 _RULE_SETS = (

@@ -6,29 +6,13 @@ or erased all at once.
 
 import re
 
-from . import health_grammar
+from . import health_grammar, health_links
 from .health_words import TERMS, WORDINGS
 from .rules import Rule, Span
 
 _REACH = 160
 _SENTENCE_BREAK = re.compile(r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St))(?<!\bMrs)(?<!\b\d)[.!?] |[\r\n|]|\\n")
 _MARKUP = re.compile(r"[\s>#*+-]*(?:\[[ x]\] |\d+\. )?")
-_PERSON = re.compile(
-    r"\b(?:she|he|her|his|him|i|my|their|mrs?|ms|son|daughter|wife|husband|partner|mother|father|mum|mom|dad"
-    r"|has|had|takes|taking|uses|needs|carries|wears"
-    r"|suffer\w+|diagnosed|recover\w+|undergo\w+|start(?:s|ed|ing)|manages|mentioned|disclosed|prescribed"
-    r"|due to|because of|history of|treat(?:ed|ment) for|(?:lives|living|struggles) with|(?:is|was|been) on"
-    r"|sie|er|ich|ihre?[mnr]?|seine?[mnr]?|meine?[mnr]?|sohn|tochter|mutter"
-    r"|vater|hat|hatte|leidet|nimmt|sitzt|braucht|trägt|nutzt|bekommt|spritzt|macht|muss|wegen|seit|erkrankt"
-    r"|diagnostiziert|angewiesen)\b"
-    r"|\b(?:health|medical|conditions?|diagnos\w+|medications?|meds|allerg\w+|diet\w*|notes?|gesundheit\w*"
-    r"|medikament\w*|medikation|\w*erkrankung\w*|hinweis)[*\"]*:",
-    re.IGNORECASE,
-)
-# "Ana is diabetic" says who is, and "Diabetes is common" does not.
-_DESCRIBES = re.compile(
-    r"(?:\b(?:is|was|am|ist|war|bin|in|zur|im)|\w's|\w:)(?: [\w-]+){0,4} \Z", re.IGNORECASE
-)
 _TOPIC = re.compile(
     r"\b(?:data ?sets?|classifi\w+|models?|research\w*|stud(?:y|ies)|charity|foundation|awareness|campaign"
     r"|fundrais\w+|articles?|blog|webinar|patients|people|users|customers|readers|products?|palettes?|themes?"
@@ -57,7 +41,6 @@ _OCCUPATION = re.compile(
     re.IGNORECASE,
 )
 _LEFT_EMPTY = re.compile(r"[*\"]*:[*\" ]*(?:none|no|n/a|null|keine|\[\]|\Z)", re.IGNORECASE)
-_MOST_WORDS_IN_A_NOTE = 6
 
 
 def _sentence(text: str, start: int, end: int) -> Span:
@@ -105,17 +88,10 @@ def _term(text: str, start: int, end: int) -> Span | None:
     after = text[end : sentence[1]]
     if health_grammar.is_a_subject_matter(before) or health_grammar.describes_a_thing(before, after):
         return None
-    if _PERSON.search(text, *sentence) or _DESCRIBES.search(text, max(sentence[0], start - 60), start):
+    if health_links.ties_to_somebody(before, after):
         return sentence
-    return sentence if _is_short_note(text, sentence) else None
-
-
-def _is_short_note(text: str, sentence: Span) -> bool:
-    """Whether it reads like "Severe nut allergy", and not like a heading or a sentence about the illness."""
-    first_clause = re.split(r"[,;(]| - ", text[sentence[0] : sentence[1]])[0]
-    words = first_clause.split()
     is_heading = text.endswith("# ", 0, sentence[0])
-    return len(words) <= _MOST_WORDS_IN_A_NOTE and not is_heading and not {"is", "are", "ist"} & set(words)
+    return sentence if health_links.is_short_note(before, after) and not is_heading else None
 
 
 def _any_of(patterns: list[str]) -> str:

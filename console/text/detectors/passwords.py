@@ -25,9 +25,13 @@ _VALUE = r"(\S)"
 _QUOTED = re.compile(r"""(\*\*|\\"|["'`])(?P<value>[^\r\n]{1,200}?)\1""")
 _BARE = re.compile(r"""(?P<value>(?:[^\s"'`\\&;<\]]+|\](?!\()|\\(?!n)|<(?!/)|[&;](?!\w[\w ]{0,20}=))++)""")
 _CODE = re.compile(r"[A-Za-z_][\w.:>-]*[(\[<{]|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$|[=>|\\]|--")
+# In "PASSWORD= DEBUG=1" the password is empty.
+_NEXT_VARIABLE = re.compile(r"[A-Z_]{3,40}=[^\s=]")
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[_/' -][^\W\d_]+)*")
 _IDENTIFIER = re.compile(r"pass|pwd|secret|token|key|hash|[_/]", re.IGNORECASE)
-_MEASURE = re.compile(r"(?i)\d{1,3}\+?-?(?:char|digit|byte|bit|day)\w*|(?:sha|utf|argon|base|aes)-?\d.*")
+_MEASURE = re.compile(
+    r"(?i)\d{1,3}\+?-?(?:char|digit|byte|bit|day)\w*|(?:sha|utf|argon|base|aes)-?\d.*|#\d{1,5}"
+)
 _CLAUSE_END = re.compile(r"[.,;!)]|[ \t]*(?:[\r\n#]|\Z)")
 _DESCRIPTION = re.compile(
     r"\w+(?:ed|ing|ly|[ai]ble|ive|ory|ion|less|ent)|none|null|nil|undefined|true|false|str|bytes|text|bool"
@@ -44,6 +48,7 @@ _NOT_SECRET_NAME = re.compile(
 )
 # Badges and embedded pictures carry a plain `token` that is meant to be published.
 _IMAGE_TOKEN = re.compile(r"\.(?:svg|png|jpe?g|gif|webp)\?(?:[\w=&-]*&)?token=\Z")
+_STAND_IN_HOST = re.compile(r"@(?:(?:my|your|some)[_-]?)?(?:host(?:name)?|server)(?![\w.-])")
 _LONGEST_VALUE = 512
 _SHORTEST_PASSWORD = 4
 _SHORTEST_KEY = 8
@@ -60,6 +65,8 @@ def _read_value(text: str, start: int) -> _Value | None:
     """The value at `start`, unless it is code, a placeholder or an example."""
     match = _QUOTED.match(text, start) or _BARE.match(text, start, start + _LONGEST_VALUE)
     if not match:
+        return None
+    if text.endswith("= ", 0, start) and _NEXT_VARIABLE.match(text, start):
         return None
     quoted = match.re is _QUOTED
     value = match["value"] if quoted else match["value"].rstrip(".,;:)]}*")
@@ -112,6 +119,8 @@ def _looks_generated(value: str) -> bool:
 
 def _literal_password(text: str, start: int, end: int) -> Span | None:
     if is_placeholder(text[start:end]) or is_example(text, start, end):
+        return None
+    if _STAND_IN_HOST.match(text, end):
         return None
     return start, end
 

@@ -18,10 +18,19 @@ _NAMES_ITSELF = re.compile(
     re.IGNORECASE,
 )
 _STOCK = re.compile(
-    r"(?:my|super|test|auth)?[_-]?(?:secret|pass(?:word)?|pwd|test|token|key)[_-]?(?:\d|1234?5?)?!?\Z"
-    r"|(?:tiger|guest)\Z|.{0,12}(?:abc-?def|abc-?123|123-?456)",
+    r"(?:my|su?o*per|top|test|auth)?[_-]?(?:secret|pass(?:word)?|pwd|test|token|key)[_-]?(?:\d|1234?5?)?!?\Z"
+    r"|(?:tiger|guest)\Z|.{0,12}(?:abc-?def|abc-?123|123-?456|foo_?bar)"
+    r"|(?:[a-z]+[_-])*(?:password|secret|token)(?:[_-](?:[a-z]+|\d+))+\Z",
     re.IGNORECASE,
 )
+_STOCK_USER = re.compile(
+    r"(?:user(?:name)?\W{1,6}|://)(?:alice|bob|(?:jane|john)[._]?doe|foo|(?:my|some)_?user)\b",
+    re.IGNORECASE,
+)
+_USER = re.compile(r"(?:user(?:name)?\W{1,6}|://)(\w+)", re.IGNORECASE)
+_USER_REACH = 60
+_AS_LETTERS = str.maketrans("03@$", "oeas")
+_SIMPLE = re.compile(r"[a-z0-9]{1,12}")
 _PROGRAM = re.compile(r"```(?:[cm]?[jt]sx?|javascript|typescript|py|python|ruby|go|java|php|rust|csharp)\b")
 _LONGEST_LISTING = 4000
 _LONGEST_NAME = 24
@@ -44,11 +53,15 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_example(text: str, start: int, end: int) -> bool:
-    """Whether a stock value such as `secret123` stands in a program listing.
+    """Whether a stock value such as `secret123`, or a stock user's simple one, is in a program listing.
 
     Anywhere else it counts as a secret, because people do choose such passwords.
     """
-    if not _STOCK.match(text[start:end]):
+    value = text[start:end]
+    lead = text[max(0, start - _USER_REACH) : start]
+    has_stock_user = _STOCK_USER.search(lead) or value in _USER.findall(lead)
+    is_stock = _STOCK.match(value) or _STOCK.match(value.translate(_AS_LETTERS))
+    if not (is_stock or (has_stock_user and _SIMPLE.fullmatch(value))):
         return False
     fence = text.rfind("```", max(0, start - _LONGEST_LISTING), start)
     return fence >= 0 and bool(_PROGRAM.match(text, fence))

@@ -15,8 +15,10 @@ _CONTINUES = re.compile(r"[A-Za-z0-9]|[-.]\d")
 _CONTINUED = re.compile(r"\d[-.]")
 _ID_LABEL = re.compile(
     r"(?:(?<![a-z])(?:ids?|order|invoice|ticket|tracking|serial|sku|part|ref|reference|imei|isbn|ean|case"
-    r"|build|run|job|batch|po|txn|transaction|account|timestamp|seed|model|policy|parcel|shipment|item|product"
-    r"|booking|confirmation|claim|contract|licen[cs]e|member(?:ship)?|receipt|voucher|lot|quote|rma|asset|version"
+    r"|build|run|job|batch|po|txn|transaction|account|timestamp|seed|model"
+    r"|policy|parcel|shipment|item|product"
+    r"|booking|confirmation|claim|contract|licen[cs]e|member(?:ship)?"
+    r"|receipt|voucher|lot|quote|rma|asset|version"
     r"|(?:bestell|auftrags|rechnungs|kunden|artikel|sendungs|vertrags|serien)-?(?:nummer|nr)|bestellung"
     r"|auftrag|rechnung|artikel|aktenzeichen|vorgang)|(?-i:Id))"
     r"(?:[\W_]{1,2}(?:number|no|nr|code|is|was|ist|lautet)){0,2}[\W_]{0,5}\Z",
@@ -27,7 +29,7 @@ _ID_LABEL = re.compile(
 class Rule(NamedTuple):
     """An RE2 pattern whose only group is a candidate, which `confirm` rejects or turns into final spans.
 
-    The pattern sees each non-ASCII character as `?`, but may spell out ä, ö, ü, ß and é. To keep scanning
+    The pattern sees each non-ASCII character as `?`, but may spell one out in a word. To keep scanning
     linear, `confirm` may read only what it reports and a bounded amount of text around that.
     """
 

@@ -68,7 +68,8 @@ MARKED_FORMATS = {
     "Azure key": (
         r"JQQJ9[9DH]|\+ASt|ACDb|\+A(?:Sb|Eh|Rm)|AzCa",
         rf"{_ALNUM}{{52}}JQQJ9[9DH]{_ALNUM}{{18,30}}(?:==)?"
-        rf"|{_BASE64}{{76}}(?:\+ASt|ACDb){_BASE64}{{6}}==|{_BASE64}{{33}}(?:\+A(?:Sb|Eh|Rm)|AzCa){_BASE64}{{6}}=",
+        rf"|{_BASE64}{{76}}(?:\+ASt|ACDb){_BASE64}{{6}}=="
+        rf"|{_BASE64}{{33}}(?:\+A(?:Sb|Eh|Rm)|AzCa){_BASE64}{{6}}=",
     ),
     "Terraform token": (r"\.atlasv1\.", rf"{_ALNUM}{{14}}\.atlasv1\.[\w=-]{{60,200}}"),
     "Square token": (r"EAAA[\w-]{60}", r"EAAA(?!AA)[\w-]{60}"),

@@ -72,11 +72,13 @@ HOSTILE = {
     "street-like words": "1 Aa Road ",
     "German street endings": "aaaaaaaaring 1 ",
     "postcodes": "1 Aa Bb, Cc, OH 45402 Aa 1 x ",
+    "streets of any name": "lives at Aa 1 Suite 2 Bb utca 3 rue de la\n",
     "birth labels": "born geboren 1.1. ",
     "table headings": "dob,passport,dob,dob\n",
     "one long row of headings": "dob,",
     "document labels": "passport no 1 ",
     "health words": "gout study ",
+    "words that link to a health word": "her a has a is a, a b of gout x ",
     "zero-width characters": "a\u200b ",
     "direction overrides": "\u202e\n",
 }
