@@ -28,7 +28,8 @@ async function post(form, submitter) {
 function problemOf({ response, page }) {
   if (response.status === 401) return SIGNED_OUT;
   if (page.querySelector("form[data-guard]")) return "";
-  const said = page.querySelector("main .error[role=alert]")?.textContent.trim();
+  // The console's error page, which has a heading and says what went wrong.
+  const said = page.querySelector("main > h1 + .error")?.textContent.trim();
   return said ?? (response.ok ? "" : NO_ANSWER);
 }
 
@@ -39,7 +40,7 @@ function show({ response, page }) {
     history.replaceState(history.state, "", response.url);
   } else {
     // It is a result, from which Back leads to an empty form.
-    history.pushState(null, "", response.url);
+    history.pushState(history.state, "", response.url);
     addEventListener("popstate", () => location.reload());
   }
   const styles = [...page.querySelectorAll("link[rel=stylesheet]")];
