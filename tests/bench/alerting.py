@@ -3,6 +3,7 @@
 The sweep, the reconciles and the store list are all overdue, so that the idle budget is fully contested.
 """
 
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -133,4 +134,5 @@ def _watch(lab, versions, hook):
 
 
 def _count_told(hook):
-    return sum(int(message.splitlines()[1].split()[0]) for message in hook.messages)
+    """After a message's title, the line for each kind of alert begins with a count."""
+    return sum(int(re.search(r"\n(\d+) ", message)[1]) for message in hook.messages)
