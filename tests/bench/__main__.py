@@ -2,6 +2,7 @@
 
 import compileall
 import importlib
+import signal
 import sys
 import tempfile
 import time
@@ -33,6 +34,8 @@ def run_suite(name, labs):
 
 def main():
     options = read_options()
+    # So that a run which is told to stop ends its servers and removes its files.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # As in an installed console, so that no command's time includes compiling it.
     compileall.compile_dir(processes.MANAGE.parent / "console", quiet=1)
     with tempfile.TemporaryDirectory(prefix="console-bench-") as root:
