@@ -1,6 +1,10 @@
 import html
 import re
 
+import pytest
+
+from console.mirror import sync
+from console.sandbox import Fault
 from tests.support import synced, text_of
 
 HTMX = {"HX-Request": "true"}
@@ -95,3 +99,13 @@ def test_the_agent_filter_says_when_names_are_still_loading(viewer, workspace, s
     shown = text_of(viewer.get(url))
     assert "Incomplete" not in shown
     assert "/b.md" in shown
+
+
+@pytest.mark.parametrize("tab", ["", "deleted/", "health/"])
+def test_a_stores_tabs_say_that_the_api_is_down(viewer, sandbox, store, settings, tab):
+    synced()
+    assert "Incomplete" not in text_of(viewer.get(f"/stores/{store}/{tab}"))
+    settings.OUTAGE_AFTER_SECONDS = 0
+    sandbox.faults.append(Fault(status=529, times=None))
+    sync.run()
+    assert "The API has stopped answering" in text_of(viewer.get(f"/stores/{store}/{tab}"))
