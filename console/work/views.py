@@ -106,7 +106,7 @@ def _context(request: Request, found: Plan) -> dict[str, Any]:
     todo = pending.values_list("action").annotate(count=Count("*")).order_by("action")
     places: list[Step | Leftover] = [*page.items, *left]
     memory_ids = {place.memory_id for place in places} | {step.result_id for step in page.items}
-    memories = old_paths.check_memories(Memory.objects.filter(id__in=memory_ids)).items
+    checked = old_paths.check_memories(Memory.objects.filter(id__in=memory_ids))
     keepers = Memory.objects.filter(head_id__in={step.keeper_id for step in page.items})
     return {
         "plan": found,
@@ -120,12 +120,20 @@ def _context(request: Request, found: Plan) -> dict[str, Any]:
         "todo": [(Step.Action(action).label, count) for action, count in todo],
         "store": Store.objects.filter(id=found.store_id).first(),
         "stores": Store.objects.in_bulk({place.store_id for place in places}),
-        "memories": {memory.id: memory for memory in memories},
+        "memories": {memory.id: memory for memory in checked.items},
+        "unchecked": checked.error,
         "keepers": {memory.head_id: memory for memory in keepers},
         "can_retry": unfinished.can_retry(found),
+        "undone_by": _last_undo(found),
         "unredacted": found.steps.filter(action=Step.Action.REDACT).exclude(state=Step.State.DONE).count(),
         **kind.context(),
     }
+
+
+def _last_undo(found: Plan) -> Plan | None:
+    """The latest plan that took back some of this one's changes."""
+    undos = Plan.objects.filter(created_at__gte=found.created_at, facts__undoes=found.id)
+    return undos.filter(steps__state=Step.State.DONE).order_by("-created_at").first()
 
 
 @requires(Role.EDITOR)
