@@ -9,7 +9,8 @@ from django.db.models.functions import Trim
 
 from console.findings import scanning
 from console.findings.policy import Policy
-from console.models import Finding, FoundValue, Memory, Text, Verdict, Version
+from console.mirror import tree
+from console.models import Finding, FoundValue, PathIndex, Text, Verdict, Version
 from console.models.findings import KINDS, Action
 from console.thread_pool import batches
 
@@ -48,18 +49,22 @@ def _in_state(state: str) -> QuerySet[Finding]:
 def selected(*, state: str = "", store_id: str = "", current: bool = False) -> QuerySet[Finding]:
     """The findings that pass the filters. `state` is a verdict or `EXPECTED`; without one, the open."""
     found = _in_state(state)
-    if store_id and current:
-        memories = Memory.objects.filter(store_id=store_id, deleted_at=None)
-        return _in_few(found, Version.objects.filter(id__in=memories.values("head_id")))
-    if current:
-        return _in_many(found, Version.objects.filter(Version.CURRENT))
     if not store_id:
-        return found
+        return _in_many(found, Version.objects.filter(Version.CURRENT)) if current else found
     versions = Version.objects.filter(store_id=store_id)
     if not versions[_FEW_VERSIONS:].exists():
+        if current:
+            versions = Version.objects.filter(id__in=tree.live(store_id).values("head_id"))
         return _in_few(found, versions)
     # Through a function, or SQLite would read the store's whole index for each finding.
-    return _in_many(found, Version.objects.alias(own_store=Trim("store_id")).filter(own_store=store_id))
+    versions = Version.objects.alias(own_store=Trim("store_id")).filter(own_store=store_id)
+    if not current:
+        return _in_many(found, versions)
+    # By hash, indexes alone lead to the contents. Few paths have a finding, so those are looked at first.
+    contents = Text.objects.filter(key__in=tree.live(store_id).values("sha"))
+    in_paths = Finding.objects.filter(text_id__in=PathIndex.objects.values("text_id"))
+    heads = versions.filter(Version.CURRENT, path_text_id__in=in_paths.values("text_id"))
+    return found.filter(text_id__in=contents.values("id").union(heads.values("path_text_id"), all=True))
 
 
 def _in_few(found: QuerySet[Finding], versions: QuerySet[Version]) -> QuerySet[Finding]:

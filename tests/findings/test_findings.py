@@ -142,12 +142,16 @@ def test_pages_run_across_kinds_with_the_most_urgent_first(viewer, workspace, st
     assert len({group.value.id for group in groups}) == 41
 
 
+@pytest.mark.parametrize("few_versions", [0, 100])
 def test_one_stores_current_findings_leave_out_history_deleted_memories_and_other_stores(
-    viewer, workspace, store, contact
+    monkeypatch, viewer, workspace, store, contact, few_versions
 ):
+    monkeypatch.setattr("console.findings.queries._FEW_VERSIONS", few_versions)
+    renamed = workspace.create_memory(store, "/to/al@example.org", "Renamed")
+    workspace.update_memory(store, renamed["id"], path="/renamed.md")
     workspace.create_memory(store, "/to/bo@example.org", "Call +44 20 7946 0958")
     workspace.delete_memory(store, workspace.create_memory(store, "/gone.md", "203.0.113.7")["id"])
-    workspace.create_memory(workspace.create_store("Other")["id"], "/key.md", LEAKED_KEY)
+    workspace.create_memory(workspace.create_store("Other")["id"], "/to/cy@example.org", LEAKED_KEY)
     scanned()
     kinds = viewer.get(f"/findings/?store={store}&where=current").context["kinds"]
     assert [(kind, count) for kind, _, count in kinds] == [("email", 1), ("phone", 1)]
