@@ -26,7 +26,10 @@ BYTES_PER_TOKEN = 4
 # Below this share, a bar of the store's capacity says nothing.
 BAR_SHARE = 0.25
 
-_PERSON = r"(?:end[ _-]?)?(?:user|customer|client|patient|member|contact)"
+_PERSON = (
+    r"(?:end[ _-]?)?(?:user|customer|client|patient|member|contact|person|guest|travell?er|passenger"
+    r"|subscriber|shopper|caller|student|learner|employee|candidate|applicant|player|policyholder)"
+)
 _PERSON_KEY = re.compile(rf"{_PERSON}[ _-]?(?:id|email|name)?", re.IGNORECASE)
 _PERSON_NAME = re.compile(rf"{_PERSON}[ _:#-]+\S*[\d@]\S*", re.IGNORECASE)
 

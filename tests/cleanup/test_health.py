@@ -115,7 +115,10 @@ def test_an_unread_store_is_never_called_healthy(viewer, store):
     assert "Incomplete" in text_of(viewer.get(f"/stores/{store}/duplicates/"))
 
 
-@pytest.mark.parametrize(("name", "metadata"), [("Ida Lund", {"customer_id": "c_17"}), ("user_90eb41", {})])
+@pytest.mark.parametrize(
+    ("name", "metadata"),
+    [("Ida Lund", {"customer_id": "c_17"}), ("user_90eb41", {}), ("trv_0873", {"traveller_id": "T7"})],
+)
 def test_one_persons_store_is_meant_to_have_many_writers(viewer, workspace, name, metadata):
     store = workspace.create_store(name, metadata=metadata)["id"]
     for _ in range(10):
