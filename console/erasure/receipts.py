@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from console import actors, budget
-from console.erasure import reach, watching
+from console.erasure import reach, stores_read, watching
 from console.erasure.reading import Reading
 from console.erasure.replanning import CLEAN_AND_RENAME
 from console.erasure.results import Remaining, Result, Transcripts, UnreadStore, stamp
@@ -73,7 +73,7 @@ def build(
         "notice": "SAMPLE DATA" if settings.CONSOLE_SANDBOX else "",
         "host": budget.host(),
         "workspace_id": Workspace.get().api_id or settings.CONSOLE_WORKSPACE_ID or None,
-        "scope": {"all_stores": not case.scope, "store_ids": case.scope or sorted(read.outcome.read)},
+        "scope": _scope(case, read),
         "sessions_searched": sessions_searched,
         "dreams_awaited": case.facts.get("dreams", []),
         "hits": hits,
@@ -117,7 +117,17 @@ def as_json(case: Erasure) -> Json:
     assert case.receipt
     if case.receipt["format"] < FORMAT:
         return dict(case.receipt)
-    return {**case.receipt, "watch": watch.describe(watching.first_case(case))}
+    receipt: Json = {**case.receipt, "watch": watch.describe(watching.first_case(case))}
+    if key := receipt["scope"].get("stores_read"):
+        receipt["scope"] = {"all_stores": True, "store_ids": stores_read.under(key)}
+    return receipt
+
+
+def _scope(case: Erasure, read: Reading) -> Json:
+    """As it is stored. `as_json` puts the ids in place of their key."""
+    if case.scope:
+        return {"all_stores": False, "store_ids": case.scope}
+    return {"all_stores": True, "stores_read": stores_read.keep(read.outcome.read)}
 
 
 def no_hit_sentence(case: Erasure, numbers: list[int], total: int) -> str:

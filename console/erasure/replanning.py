@@ -9,7 +9,7 @@ from console.api.errors import NotFound
 from console.erasure import subjects
 from console.erasure.subject import Subject
 from console.mirror import live, tree
-from console.models import Match, Memory, Step, Version
+from console.models import Match, Memory, Step, Store, Version
 from console.plans import sources
 from console.plans.actions.base import ARCHIVED, PATH_TAKEN, REFUSED, Halt
 from console.plans.actions.redact import UNLISTED
@@ -45,13 +45,19 @@ class Replanner:
             return []
 
     def _for_store(self) -> list[Step]:
+        if self._match.choice == Choice.DELETE:
+            return self._delete_store()
         store = live.store(self._match.store_id, self._api)
         if store is None:
             return []
-        if self._match.choice == Choice.DELETE:
-            return [self._step(Step.Action.DELETE_STORE)]
         if changes := self._subject.store_changes(store):
             return [self._step(Step.Action.UPDATE_STORE, payload=changes)]
+        return []
+
+    def _delete_store(self) -> list[Step]:
+        """It needs no read. A deleted store leaves the local copy, and verification lists all stores."""
+        if Store.objects.filter(id=self._match.store_id).exists():
+            return [self._step(Step.Action.DELETE_STORE)]
         return []
 
     def _for_session(self) -> list[Step]:

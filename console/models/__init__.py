@@ -1,7 +1,7 @@
 from console.models.alerts import Alert, AlertKey, Delivery, Trouble
 from console.models.api_check import ApiCheck
 from console.models.audit import AuditEvent
-from console.models.erasure import Erasure, Match
+from console.models.erasure import Erasure, Match, StoresRead
 from console.models.findings import Finding, FoundValue, Printed, Rule, Scan, Verdict
 from console.models.holds import EarlierDetails, HeldPlace, Hold
 from console.models.links import Link, Note
@@ -64,6 +64,7 @@ __all__ = [
     "Step",
     "Store",
     "StoreVisit",
+    "StoresRead",
     "Text",
     "Tombstone",
     "Trouble",

@@ -159,6 +159,13 @@ class Erasure(models.Model):
         return self.type != self.Type.TEXT
 
 
+class StoresRead(models.Model):
+    """The stores that a pass read, for the receipts that share it. The key is a hash of their ids."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    store_ids = models.JSONField()
+
+
 class Match(models.Model):
     """A memory that is affected. Without a memory id, it is a store itself, or a session."""
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from console.erasure import hooks, receipts
 from console.mirror import scrub
-from console.models import Erasure
+from console.models import Erasure, StoresRead
 from console.sandbox import Fault
 from tests.erasure.batches import add_list, answer_yes, open_and_answer, statuses, work
 from tests.erasure.customers import identity, plant, request_list, still_there
@@ -181,3 +181,13 @@ def test_an_internal_error_in_one_case_holds_up_no_other(sandbox, workspace, tea
     results = erase_people("--delete-stores", listed=request_list(5))
     assert [result["status"] == "complete" for result in results] == [True, False, True, True, True]
     assert passes(sandbox, workspace) == 1
+
+
+def test_receipts_share_one_list_of_stores_and_deleting_a_store_takes_no_read(sandbox, workspace, team):
+    printed = erase_people("--delete-stores", listed=request_list(3))
+    left = sorted(store["id"] for store in workspace.stores())
+    assert [receipt["scope"] for receipt in printed] == [{"all_stores": True, "store_ids": left}] * 3
+    assert StoresRead.objects.count() == 1
+    deleted = {call.path for call in sandbox.calls if call.method == "DELETE"}
+    assert len(deleted) == 3
+    assert not [call for call in sandbox.calls if call.method == "GET" and call.path in deleted]
