@@ -29,7 +29,7 @@ FEW = 10
 class Item:
     case_id: str
     reference: str
-    due_on: date
+    due_on: date | None
     state: str
     row: BatchRow
 
@@ -95,7 +95,11 @@ def items(*, by: str) -> list[Item] | None:
     for case, row, _ in batch_rows.search(list(Erasure.objects.filter(id__in=missing))):
         row["was_stale"] = bool(case.batch_row and case.batch_row.get("was_stale"))
         rows[case.id] = row
-    return [Item(*columns, rows[columns[0]]) for *columns, _ in found if columns[0] in rows]
+    return [
+        Item(case_id, reference, due_on, state, rows[case_id])
+        for case_id, reference, due_on, state, _ in found
+        if case_id in rows
+    ]
 
 
 def _open_to(actor: str) -> QuerySet[Erasure]:
