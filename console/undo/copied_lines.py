@@ -48,7 +48,7 @@ def _plain_lines(text: str) -> set[str]:
 def _written(session_id: str, files: Mapping[str, set[str]]) -> dict[str, set[str]]:
     """The telling lines that the session added, each with the ids of the memories that it belongs to."""
     same_file = {memory_id: members for members in files.values() for memory_id in members}
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for batch in batches(_own_writes(session_id, same_file.keys()), 200):
         texts = lines.read(text_id for _, *text_ids in batch for text_id in text_ids)
         for memory_id, before, after in batch:
