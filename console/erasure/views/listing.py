@@ -18,7 +18,7 @@ def erasures(request: Request) -> HttpResponse:
     context = {
         "page": page,
         "entries": entries,
-        "is_moving": any(entry.case.state in Erasure.MOVING for entry in entries),
+        "is_moving": any(entry.standing.waits_for in ("console", "api", "dream") for entry in entries),
         "undecided_count": batch.undecided().count(),
         "first_undecided": batch.undecided().filter(state=Erasure.State.PREVIEW).only("id").first(),
     }
