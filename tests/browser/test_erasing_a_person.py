@@ -64,7 +64,9 @@ def test_erase_a_person_and_print_a_receipt_of_one_page(workspace, page):
 
 
 def test_answer_an_access_request(workspace, page):
-    plant(workspace)
+    workspace.create_memory(
+        plant(workspace).own, "/home.md", "His wife has gout.\nOttoline Quill visits daily.\n"
+    )
     page.open("/erasures/new/")
     page.get_by_role("link", name="An access request").click()
     fill_in(page)
@@ -76,6 +78,7 @@ def test_answer_an_access_request(workspace, page):
     expect(page.get_by_role("heading", name="Every question is answered")).to_be_visible()
     page.get_by_role("link", name="Read the document").click()
     page.locator(".entry", has_text="courier").get_by_label("Strike out").check()
+    page.get_by_label("Put back: Ottoline Quill visits daily").check()
     check_looks(page, "access-review")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the document").click()
@@ -86,4 +89,5 @@ def test_answer_an_access_request(workspace, page):
     page.set_content(download.value.path().read_text())
     expect(page.locator("main")).to_contain_text("Has diabetes")
     expect(page.locator("main")).not_to_contain_text("courier")
+    expect(page.locator("main")).to_contain_text("His wife [about another person]. Ottoline Quill visits")
     check_looks(page, "access-document")

@@ -66,6 +66,8 @@ def test_what_an_answer_kept_is_counted_after_the_name_has_gone():
         ("zv@example.org", "A", "Zuleika Vantongeren wrote from zv@example.org today.\n"),
         ("zv@example.org", "A", "Regards,\nZuleika Vantongeren\nzv@example.org\n"),
         ("zuleika.vantongeren@example.org", "A", "Nothing.\n"),
+        ("zvantongeren@example.org", "A", "Nothing.\n"),
+        ("CU-20418", "A", '[{"id": "CU-20418", "name": "Zul\\u0065ika Vantongeren"}]'),
         ("z.vantongeren@example.org", "A", "Nothing.\n"),
         ("CU-20418", "CU-20418", "Rang on Monday.\nThe card says Zuleika Vantongeren.\n"),
         ("CU-20418", "CU-20418", "The user is Zuleika Vantongeren.\n"),

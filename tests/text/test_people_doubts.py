@@ -105,6 +105,7 @@ def test_a_yes_to_such_a_place_gives_the_name():
     ("path", "text"),
     [
         ("/a.md", "## Mitglied M-060544\n* asthma\n\n## Mitglied M-011708\n* Urlaub\n"),
+        ("/a.toml", '[owing.M-060544]\nwhy = "asthma"\n\n[owing.M-011708]\nwhy = "away"\n'),
         ("/a.jsonl", '{"member_id": "M-060544", "note": "asthma"}\n{"member_id": "M-011708"}\n'),
     ],
 )

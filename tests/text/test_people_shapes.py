@@ -25,6 +25,11 @@ REMOVED = [
     ("/a.xml", "<all>«<p><first>Priya</first><last>Raman</last><a>1</a></p>»<p><first>Tom</first></p></all>"),
     ("/a.json", '[«["Priya Raman", "CU-20418", "asthma"], »["Tom Baker", "CU-20419", "gout"]]'),
     ("/a.json", '{"rows": [["name", "note"], ["Tom Baker", "gout"]«, ["Priya Raman", "asthma"]»]}'),
+    (
+        "/a.html",
+        "<table>\n«<tr><td>Priya Raman</td><td>ill</td></tr>\n»<tr><td>Tom</td><td>ok</td></tr></table>",
+    ),
+    ("/a.csv", "«Mon,Priya Raman,CU-20418\n»Tue,Oluwa,CU-20419\n"),
     ("/a.jsonl", '«["priya@example.org", "asthma"]\n»["tom@example.org", "gout"]\n'),
 ]
 
@@ -43,6 +48,9 @@ REPLACED = [
     ("/a.md", "‹«Priya Raman» rief an. Sie ist krank›. ‹Das dauert bis Mai›.\n"),
     ("/a.md", "‹«Priya Raman» has diabetes›.\n"),
     ("/a.md", "Tom Baker met «Priya Raman». ‹She is ill›.\n"),
+    ("/a.csv", "on;Baker, Tom;«Raman, Priya»;Holm, Ida\nMon;in;«out, ill»;in\n"),
+    ("/a.md", "‹From «priya@example.org»\nI am away›.\n\nFire drill.\n"),
+    ("/a.txt", "‹9:04 «Priya Raman» rang\n9:05 the bank turned her down›\n9:10 lift mended\n"),
     ("/a.md", "Tom Baker met «Priya Raman». He is ill.\n"),
     ("/a.md", "## Tom Baker\nReferred by «Priya Raman». Has gout.\n"),
     ("/a.md", "We rang «Priya Raman» about the invoice. The printer is broken.\n"),

@@ -199,3 +199,15 @@ def test_the_key_alone_reveals_no_identifier():
     readable = KEY.unseal(erased_person(namesake=True, answer=say_yes)[0].seal(KEY)).lower()
     for text in ("tobias", "roeder", "roder", "88231", "example", "55501234", "linden", "people/"):
         assert text not in readable
+
+
+def test_a_name_that_was_only_guessed_is_not_watched():
+    def fingerprints(text):
+        workspace = ListWorkspace()
+        workspace.add_memory(workspace.add_store("Notes"), "/a.md", text)
+        dossier = workspace.look(Person(emails=["zq@example.org"])).dossier
+        subject = Subject()
+        subject.add_person(KEY, dossier, {})
+        return len(dossier.clues), {each.digest for each in subject.fingerprints}
+
+    assert fingerprints("Ida Holm forwarded zq@example.org.") == (2, fingerprints("zq@example.org")[1])

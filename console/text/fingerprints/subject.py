@@ -80,6 +80,9 @@ class Subject:
         nicknames = [clue for clue in ticked if clue.kind == "nickname"]
         theirs = dossier.terms(answers)
         for clue in ticked:
+            if clue.kind == "name" and clue.value not in theirs:
+                # It was only a guess, and may well be someone else's.
+                continue
             if clue.kind == "name":
                 name = Name(clue.value, [nickname.value for nickname in nicknames])
                 self._add(key, [clue, *nicknames], anchors.of_full_name(name), is_telling=True)

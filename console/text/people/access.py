@@ -21,6 +21,7 @@ from .report import Report
 from .results import MemoryResult
 from .withholding import Piece, masked, pieces, plain
 
+_UNSURE = " […]"
 _CLAUSE_BREAK = re.compile(r"[()]|[,:;] | [-–—|] |(?<=\w{4})[.!?] ")
 
 
@@ -105,12 +106,32 @@ def _of_finding(page: Page, finding: Finding, is_in_anothers_store: bool) -> lis
     field = page.source.field_at(finding.start)
     holder = page.source.outline.at(finding.start)
     if field and (holder.is_entry or holder.kind == PartKind.ROW):
-        return _labelled([(field.key, pieces(page, field[1:], is_theirs=False))])
+        line = page.source.line(finding.start)
+        value = (max(field.start, line[0]), min(field.end, line[1]))
+        return _labelled([(field.key, _in_prose(page, finding, value, is_in_anothers_store))])
     other = subject_of(page, holder) if holder.kind in (PartKind.ITEM, PartKind.LINE) else None
     if other and other.name:
         clause = trimmed(page.text, *_clause(page, finding))
         return [plain("… "), *pieces(page, clause, is_theirs=False), plain(" …")]
-    return pieces(page, _sentences(page, finding, is_in_anothers_store), is_theirs=False)
+    line = _sentences(page, finding, is_in_anothers_store)
+    return _in_prose(page, finding, line, is_in_anothers_store)
+
+
+def _in_prose(page: Page, finding: Finding, span: Span, is_in_anothers_store: bool) -> list[Piece]:
+    """A span with the lines that go on about the person. Those that only may are withheld."""
+    start, end = span
+    hit = finding.hits[0]
+    more = (
+        passages_after(page, hit, is_in_anothers_store=is_in_anothers_store) if hit.kind in PERSONAL else []
+    )
+    for passage in more:
+        if passage.reason == ABOUT:
+            end = max(end, passage.end + page.text.startswith(".", passage.end))
+    start, end = trimmed(page.text, start, end)
+    found = pieces(page, (start, end), is_theirs=False)
+    if more and more[-1].end > end:
+        found.append(Piece(page.text[end : more[-1].end], _UNSURE))
+    return found
 
 
 def _of_column(page: Page, finding: Finding) -> list[Piece]:
@@ -143,10 +164,7 @@ def _clause(page: Page, finding: Finding) -> Span:
 
 
 def _sentences(page: Page, finding: Finding, is_in_anothers_store: bool) -> Span:
-    """From the mention's sentence to where the line ends or turns to somebody else.
-
-    Further lines come with it if they go on about the person. In another's place only the sentence does.
-    """
+    """From the mention's sentence to where the line turns to somebody else, as it does in their place."""
     start, end = finding.context
     is_in_anothers = is_in_anothers_store or any(
         subject_of(page, part) for part in page.source.places(finding.start)
@@ -157,10 +175,7 @@ def _sentences(page: Page, finding: Finding, is_in_anothers_store: bool) -> Span
         elif stop.start() >= finding.end and (is_in_anothers or page.other_names((stop.end(), end))):
             end = stop.start() + 1
             break
-    if finding.hits[0].kind in PERSONAL:
-        more = passages_after(page, finding.hits[0], is_in_anothers_store=is_in_anothers_store)
-        end = max([end, *(each.end + 1 for each in more if each.reason == ABOUT)])
-    return trimmed(page.text, start, end)
+    return start, end
 
 
 def _of_details(report: Report) -> Iterator[Passage]:

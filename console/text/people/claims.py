@@ -19,6 +19,7 @@ from .words import COMMON, letters
 
 STRANGER = "it holds an id or an e-mail address that is not known to be theirs"
 NAMELESS = "it holds their identifier, and the request gives no name to compare with"
+_NUMBERED = "it is kept under a number of theirs"
 
 _BARE_KEYS = ("", "id", "ref", "reference", "nr", "no")
 _RULE = re.compile(r"^ {0,3}[-*_]{3,}\s*$", re.MULTILINE)
@@ -144,7 +145,7 @@ def claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
 def _claim_for(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
     subject = subject_hits(page, part)
     if not subject.hits:
-        return _under_an_unknown_name(page, part)
+        return _under_an_unknown_name(page, part) or _under_their_number(page, part)
     claim = weigh(subject.hits, identity(page, part, subject.hits))
     if claim is None:
         return None
@@ -178,6 +179,21 @@ def _under_an_unknown_name(page: Page, part: Part) -> tuple[Claim, list[Hit]] | 
         return None
     question = page.profile.key("extent", letters(name))
     return Claim(Verdict.POSSIBLE, NAMELESS, question, name, is_extent=True), hits
+
+
+def _under_their_number(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
+    """A record or a row that is kept under a number may be theirs, once the number is said to be."""
+    if part.kind == PartKind.ROW and part.fields:
+        key = part.fields[0][1:]
+    elif part.is_entry and part.kind == PartKind.RECORD:
+        key = part.head
+    else:
+        return None
+    hits = [hit for hit in page.within(key) if hit.kind == "number" and hit.span == key]
+    if not hits or not hits[0].claim.decision(page.profile.answers, "") or subject_of(page, part):
+        return None
+    question = page.profile.key("extent", _NUMBERED)
+    return Claim(Verdict.POSSIBLE, _NUMBERED, question, page.text[slice(*key)], is_extent=True), hits
 
 
 def heading_name(page: Page, part: Part) -> str:

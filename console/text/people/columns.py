@@ -12,12 +12,13 @@ from . import words
 from .details import looks_like_name
 from .dossier import Claim, Verdict
 from .headings import names_only_them
-from .hits import DIFFERENT, UNIQUE, Hit
+from .hits import DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .page import Page
 from .source import Source
 from .words import label_kind, letters
 
-_MAYBE_MORE = "these cells may hold more than them"
+_MAYBE_MORE = "the column with their name may hold more than them"
+_MAYBE_A_ROW = "the table's first row may be about them"
 
 
 class Table(NamedTuple):
@@ -105,6 +106,14 @@ def column_of(page: Page, hit: Hit) -> Column | None:
     return column if column and any(start <= hit.start < end for start, end in column.cells) else None
 
 
+def may_name_a_column(page: Page, position: int) -> bool:
+    table = table_at(page.source, position)
+    cell = table.cell_at(position) if table else None
+    if table is None or cell is None:
+        return False
+    return cell[0] == 0 or bool(_label_kind(page, table.rows[cell[0]][0]))
+
+
 def _column(page: Page, table: Table, number: int) -> Column | None:
     cells = table.column(number)
     for index, row in enumerate(table.rows):
@@ -117,14 +126,16 @@ def _column(page: Page, table: Table, number: int) -> Column | None:
         if not hits:
             continue
         rest = [cell for cell in cells if cell != row[number] and cell[0] < cell[1]]
-        has_peers = any(_is_a_person(page, cell) for cell in row[bool(number) :] if cell != row[number])
+        beside = [cell for cell in row[bool(number) :] if cell != row[number] and cell[0] < cell[1]]
+        peers = [cell for cell in beside if _is_a_peer(page, cell, hits[0])]
         is_a_row = any(part.kind == PartKind.ROW for part in page.source.places(hits[0].start))
         if sum(_is_another(page, cell) for cell in rest) * 2 > len(rest):
             # The people are one below the other, and the first of them may have been taken for the header.
-            return Column(table, number, row, hits, _MAYBE_MORE) if is_header and not is_a_row else None
-        if not has_peers and (is_a_row or not is_header):
+            return Column(table, number, row, hits, _MAYBE_A_ROW) if is_header and not is_a_row else None
+        if not peers and (is_a_row or not is_header):
             return None
-        is_plain = has_peers and table.is_certain and not any(_holds_another(page, cell) for cell in rest)
+        is_plain = bool(peers) and peers == beside and table.is_certain
+        is_plain = is_plain and not any(_holds_another(page, cell) for cell in rest)
         if not is_header and table.is_certain and cells[0] != row[number] and not page.within(cells[0]):
             # A header such as `Customer 2` belongs to the table.
             cells = cells[1:]
@@ -147,8 +158,13 @@ def _is_naming_label(page: Page, table: Table, cell: Span) -> bool:
     return sum(page.text[slice(*row[0])] == label for row in table.rows) == 1
 
 
-def _is_a_person(page: Page, cell: Span) -> bool:
-    return _is_another(page, cell) or any(hit.kind != "number" for hit in page.within(cell))
+def _is_a_peer(page: Page, cell: Span, hit: Hit) -> bool:
+    """Whether a cell names somebody in the way that a match does: by name, or by an identifier."""
+    if hit.kind not in NAME_FORMS:
+        return any(detail.kind == hit.kind and page.is_foreign(detail) for detail in page.details(cell))
+    if page.within(cell):
+        return page.within(cell)[0].kind in NAME_FORMS
+    return _is_another(page, cell) and not any(detail.start == cell[0] for detail in page.details(cell))
 
 
 def _is_another(page: Page, cell: Span) -> bool:

@@ -55,9 +55,6 @@ class Finding:
     def reach(self) -> Span:
         return self.spans[0][0], self.spans[-1][1]
 
-    def holds(self, position: int) -> bool:
-        return any(start <= position < end for start, end in self.spans)
-
     @property
     def is_more_than_a_mention(self) -> bool:
         return self.kind not in ("mention", "name")

@@ -153,14 +153,20 @@ class _Sorter:
 
     def _passages(self, found: list[Finding]) -> list[Finding]:
         """What goes on about them after a mention. An earlier version is redacted whole for the mention."""
-        larger = [each for each in found if each.is_more_than_a_mention]
+        if not self.setting.is_current:
+            return []
+        taken = bytearray(len(self.page.text) + 1)
+        taken[-1] = 1
+        for finding in found:
+            if finding.is_more_than_a_mention:
+                _take(taken, finding)
         passages: list[Finding] = []
-        for mention in found if self.setting.is_current else ():
-            if mention.kind != "mention" or not mention.erase or mention.hits[0].kind not in PERSONAL:
-                continue
-            if not any(each.holds(mention.start) for each in [*larger, *passages]):
-                later = (each.start for each in larger if each.start > mention.start)
-                passages += self._passages_after(mention, limit=min(later, default=len(self.page.text)))
+        for mention in found:
+            is_erased = mention.kind == "mention" and mention.erase
+            if is_erased and mention.hits[0].kind in PERSONAL and not taken[mention.start]:
+                for passage in self._passages_after(mention, limit=taken.find(1, mention.start)):
+                    passages.append(passage)
+                    _take(taken, passage)
         return passages
 
     def _passages_after(self, mention: Finding, limit: int) -> Iterator[Finding]:
@@ -172,3 +178,8 @@ class _Sorter:
             keys = self.keys.of_passage(self.keys.heading_at(start), self.keys.rest((start, end)))
             context = (min(mention.context[0], start), max(mention.context[1], end))
             yield self.keys.finding("passage", self._extent(reason, hit), keys, (start, end), context)
+
+
+def _take(taken: bytearray, finding: Finding) -> None:
+    for start, end in finding.spans:
+        taken[start:end] = b"\1" * (end - start)

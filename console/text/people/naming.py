@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from string import digits
 
+from console.text.matching.escapes import layers
 from console.text.structure import PartKind, Span
 from console.text.structure.parts import merged
 
 from . import words
 from .claims import NAMELESS
-from .details import NAME_WORD, looks_like_name, may_be_name
+from .details import NAME_WORD, is_role_mailbox, looks_like_name, may_be_name
 from .dossier import Clue, Verdict
 from .judge import Judge
 from .labels import names_third_party
-from .others import introduced_name, subject_of
+from .others import MAX_FIELDS, introduced_name, subject_of
 from .page import Page
 from .pool import Pool
 from .results import MemoryResult
@@ -22,8 +23,9 @@ from .strangers import possible_names
 from .words import letters
 
 _TWO_NAMES = re.compile(rf"(?<![\w'’-])(?=(({NAME_WORD}) ({NAME_WORD})))")
-_MAILBOX = re.compile(r"([^\W\d_]+)[._-]([^\W\d_]{2,}(?:-[^\W\d_]+)?)[0-9]*[@+]")
+_MAILBOX = re.compile(r"([^\W\d_]+)(?:[._-]([^\W\d_]{2,}(?:-[^\W\d_]+)?))?[0-9]*[@+]")
 _NEAR = 300
+_SHORTEST_FAMILY_NAME = 4
 _TOP = 600
 _SHORT_LINE = 60
 MOST_GUESSES = 5
@@ -113,7 +115,9 @@ def name_guesses(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> 
     memories = list(memories)
     found = [(name, _GIVEN) for name in _given_names(judge, pool, memories)]
     pages = [judge.content_page(version) for memory in memories for version in memory.versions]
+    found += [(name, _GIVEN) for page in pages for name in _labelled_names(page)]
     found += [(name, _BESIDE) for page in pages for name in _near_identifiers(page)]
+    found += [(name, _SPELT) for page in pages for name in _completed(page)]
     for texts in _details(pool):
         pages = [judge.page(text, label=label) for label, text in texts]
         if any(hit.is_anchored and not page.has_a_role(hit) for page in pages for hit in page.hits):
@@ -165,10 +169,43 @@ def _names_in(page: Page, span: Span) -> Iterator[str]:
 
 
 def _mailbox_names(clue: Clue) -> Iterator[str]:
-    """`Ida Holm` for `ida.holm@`, and `I. Holm` for `i.holm@`."""
-    found = _MAILBOX.match(clue.value)
-    if clue.kind == "email" and clue.verdict == Verdict.SURE and clue.ticked and found:
-        given, family = (word.capitalize() for word in found.groups())
-        name = f"{given}. {family}" if len(given) == 1 else f"{given} {family}"
-        if may_be_name(name):
-            yield name
+    """`Ida Holm` for `ida.holm@` and `idaholm@`, and `I. Holm` for `i.holm@` and `iholm@`."""
+    found = _MAILBOX.match(clue.value.lower())
+    if clue.kind != "email" or clue.verdict != Verdict.SURE or not clue.ticked or not found:
+        return
+    given, family = found.groups()
+    if family is None:
+        if is_role_mailbox(clue.value) or given in words.GIVEN_NAMES:
+            return
+        length = max(
+            (len(name) for name in words.GIVEN_NAMES if len(name) > 2 and given.startswith(name)), default=1
+        )
+        family = given[length:]
+        given = given[:length]
+        if len(family) < _SHORTEST_FAMILY_NAME:
+            return
+    name = f"{given}. {family}" if len(given) == 1 else f"{given} {family}"
+    if may_be_name(name.title()):
+        yield name.title()
+
+
+def _completed(page: Page) -> Iterator[str]:
+    """The full names that fit a guess of which only the initial is known."""
+    for hit in page.guesses:
+        if hit.claim.label[1] == ".":
+            line = page.source.line(hit.start)
+            for start, end in [*possible_names(page, line), *(name[:2] for name in page.other_names(line))]:
+                name = page.text[start:end]
+                if end == hit.end and name[0] == hit.claim.label[0] and name.find(" ") > 2:
+                    yield name
+
+
+def _labelled_names(page: Page) -> Iterator[str]:
+    """The name field of a record with their identifier, read without its escapes."""
+    for hit in page.hits:
+        record = next((part for part in page.source.places(hit.start) if len(part.fields) > 1), None)
+        if hit.is_anchored and record and record.kind == PartKind.RECORD and not page.has_a_role(hit):
+            for field in record.fields[:MAX_FIELDS]:
+                name = layers(page.text[field.start : field.end])[-1].text
+                if page.source.label_kind(field) == "name" and may_be_name(name):
+                    yield name

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from sys import maxsize
 from typing import NamedTuple
 
@@ -55,13 +55,14 @@ def passages_after(
     is_among_others = is_in_anothers or _names_another(page, first.span)
     if is_in_anothers and page.has_a_role(hit):
         return []
-    reasons = ["", *_reasons(page, first, found[1:], is_among_others)]
+    later = list(_reasons(page, first, found[1:], is_among_others))
+    reasons = ["", *(reason for reason, _ in later)]
     if _says_more(page, first, hit, is_among_others):
         reasons[0] = MAYBE_ABOUT if is_among_others else ABOUT
-    elif ABOUT in reasons[1:2]:
-        reasons[0] = ABOUT
-    if ABOUT not in reasons and not is_among_others:
+    elif not any(is_telling for _, is_telling in later):
         return []
+    elif later[0][1] and not is_among_others:
+        reasons[0] = reasons[1]
     runs = groupby(zip(reasons, found, strict=False), key=lambda pair: pair[0])
     return [_passage(reason, [sentence for _, sentence in run]) for reason, run in runs if reason]
 
@@ -93,6 +94,8 @@ def _runs_on(page: Page, earlier: Sentence, later: Sentence) -> bool:
 
 
 def turns_to_another(page: Page, sentence: Sentence) -> bool:
+    if any(hit.claim.verdict == Verdict.OTHER for hit in page.within(sentence.span)):
+        return True
     return _names_another(page, sentence.span) and not _opens_with_them(page, sentence, is_among_others=False)
 
 
@@ -114,33 +117,50 @@ def _says_more(page: Page, sentence: Sentence, hit: Hit, is_among_others: bool) 
     )
 
 
-def _reasons(page: Page, first: Sentence, rest: list[Sentence], is_among_others: bool) -> Iterator[str]:
-    """Why each sentence may be about them, until one turns to something else."""
+def _reasons(
+    page: Page, first: Sentence, rest: list[Sentence], is_among_others: bool
+) -> Iterator[tuple[str, bool]]:
+    """Why each sentence may be about them, and whether it shows so itself, until the subject changes."""
     labels = _labels(first)
     is_record = any(label_kind(label) in ("name", "id", "email") for label in labels)
-    is_near = not is_among_others
-    for sentence in rest:
-        if any(hit.claim.verdict == Verdict.OTHER for hit in page.within(sentence.span)):
-            return
-        found = words.words(page.text[slice(*sentence.span)])
-        opens_with_them = _opens_with_them(page, sentence, is_among_others)
-        if not opens_with_them and _names_another(page, sentence.span):
-            return
+    # A line with little but their name introduces the lines below it.
+    introduces = len(words.words(page.without_hits(first.span))) <= 1
+    for previous, sentence in pairwise([first, *rest]):
         new_labels = _labels(sentence) if sentence.opens_line else []
         if is_record and any(label in labels or label_kind(label) == "name" for label in new_labels):
             return
         labels += new_labels
-        is_nested = first.part in sentence.part.ancestors()
-        if opens_with_them or (not is_among_others and (is_nested or (is_record and new_labels))):
-            is_near = True
-            yield MAYBE_ABOUT if is_among_others else ABOUT
-        elif sentence.opens_line or not is_near or page.within(sentence.span):
+        if turns_to_another(page, sentence):
             return
+        if _opens_with_them(page, sentence, is_among_others):
+            yield MAYBE_ABOUT if is_among_others else ABOUT, True
         elif is_among_others:
-            yield MAYBE_ABOUT
+            if previous is first or sentence.opens_line:
+                return
+            yield MAYBE_ABOUT, False
+        elif first.part in sentence.part.ancestors() or (is_record and new_labels):
+            yield ABOUT, True
+        elif page.within(sentence.span):
+            return
+        elif not sentence.opens_line:
+            is_telling = _is_telling(page, sentence)
+            yield ABOUT if is_telling else MAYBE_ABOUT, is_telling
+        elif _is_next_line(previous, sentence) and (introduces or _is_telling(page, sentence)):
+            yield MAYBE_ABOUT, True
         else:
-            is_telling = any(map(words.pronoun_gender, found)) or words.is_personal(" ".join(found))
-            yield ABOUT if is_telling else MAYBE_ABOUT
+            return
+
+
+def _is_telling(page: Page, sentence: Sentence) -> bool:
+    text = page.text[sentence.start : sentence.end]
+    return any(map(words.pronoun_gender, words.words(text))) or words.is_personal(text)
+
+
+def _is_next_line(earlier: Sentence, later: Sentence) -> bool:
+    """A list's next item is a matter of its own, and so is the next paragraph."""
+    return later.part is earlier.part or (
+        later.part.start == earlier.part.end and later.part.kind == PartKind.LINE
+    )
 
 
 def _labels(sentence: Sentence) -> list[str]:

@@ -68,7 +68,7 @@ class _Reader:
             page.hits = [self._beside_identifiers(hit) for hit in page.hits]
             page.hits = [self._beside_names(hit) for hit in page.hits]
         if self.profile.guesses:
-            page.guesses = list(self._find_guesses())
+            page.guesses = _longest(list(self._find_guesses()))
 
     def _find_guesses(self) -> Iterator[Hit]:
         for clue, name in self.profile.guesses:

@@ -6,7 +6,7 @@ from itertools import islice, product
 from console.text.structure import Span
 
 from .answer_keys import MARKER, AnswerKeys
-from .columns import table_at
+from .columns import may_name_a_column, table_at
 from .dossier import Claim, Verdict
 from .findings import Finding, kind_of
 from .page import Page
@@ -38,7 +38,9 @@ def _parts(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iter
 
 
 def _columns(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
-    return (finding for finding in _cells_around(keys, waiting, marker) if finding.key in waiting)
+    # Only a header or a labelled cell names a column, and the rest of a long table need not be tried.
+    if may_name_a_column(keys.page, marker[0]):
+        yield from (each for each in _cells_around(keys, waiting, marker) if each.key in waiting)
 
 
 def _cells_around(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
@@ -51,21 +53,21 @@ def _cells_around(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) 
     column = table.column(number)
     runs = [column[1:], column] if row else [column, table.rows[0]]
     for cells in runs:
-        pair = keys.of_column(cells, number, _UNANSWERED)
         if any(map(keys.rest, cells)):
+            pair = keys.of_column(cells, number, _UNANSWERED)
             claim = waiting.get(pair.key, _UNANSWERED)
             yield keys.finding("column", claim, pair, marker, (table.start, table.end), cells=cells)
 
 
 def _passages(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
-    """Tries each run of sentences that starts before the text turns to another person."""
+    """Tries each run of sentences that starts before the next marker, and before another person."""
     page = keys.page
     sentences = list(islice(onwards(keys.source, marker[0]), MOST_SENTENCES))
     without_hits = [keys.rest(each.span) for each in sentences]
     # A key from an earlier case was made before this case's leads were known.
     with_hits = [_unmarked(page, each.span) for each in sentences]
     for first, sentence in enumerate(sentences):
-        if first and turns_to_another(page, sentence):
+        if first and (MARKER.search(page.text, *sentence.span) or turns_to_another(page, sentence)):
             return
         heading = keys.heading_at(sentence.start)
         for last, words in product(range(first, len(sentences)), (without_hits, with_hits)):

@@ -26,6 +26,7 @@ _ABBREVIATIONS = words.TITLES | {
     "ggf",
     "inkl",
 }
+_LONGEST = 1000
 _LINES = (PartKind.LINE, PartKind.ITEM)
 
 
@@ -70,8 +71,8 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
 
 def onwards(source: Source, position: int) -> Iterator[Sentence]:
     """The sentence at a position and those after it, up to a heading, a table or the end of a value."""
-    for part, stretch in _stretches(source, position):
-        for index, (start, end) in enumerate(split(source.text, *stretch)):
+    for part, (first, last) in _stretches(source, position):
+        for index, (start, end) in enumerate(split(source.text, max(first, position - _LONGEST), last)):
             if end > position:
                 yield Sentence(start, end, part, opens_line=index == 0)
 

@@ -85,10 +85,10 @@ def _said_of(page: Page, other: Span, names: list[Span], *, is_named: bool) -> I
     is_in_head = part.head[0] <= other[0] < part.head[1]
     if is_in_head and part.parent and (part.is_entry or part.children) and _leads(page, part, other):
         yield _after(page, other, part.end, is_named), part.end
-    sentences = list(islice(whole_sentences(page, other), MOST_SENTENCES))
-    if not sentences:
+    sentences = islice(whole_sentences(page, other), MOST_SENTENCES)
+    first = next(sentences, None)
+    if first is None:
         return
-    first = sentences[0]
     start = _after(page, other, first.end, is_named)
     before = (first.start, other[0])
     if words.is_private(page.text[slice(*before)]) and not page.within(before):
@@ -97,7 +97,7 @@ def _said_of(page: Page, other: Span, names: list[Span], *, is_named: bool) -> I
     if says_more or not is_named:
         yield start, first.end
     gender = "".join(map(words.gender_of, words.words(page.text[slice(*other)])))[:1]
-    for sentence in sentences[1:]:
+    for sentence in sentences:
         if not _goes_on(page, sentence, gender, says_more):
             return
         yield (start if says_more and not sentence.opens_line else sentence.start), sentence.end

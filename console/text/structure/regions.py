@@ -108,7 +108,8 @@ def _read(wanted: str, text: str, start: int, end: int, placing: str) -> Region 
     if wanted == "json" or (looks_like_json and wanted != "jsonl"):
         with suppress(Unreadable):
             return Region("json", start, end, read_json(text, start, end), placing=placing)
-    if placing == "file" and text.startswith("<?xml", first):
+    is_html_table = text.startswith("<", first) and "<tr" in text
+    if placing == "file" and (text.startswith("<?xml", first) or is_html_table):
         wanted = "xml"
     if wanted in _READERS:
         with suppress(Unreadable):

@@ -2,17 +2,18 @@
 
 import re
 
-from .parts import Span, line_end, trimmed
+from .parts import Span, trimmed
 
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _PIPE = re.compile(r"(?<!\\)\|")
+_SAMPLE = 20_000
+_SAMPLE_LINES = 5
 _RULER_CELL = re.compile(r":?-+:?")
 
 
 def csv_rows(text: str, start: int, end: int) -> list[list[Span]]:
     """Each row's cells, with their quotes. Blank lines are no rows."""
-    first_line = _QUOTED.sub("", text[start : min(line_end(text, start), end)])
-    delimiter = re.escape(max(",;\t|", key=first_line.count))
+    delimiter = re.escape(_delimiter(text[start : min(start + _SAMPLE, end)]))
     cell = re.compile(rf"((?:{_QUOTED.pattern})?[^{delimiter}\r\n]*)({delimiter}|\r\n?|\n|\Z)")
     rows = []
     row: list[Span] = []
@@ -23,6 +24,18 @@ def csv_rows(text: str, start: int, end: int) -> list[list[Span]]:
                 rows.append(row)
             row = []
     return rows
+
+
+def _delimiter(sample: str) -> str:
+    """The one that the first line has most of, unless only another is as frequent in every line."""
+    first, *rest = _QUOTED.sub("", sample).splitlines() or [""]
+    rest = [line for line in rest[:_SAMPLE_LINES] if line]
+
+    def merit(mark: str) -> tuple[bool, int]:
+        count = first.count(mark)
+        return count > 0 and all(line.count(mark) == count for line in rest), count
+
+    return max(",;\t|", key=merit)
 
 
 def unquoted(text: str, cell: Span) -> Span:

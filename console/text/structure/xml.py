@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     r"<!--(?P<comment>[\s\S]*?)-->|<!\[CDATA\[(?P<data>[\s\S]*?)\]\]>|<[?!](?![-\[])[^<>]*>|(?P<text>[^<]+)"
     rf"|<(?P<closes>/?)(?P<tag>[\w:.-]++)(?P<attributes>(?:{_ATTRIBUTE.pattern})*+)\s*(?P<empty>/?)>"
 )
+_CELLS = {"td", "th", "cell", "c"}
 _INVALID = "it is not valid XML"
 
 
@@ -76,6 +77,14 @@ def _node(text: str, element: _Element) -> Node:
     content = (min(spans)[0], max(spans)[1]) if element.texts else (opening.end(), opening.end())
     if not opening["attributes"] and (element.texts or not element.children):
         return _scalar(text, content, extent)
+    if (
+        element.tag in ("tr", "row")
+        and {child.tag for child in element.children} <= _CELLS
+        and element.children
+    ):
+        return Node(
+            "list", *extent, extent=extent, children=[_node(text, child) for child in element.children]
+        )
     node = Node("mapping", *extent, extent=extent)
     for found in _ATTRIBUTE.finditer(text, *opening.span("attributes")):
         value = (found.start(2) + 1, found.end(2) - 1)
