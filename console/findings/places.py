@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Max, Q, QuerySet
+from django.db.models.functions import Trim
+from django.db.models.lookups import Exact
 
 from console.findings import queries, scanning
 from console.mirror import live, old_paths
@@ -12,10 +14,17 @@ from console.models import Finding, FoundValue, Verdict, Version
 from console.models.findings import Action
 from console.text.detectors import detect, mask
 
+# Past this many findings of one value, the database counts its holders quicker than they can be loaded.
+_WIDESPREAD = 1000
+
 
 def holders(digest: str) -> QuerySet[Version]:
     """The versions whose content or path holds the value."""
-    texts = queries.every().filter(digest=digest).values("text_id")
+    return _holding(queries.every().filter(digest=digest))
+
+
+def _holding(found: QuerySet[Finding]) -> QuerySet[Version]:
+    texts = found.values("text_id")
     return Version.objects.filter(Q(text_id__in=texts) | Q(path_text_id__in=texts))
 
 
@@ -134,16 +143,62 @@ def _holders_by_digest(digests: Sequence[str], least: Action) -> dict[str, list[
     return found
 
 
+class _Spread(NamedTuple):
+    example: _Holder
+    stores: int
+    memories: int
+    is_current: bool
+
+
+def _spread_of(found: list[_Holder], store_id: str) -> _Spread:
+    return _Spread(
+        example=max(found, key=lambda holder: (holder.store_id == store_id, bool(holder.is_current))),
+        stores=len({holder.store_id for holder in found}),
+        memories=len({holder.memory_id for holder in found}),
+        is_current=any(holder.is_current for holder in found),
+    )
+
+
+def _wide_spread(found: QuerySet[Finding], store_id: str) -> _Spread | None:
+    """What `_spread_of` says of one value's findings, without loading their holders."""
+    versions = _holding(found)
+    current = versions.filter(Version.CURRENT)
+    choices = [current, versions]
+    if store_id:
+        # Through a function, or SQLite would read the store's whole index.
+        here = Exact(Trim("store_id"), store_id)
+        choices = [current.filter(here), versions.filter(here), *choices]
+    version = next((version for choice in choices for version in choice[:1]), None)
+    if version is None:
+        return None
+    finding = found.filter(Q(text_id=version.text_id) | Q(text_id=version.path_text_id)).first()
+    if finding is None:
+        return None
+    example = _Holder(finding.id, version.id, version.store_id, version.memory_id, version.is_current)
+    counts = versions.aggregate(
+        stores=Count("store_id", distinct=True), memories=Count("memory_id", distinct=True)
+    )
+    return _Spread(example, **counts, is_current=example.is_current or current.exists())
+
+
+def _spreads(digests: Sequence[str], store_id: str, least: Action) -> dict[str, _Spread]:
+    counts = Finding.objects.filter(digest__in=digests).values_list("digest").annotate(count=Count("*"))
+    wide = {digest for digest, count in counts if count > _WIDESPREAD}
+    held_by = _holders_by_digest([digest for digest in digests if digest not in wide], least)
+    spreads = {digest: _spread_of(found, store_id) for digest, found in held_by.items()}
+    for digest in wide:
+        if spread := _wide_spread(Finding.objects.filter(digest=digest, action__gte=least), store_id):
+            spreads[digest] = spread
+    return spreads
+
+
 def groups(digests: Sequence[str], *, store_id: str = "", least: Action = Action.EXPECTED) -> list[Group]:
     """A group for each value still held under at least that action.
 
     Its example is from that store, and current, if it can be.
     """
-    held_by = _holders_by_digest(digests, least)
-    examples = {
-        digest: max(found, key=lambda holder: (holder.store_id == store_id, bool(holder.is_current)))
-        for digest, found in held_by.items()
-    }
+    spreads = _spreads(digests, store_id, least)
+    examples = {digest: spread.example for digest, spread in spreads.items()}
     version_ids = [example.version_id for example in examples.values()]
     finding_ids = [example.finding_id for example in examples.values()]
     versions = Version.objects.select_related("memory", "store").in_bulk(version_ids)
@@ -163,9 +218,9 @@ def groups(digests: Sequence[str], *, store_id: str = "", least: Action = Action
             finding=findings[example.finding_id],
             verdict=verdicts.get(digest),
             example=Place(versions[example.version_id]),
-            stores=len({holder.store_id for holder in held_by[digest]}),
-            memories=len({holder.memory_id for holder in held_by[digest]}),
-            is_current=any(holder.is_current for holder in held_by[digest]),
+            stores=spreads[digest].stores,
+            memories=spreads[digest].memories,
+            is_current=spreads[digest].is_current,
         )
         result.append(group)
     return result

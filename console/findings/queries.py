@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Iterable, Sequence
 
 from django.db import connection
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Trim
 
 from console.findings import scanning
 from console.findings.policy import Policy
 from console.mirror import tree
-from console.models import Finding, FoundValue, PathIndex, Text, Verdict, Version
+from console.models import Finding, FoundValue, Memory, PathIndex, Store, Text, Verdict, Version
 from console.models.findings import KINDS, Action
 from console.thread_pool import batches
 
@@ -49,8 +49,17 @@ def _in_state(state: str) -> QuerySet[Finding]:
 def selected(*, state: str = "", store_id: str = "", current: bool = False) -> QuerySet[Finding]:
     """The findings that pass the filters. `state` is a verdict or `EXPECTED`; without one, the open."""
     found = _in_state(state)
-    if not store_id:
-        return _in_many(found, Version.objects.filter(Version.CURRENT)) if current else found
+    if store_id:
+        return _in_store(found, store_id, current=current)
+    if not current:
+        return found
+    memories = Store.objects.aggregate(count=Sum("memory_count", default=0))["count"]
+    if Finding.objects.all()[memories:].exists():
+        return _in_heads(found, Memory.objects.filter(deleted_at=None), Version.objects.all())
+    return _in_many(found, Version.objects.filter(Version.CURRENT))
+
+
+def _in_store(found: QuerySet[Finding], store_id: str, *, current: bool) -> QuerySet[Finding]:
     versions = Version.objects.filter(store_id=store_id)
     if not versions[_FEW_VERSIONS:].exists():
         if current:
@@ -58,10 +67,16 @@ def selected(*, state: str = "", store_id: str = "", current: bool = False) -> Q
         return _in_few(found, versions)
     # Through a function, or SQLite would read the store's whole index for each finding.
     versions = Version.objects.alias(own_store=Trim("store_id")).filter(own_store=store_id)
-    if not current:
-        return _in_many(found, versions)
-    # By hash, indexes alone lead to the contents. Few paths have a finding, so those are looked at first.
-    contents = Text.objects.filter(key__in=tree.live(store_id).values("sha"))
+    if current:
+        return _in_heads(found, tree.live(store_id), versions)
+    return _in_many(found, versions)
+
+
+def _in_heads(
+    found: QuerySet[Finding], memories: QuerySet[Memory], versions: QuerySet[Version]
+) -> QuerySet[Finding]:
+    """By hash, indexes alone lead to the contents. Few paths have a finding, so those come first."""
+    contents = Text.objects.filter(key__in=memories.values("sha"))
     in_paths = Finding.objects.filter(text_id__in=PathIndex.objects.values("text_id"))
     heads = versions.filter(Version.CURRENT, path_text_id__in=in_paths.values("text_id"))
     return found.filter(text_id__in=contents.values("id").union(heads.values("path_text_id"), all=True))

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TypedDict
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Length
 from django.utils.crypto import salted_hmac
 
@@ -22,6 +22,7 @@ from console.thread_pool import batches
 _BATCH_TEXTS = 250
 _BATCH_FINDINGS = 2_000
 _LINE_REACH = 300
+_QUICKLY_COUNTED = 2_000
 
 
 class FindingRow(TypedDict):
@@ -64,6 +65,14 @@ def last_scanned_id() -> int:
 
 def waiting() -> QuerySet[Text]:
     return Text.objects.filter(id__gt=last_scanned_id())
+
+
+def count_waiting() -> int:
+    texts = waiting()
+    if texts[_QUICKLY_COUNTED:].exists():
+        # The sum makes SQLite count in an index, where it would otherwise read every text.
+        texts = Text.objects.alias(number=F("id") + 0).filter(number__gt=last_scanned_id())
+    return texts.count()
 
 
 def is_behind() -> bool:
@@ -128,7 +137,7 @@ def _give_ids(digests: set[str]) -> None:
 
 def finish(progress: Callable[[int, int], None] | None = None) -> None:
     """Scans every waiting text, and applies the rules to every finding."""
-    total = waiting().count()
+    total = count_waiting()
     done = 0
     while count := scan_batch():
         done += count

@@ -46,7 +46,7 @@ def highlights_of(version: Version, order: Sequence[str]) -> Highlights:
 
 
 def count_unscanned() -> int:
-    return scanning.waiting().count()
+    return scanning.count_waiting()
 
 
 def undismissed() -> QuerySet[Any]:

@@ -155,6 +155,8 @@ def test_one_stores_current_findings_leave_out_history_deleted_memories_and_othe
     scanned()
     kinds = viewer.get(f"/findings/?store={store}&where=current").context["kinds"]
     assert [(kind, count) for kind, _, count in kinds] == [("email", 1), ("phone", 1)]
+    kinds = viewer.get("/findings/?where=current").context["kinds"]
+    assert [(kind, count) for kind, _, count in kinds] == [("secret", 1), ("email", 2), ("phone", 1)]
 
 
 def test_dismissing_a_hint_does_not_excuse_its_phrase_in_other_lines(editor, workspace, store):
@@ -242,3 +244,20 @@ def test_a_memory_warns_and_links_to_the_session_that_added_the_line(viewer, wor
     assert re.findall(r'/sessions/(\w+)/">See everything this session wrote', html) == [guilty]
     assert "E-mail address, line 3" in text_of(page)
     assert (f'title="E-mail address">{EMAIL}</mark>' in html) == (tab != "preview")
+
+
+@pytest.mark.parametrize("widespread", [0, 100])
+def test_a_values_spread_is_the_same_however_it_is_counted(monkeypatch, viewer, workspace, store, widespread):
+    monkeypatch.setattr("console.findings.places._WIDESPREAD", widespread)
+    other = workspace.create_store("Other")["id"]
+    former = workspace.create_memory(store, "/former.md", f"Ask {EMAIL}")
+    workspace.update_memory(store, former["id"], content="Ask nobody")
+    workspace.create_memory(other, f"/to/{EMAIL}", "In the path")
+    scanned()
+
+    def spread(query):
+        (group,) = viewer.get(f"/findings/?{query}").context["groups"]
+        return group.example.version.store_id, group.stores, group.memories, group.is_current
+
+    assert spread("") == (other, 2, 2, True)
+    assert spread(f"store={store}") == (store, 2, 2, True)
