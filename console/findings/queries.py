@@ -54,7 +54,8 @@ def selected(*, state: str = "", store_id: str = "", current: bool = False) -> Q
     if not current:
         return found
     memories = Store.objects.aggregate(count=Sum("memory_count", default=0))["count"]
-    if Finding.objects.all()[memories:].exists():
+    # Going from a finding to its memory costs about twice as much as the other way.
+    if Finding.objects.all()[memories // 2 :].exists():
         return _in_heads(found, Memory.objects.filter(deleted_at=None), Version.objects.all())
     return _in_many(found, Version.objects.filter(Version.CURRENT))
 
