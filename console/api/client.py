@@ -93,10 +93,16 @@ class Reader:
         return self.transport.call("GET", path, Version.parse, {"view": "full" if full else "basic"})
 
     def sessions(
-        self, *, store_id: str | None = None, statuses: Sequence[str] = (), since: datetime | None = None
+        self,
+        *,
+        store_id: str | None = None,
+        statuses: Sequence[str] = (),
+        since: datetime | None = None,
+        until: datetime | None = None,
     ) -> Iterator[Page[Session]]:
+        """Newest first."""
         query = {"include_archived": "true", "memory_store_id": store_id, "statuses[]": list(statuses)}
-        return self._pages("sessions", Session.parse, query | _between(since))
+        return self._pages("sessions", Session.parse, query | _between(since, until))
 
     def session(self, session_id: str) -> Session:
         return self.transport.call("GET", route("sessions", session_id), Session.parse)

@@ -151,28 +151,40 @@ def look_up(session_id: str, api: Reader | None = None) -> tuple[Session, ApiErr
         return Session.objects.filter(id=session_id).first() or Session(id=session_id), error
 
 
-def refresh(store_id: str | None = None, api: Reader | None = None, *, most: int | None = None) -> bool:
-    """Reads the newest sessions, of one store or of all. False if it stopped after `most` of them."""
+def refresh(
+    store_id: str | None = None,
+    api: Reader | None = None,
+    *,
+    most: int | None = None,
+    until: datetime | None = None,
+) -> datetime | None:
+    """Reads the sessions of one store or of all, newest first, leaving out those started after `until`.
+
+    If it stops after `most` of them, it returns the `until` with which to read on.
+    """
     api = api or budget.get_client()
     listed: list[records.Session] = []
-    read_all = True
-    for page in api.sessions(store_id=store_id):
+    stopped_at = None
+    for page in api.sessions(store_id=store_id, until=until):
         keep(page.items)
         listed += page.items
-        if page.more and most is not None and len(listed) >= most:
-            read_all = False
+        enough = most is not None and len(listed) >= most
+        # Stopping at `until` itself would make the next call read the same sessions.
+        if page.more and enough and listed[-1].created_at != until:
+            stopped_at = listed[-1].created_at
             break
 
     # The API announces no deletions, so a session that the listing skipped is asked for by id.
     expected = Session.objects.filter(gone=False)
     if store_id:
         expected = expected.filter(attachments__store_id=store_id)
-    if not read_all:
-        oldest = min((record.created_at for record in listed), default=timezone.now())
-        expected = expected.filter(created_at__gt=oldest)
+    if until:
+        expected = expected.filter(created_at__lte=until)
+    if stopped_at:
+        expected = expected.filter(created_at__gt=stopped_at)
     skipped = set(expected.values_list("id", flat=True)) - {record.id for record in listed}
     parallel(lambda session_id: fetch(session_id, api), sorted(skipped)[:_BY_ID_AT_ONCE])
-    return read_all
+    return stopped_at
 
 
 def newest_first() -> QuerySet[Session]:

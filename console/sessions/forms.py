@@ -18,6 +18,11 @@ class SessionListForm(OptionsForm):
     wrote = forms.BooleanField(required=False)
 
 
+class ReadersForm(OptionsForm):
+    # The sessions that were started after this time have been read.
+    until = forms.DateTimeField(required=False)
+
+
 class StoreForm(OptionsForm):
     store = KeyField()
 

@@ -6,6 +6,7 @@ from console.sandbox import Fault
 from console.sandbox import sample as names
 from tests.browser.looks import check_looks
 from tests.support import contents, synced
+from tests.writers import ago
 
 
 def test_undo_the_poisoned_session_then_remove_the_leaked_key(sample, page):
@@ -85,3 +86,18 @@ def test_restore_a_store_with_long_names_from_empty_to_failing(sandbox, workspac
     page.get_by_role("button", name="Undo this session").click()
     expect(page.get_by_text("not everything could be read")).to_be_visible()
     check_looks(page, "undo-failing")
+
+
+def test_the_list_of_readers_reads_on_by_itself_until_it_is_whole(workspace, store, session, agent, page):
+    agent.put("/a", "text")
+    synced()
+    resumed = workspace.create_session("Resumed", [store], at=ago(days=90))["id"]
+    workspace.set_session_status(resumed, "running")
+    workspace.set_session_status(resumed, "idle")
+    with workspace.db.write_transaction():
+        for minutes in range(620):
+            workspace.create_session("Finished", [store], at=ago(days=40, minutes=minutes))
+    page.open(f"/sessions/{session}/readers/")
+    expect(page.get_by_role("link", name="Resumed")).to_be_visible()
+    expect(page.get_by_text("Still looking")).to_have_count(0)
+    check_looks(page, "readers")

@@ -1,27 +1,33 @@
 """Sessions: the lists, what one wrote, and who may have read that."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from console import budget
 from console.api.errors import ApiError
+from console.budget import Priority
 from console.mirror import coverage, histories, old_paths, schedule, sessions, timelines
 from console.models import Attachment, Role, Session, Store, Version, Workspace
 from console.sessions import undone
-from console.sessions.forms import SessionListForm
+from console.sessions.forms import ReadersForm, SessionListForm
 from console.thread_pool import parallel
 from console.undo import services as undo
 from console.web import diffs, memory_frame, paging
 from console.web.access import Request, open_store, requires, viewed
 from console.web.errors import Problem
+from console.web.paging import Paged
 
 _STATUSES = ("running", "idle", "rescheduling", "terminated")
 _PAGE = 50
 _WRITES_PAGE = 20
-# A page reads no more than this many of a store's sessions from the API.
+# One request reads no more than this many of a store's sessions from the API.
 _MOST_READ = 500
 
 
@@ -52,7 +58,7 @@ def _list(request: Request, store_id: str | None) -> dict[str, Any]:
         found = sessions.that_wrote(found, store_id)
     problem = None
     try:
-        sessions.refresh(store_id, most=min(paging.page_number(request) * _PAGE + 1, _MOST_READ))
+        sessions.refresh(store_id, most=_enough_for_page(request))
     except ApiError as error:
         problem = Problem.of(error)
     return _table(request, found, store_id) | {
@@ -61,6 +67,11 @@ def _list(request: Request, store_id: str | None) -> dict[str, Any]:
         "options": options,
         "filtered": any(options.values()) or paging.page_number(request) > 1,
     }
+
+
+def _enough_for_page(request: Request) -> int:
+    """How many sessions to read from the API: one more than this page and those before it hold."""
+    return min(paging.page_number(request) * _PAGE + 1, _MOST_READ)
 
 
 def _table(request: Request, found: QuerySet[Session], store_id: str | None = None) -> dict[str, Any]:
@@ -147,18 +158,41 @@ def _previous_id(version: Version) -> str:
     return ""
 
 
-@requires(Role.VIEWER)
+@requires(Role.VIEWER, "GET POST")
 def readers(request: Request, session_id: str) -> HttpResponse:
+    """The API cannot list sessions by last use, and any old one may have resumed since the write.
+
+    So the stores' sessions are read newest first, until the page is full or none is left. One request reads
+    only so many, and the page then posts `until` to read on.
+    """
     since = sessions.first_writes(session_id)
     if not since:
         get_object_or_404(Session, id=session_id)
     problem = None
-    cut = False
+    stopped_at = None
     try:
-        cut = not all(parallel(lambda store_id: sessions.refresh(store_id, most=_MOST_READ), since))
+        stopped_at = _read_sessions(request, since)
     except ApiError as error:
         problem = Problem.of(error)
     context = _table(request, sessions.possible_readers(session_id, since))
-    context |= {"session_id": session_id, "problem": problem, "cut": cut, "most_read": _MOST_READ}
+    if stopped_at and not _ends_after(context["page"], stopped_at):
+        context["until"] = stopped_at
+    context |= {"session_id": session_id, "problem": problem}
     template = "sessions/readers.html#list" if request.htmx else "sessions/readers.html"
     return render(request, template, context)
+
+
+def _read_sessions(request: Request, store_ids: Iterable[str]) -> datetime | None:
+    """Returns the time at or before which some sessions are still unread, if any are."""
+    until = ReadersForm(request.POST).options["until"]
+    if until:
+        # This can go on for many requests, so it leaves other pages their turns.
+        read = partial(sessions.refresh, api=budget.get_client(Priority.TASK), most=_MOST_READ, until=until)
+    else:
+        read = partial(sessions.refresh, most=_enough_for_page(request))
+    return max(filter(None, parallel(read, store_ids)), default=None)
+
+
+def _ends_after(page: Paged[Session], time: datetime) -> bool:
+    """Whether the page is full of sessions that were started after this time."""
+    return page.more and all(session.created_at and session.created_at > time for session in page.items)
