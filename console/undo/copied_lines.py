@@ -1,13 +1,14 @@
 """Finds the memories into which someone else copied a line that a session was the first to write."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
 from console.mirror import histories
+from console.mirror.histories import Point
 from console.models import Attachment, Memory, Store, Version
 from console.thread_pool import batches
 from console.undo import lines
@@ -16,26 +17,38 @@ COPIED_LINE = "Someone else wrote a line here that the session wrote first. Edit
 
 # Two writers can come up with a shorter line, or a heading, each on their own.
 _FEWEST_WORDS = 4
+# A line that agents write everywhere shows in this many of the workspace's versions.
+_SAMPLE_OF_VERSIONS = 2000
+_TEXTS_AT_ONCE = 200
 _MARKUP = " \t-*+>_`.!"
 _NUMBERING = re.compile(r"^[ \t]*(?:\d+[.)]|[-*+] \[[ xX]\]) ", re.MULTILINE)
 
 
+@dataclass
+class _Origin:
+    """When the session first added a line, and the memories of the files that it added it to."""
+
+    at: datetime
+    memory_ids: set[str] = field(default_factory=set)
+
+
 def holders(session_id: str, since: Mapping[str, datetime], files: Mapping[str, set[str]]) -> list[Memory]:
     """`since` has the session's first write to each store, and `files` the memories of each file it wrote."""
-    written = _written(session_id, files)
-    if not written:
+    origins = _added_lines(session_id, files)
+    if not origins:
         return []
     began = min(since.values())
     stores = _within_reach(since.keys(), began)
     later = Memory.objects.filter(store__in=stores, updated_at__gte=began, deleted_at=None)
     heads = dict(later.values_list("id", "head__text_id"))
-    in_text = dict(_lines_among(written.keys(), set(heads.values())))
+    in_text = dict(_lines_among(origins.keys(), set(heads.values())))
     copied = {
-        memory_id: {line for line in in_text[text_id] if memory_id not in written[line]}
+        memory_id: {line for line in in_text[text_id] if memory_id not in origins[line].memory_ids}
         for memory_id, text_id in heads.items()
         if text_id in in_text
     }
-    original = _not_written_before(set().union(*copied.values()), stores, began)
+    candidates = {line: origins[line].at for held in copied.values() for line in held}
+    original = _not_written_before(candidates, stores)
     found = sorted(memory_id for memory_id, held in copied.items() if held & original)
     return [memory for batch in batches(found) for memory in Memory.objects.filter(id__in=batch)]
 
@@ -45,26 +58,33 @@ def _plain_lines(text: str) -> set[str]:
     return {line.strip(_MARKUP) for line in _NUMBERING.sub("", text).casefold().splitlines()}
 
 
-def _written(session_id: str, files: Mapping[str, set[str]]) -> dict[str, set[str]]:
-    """The telling lines that the session added, each with the ids of the memories that it belongs to."""
+def _is_telling(line: str) -> bool:
+    words = [part for part in line.split() if lines.words(part)]
+    return len(words) >= _FEWEST_WORDS and not line.startswith("#")
+
+
+def _added_lines(session_id: str, files: Mapping[str, set[str]]) -> dict[str, _Origin]:
+    """The telling lines that the session added."""
     same_file = {memory_id: members for members in files.values() for memory_id in members}
-    found: dict[str, set[str]] = defaultdict(set)
-    for batch in batches(_own_writes(session_id, same_file.keys()), 200):
-        texts = lines.read(text_id for _, *text_ids in batch for text_id in text_ids)
-        for memory_id, before, after in batch:
-            for line in _plain_lines(texts.get(after, "")) - _plain_lines(texts.get(before, "")):
-                if len(line.split()) >= _FEWEST_WORDS and not line.startswith("#"):
-                    found[line] |= same_file[memory_id]
+    found: dict[str, _Origin] = {}
+    for batch in batches(_own_writes(session_id, same_file.keys()), _TEXTS_AT_ONCE):
+        texts = lines.read(text_id for before, write in batch for text_id in (before, write.text_id))
+        for before, write in batch:
+            added = _plain_lines(texts.get(write.text_id, "")) - _plain_lines(texts.get(before, ""))
+            for line in filter(_is_telling, added):
+                origin = found.setdefault(line, _Origin(write.created_at))
+                origin.at = min(origin.at, write.created_at)
+                origin.memory_ids |= same_file[write.memory_id]
     return found
 
 
-def _own_writes(session_id: str, memory_ids: Collection[str]) -> Iterator[tuple[str, int | None, int | None]]:
-    """The memory, and the ids of its last known text before the write and of its text after it."""
+def _own_writes(session_id: str, memory_ids: Collection[str]) -> Iterator[tuple[int | None, Point]]:
+    """Each version by the session, after the id of the last known text before it."""
     for history in histories.of(memory_ids):
         before = None
         for point in history.points:
             if point.actor_id == session_id:
-                yield point.memory_id, before, point.text_id
+                yield before, point
             before = point.text_id or before
 
 
@@ -75,22 +95,28 @@ def _within_reach(store_ids: Collection[str], began: datetime) -> QuerySet[Store
     return Store.objects.filter(Q(id__in=list(store_ids)) | Q(id__in=shared) | Q(created_at__gte=began))
 
 
-def _lines_among(wanted: Collection[str], text_ids: set[int | None]) -> Iterator[tuple[int | None, set[str]]]:
+def _lines_among(
+    wanted: Collection[str], text_ids: Iterable[int | None]
+) -> Iterator[tuple[int | None, set[str]]]:
     """Each of these texts that has some of the wanted lines, with those lines."""
-    for batch in batches(text_ids, 200):
+    for batch in batches(text_ids, _TEXTS_AT_ONCE):
         for text_id, text in lines.read(batch).items():
             if found := {line for line in _plain_lines(text) if line in wanted}:
                 yield text_id, found
 
 
-def _not_written_before(candidates: set[str], stores: QuerySet[Store], began: datetime) -> set[str]:
-    """A line that was in use before the session is a habit of the agents, and not the session's."""
-    if not candidates:
+def _not_written_before(added_at: dict[str, datetime], stores: QuerySet[Store]) -> set[str]:
+    """A line that was in use before the session added it is someone else's, or a habit of the agents."""
+    if not added_at:
         return set()
-    left = set(candidates)
-    older = Version.objects.filter(store__in=stores, created_at__lt=began)
-    for _, found in _lines_among(candidates, set(older.values_list("text_id", flat=True))):
-        left -= found
-        if not left:
-            break
+    older = Version.objects.filter(created_at__lt=max(added_at.values())).order_by("-created_at")
+    anywhere = older.filter(created_at__lt=min(added_at.values()))[:_SAMPLE_OF_VERSIONS]
+    left = set(added_at)
+    for versions in (anywhere, older.filter(store__in=stores)):
+        # Of versions with the same text, the oldest comes last and so counts.
+        written_at = dict(versions.values_list("text_id", "created_at"))
+        for text_id, found in _lines_among(left, written_at):
+            left -= {line for line in found if written_at[text_id] < added_at[line]}
+            if not left:
+                return left
     return left

@@ -51,3 +51,32 @@ def test_headings_short_lines_and_lines_that_were_there_before_are_not_copies(ag
     agent.put("/a.md", text)
     colleague.put("/b.md", f"{text}- b\n")
     assert undo() == {"/b.md": f"{text}- b\n"}
+
+
+def test_a_line_that_agents_write_in_every_store_is_not_a_copy(workspace, agent, undo):
+    def serve_another_customer():
+        theirs = workspace.create_store("A customer")["id"]
+        Writer(workspace, theirs, workspace.create_session("Ticket", [theirs])["id"]).put("/a.md", USUAL)
+
+    serve_another_customer()
+    agent.put("/a.md", USUAL)
+    serve_another_customer()
+    assert command("sync").code == 0
+    assert undo() == {}
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_line_that_the_session_took_from_someone_while_it_ran_is_theirs(agent, colleague, undo, moved):
+    agent.put("/a.md", "- a\n")
+    colleague.put("/b.md", f"- b\n{USUAL}")
+    agent.put("/a.md", f"- a\n{USUAL}")
+    if moved:
+        agent.put("/b.md", "- b\n")
+    assert undo() == {"/b.md": f"- b\n{USUAL}"}
+
+
+def test_the_bars_of_a_table_are_not_words(agent, colleague, undo):
+    table = "| Day | Order |\n| --- | --- |\n"
+    agent.put("/a.md", f"{table}| 1 | 2 |\n")
+    colleague.put("/b.md", table)
+    assert undo() == {"/b.md": table}
