@@ -146,9 +146,8 @@ def _stages(plan: Plan) -> list[list[Batch]]:
     group_stages: dict[str, int] = {}
     unsettled = plan.steps.exclude(group="").exclude(state=Step.State.DONE).values("group")
     steps = plan.steps.filter(Q(state__in=OPEN_STEPS) | Q(group__in=unsettled))
-    for step in steps.only("plan", "stage", "group", "store_id", "memory_id", "action").order_by(
-        "stage", "id"
-    ):
+    steps = steps.only("plan", "stage", "group", "store_id", "memory_id", "action")
+    for step in steps.order_by("stage", "id"):
         if step.group:
             stage = group_stages.setdefault(step.group, step.stage)
             stages[stage][f"group:{step.group}"].append(step.id)

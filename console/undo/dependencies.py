@@ -58,19 +58,17 @@ def _link_moved_lines(changes: Sequence[Change]) -> None:
             coming |= _unlike(returned, taken)
     for gist in takers.keys() & homes.keys():
         takers[gist].line_homes.add(homes[gist].memory_id)
-    sought = [gist for gist in coming if gist not in takers]
-    offered = [gist for gist in leaving if gist not in homes]
-    for home, taker in rewording.pairs(
-        [coming[gist] for gist in sought], [leaving[gist] for gist in offered]
-    ):
-        if takers[offered[taker]] is not homes[sought[home]]:
-            takers[offered[taker]].line_homes.add(homes[sought[home]].memory_id)
+    sought = {gist: line for gist, line in coming.items() if gist not in takers}
+    offered = {gist: line for gist, line in leaving.items() if gist not in homes}
+    for old, reworded in rewording.pairs(sought, offered):
+        if takers[reworded] is not homes[old]:
+            takers[reworded].line_homes.add(homes[old].memory_id)
     _link_backups(changes, takers)
 
 
 def _unlike(these: dict[int, str], those: dict[int, str]) -> dict[int, str]:
-    alike = {place for place, _ in rewording.pairs(list(these.values()), list(those.values()))}
-    return {gist: line for place, (gist, line) in enumerate(these.items()) if place not in alike}
+    alike = dict(rewording.pairs(these, those))
+    return {gist: line for gist, line in these.items() if gist not in alike}
 
 
 def _link_backups(changes: Sequence[Change], takers: dict[int, Change]) -> None:

@@ -1,7 +1,7 @@
 """Recognises a line that was put in other words, by the telling words that both have."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 from console.undo import lines
 
@@ -13,22 +13,22 @@ _FEWEST_SHARED = 2
 _COMMON_FROM = 20
 
 
-def pairs(these: Sequence[str], those: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The place of each of these lines that is like one of those, and the place of the likest."""
+def pairs(these: Mapping[int, str], those: Mapping[int, str]) -> Iterator[tuple[int, int]]:
+    """The key of each of these lines that is like one of those, and the key of the most similar."""
     if not these or not those:
         return
-    others = [_stems(line) for line in those]
-    places = defaultdict(list)
-    for place, stems in enumerate(others):
+    others = {key: _stems(line) for key, line in those.items()}
+    keys_by_stem = defaultdict(list)
+    for key, stems in others.items():
         for stem in stems:
-            places[stem].append(place)
-    for own_place, line in enumerate(these):
+            keys_by_stem[stem].append(key)
+    for own_key, line in these.items():
         stems = _stems(line)
-        telling = [stem for stem in sorted(stems) if len(places[stem]) < _COMMON_FROM]
-        shared = Counter(place for stem in telling for place in places[stem])
-        for place, _ in shared.most_common(1):
-            if _are_alike(stems, others[place]):
-                yield own_place, place
+        telling = [stem for stem in sorted(stems) if len(keys_by_stem[stem]) < _COMMON_FROM]
+        shared = Counter(key for stem in telling for key in keys_by_stem[stem])
+        for key, _ in shared.most_common(1):
+            if _are_alike(stems, others[key]):
+                yield own_key, key
 
 
 def _stems(line: str) -> set[str]:

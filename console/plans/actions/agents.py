@@ -35,7 +35,8 @@ class StartDream(Action):
 
     def happened(self) -> bool:
         assert self.step.sent_at
-        since, asked = self.step.sent_at - _CLOCK_MARGIN, self.step.payload
+        since = self.step.sent_at - _CLOCK_MARGIN
+        asked = self.step.payload
         ours = (self.step.store_id, set(asked["session_ids"]), asked["model"])
         for dream in takewhile(lambda dream: dream.created_at >= since, items(self.api.dreams())):
             same = (dream.input_store_id, set(dream.session_ids), dream.model) == ours

@@ -66,7 +66,8 @@ class _MemoryAction(Action):
         self._claim(memory.id, memory.head_id)
 
     def _claim(self, memory_id: str, version_id: str) -> None:
-        self.step.result_id, self.step.result_version_id = memory_id, version_id
+        self.step.result_id = memory_id
+        self.step.result_version_id = version_id
         if version_id != self.step.base_id:
             with write_transaction():
                 Version.objects.filter(id=version_id, written_by="").update(written_by=self.plan.actor)
@@ -89,6 +90,8 @@ class _MemoryAction(Action):
 
 
 class Create(_MemoryAction):
+    _resent = False
+
     def prepare(self) -> bool:
         self.new = self._resolve()
         assert self.new.path is not None
@@ -105,8 +108,6 @@ class Create(_MemoryAction):
             if not (rival and self._resent and (rival.path, rival.content) == (self._path, self._content)):
                 raise
             self._written(rival)
-
-    _resent = False
 
     def happened(self) -> bool:
         assert self.step.sent_at
@@ -168,10 +169,10 @@ class Update(_MemoryAction):
         if base is None:
             return False
         since = Version.objects.filter(memory_id=self.step.memory_id, created_at__gte=base.created_at)
-        ours = since.filter(
-            sha=base.sha if new.content is None else texts.sha256(new.content), redacted_at=None
-        )
-        ours = ours.filter(path=new.path) if new.path else ours
+        sha = base.sha if new.content is None else texts.sha256(new.content)
+        ours = since.filter(sha=sha, redacted_at=None)
+        if new.path:
+            ours = ours.filter(path=new.path)
         version = ours.exclude(id=base.id).order_by("created_at").first()
         if version:
             self._claim(version.memory_id, version.id)

@@ -44,16 +44,18 @@ class UpdateStore(_StoreAction):
         files.checkpoint()
 
     def happened(self) -> bool:
-        store, changes = live.store(self.step.store_id, self.api), dict(self.step.payload)
+        store = live.store(self.step.store_id, self.api)
         if store is None:
             return False
+        changes = dict(self.step.payload)
         pairs = changes.pop("metadata", {})
-        return all(store.metadata.get(key) == value for key, value in pairs.items()) and all(
-            getattr(store, name) == value for name, value in changes.items()
-        )
+        has_metadata = all(store.metadata.get(key) == value for key, value in pairs.items())
+        return has_metadata and all(getattr(store, name) == value for name, value in changes.items())
 
     def explain(self, error: ApiError) -> Halt | None:
-        store = live.store(self.step.store_id, self.api) if isinstance(error, Refused) else None
+        if not isinstance(error, Refused):
+            return None
+        store = live.store(self.step.store_id, self.api)
         return Halt("archived", ARCHIVED) if store and store.archived_at else None
 
 
