@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from django.conf import settings
+from django.db import connection
 
 _FLEETING = ("overlay", "fuse.fuse-overlayfs", "aufs", "tmpfs")
 
@@ -11,7 +12,7 @@ def key_problem() -> str:
     """Empty if the watch key will last as long as the data."""
     if settings.CONSOLE_WATCH_KEY or settings.CONSOLE_SANDBOX:
         return ""
-    has_own_server = settings.DATABASES["default"]["ENGINE"].endswith("postgresql")
+    has_own_server = connection.vendor == "postgresql"
     data_lasts = has_own_server or not _is_fleeting(settings.CONSOLE_DATA_DIR)
     if not data_lasts or not _is_fleeting(settings.WATCH_KEY_PATH):
         return ""
