@@ -133,6 +133,8 @@ def check(group: list[Erasure], report: Report | None) -> None:
         result = receipts.check(scan, read, verdict.judge(scan).remaining)
         assert case.receipt
         case.receipt["checks"].append(result)
+        if result["remaining"]:
+            case.facts.pop("needs_confirming", None)
         with write_transaction():
             states.wipe(case, to=State.CHECKING)
             if case.state == State.CHECKING:

@@ -73,9 +73,9 @@ def _by_receipt(case: Erasure, receipt: dict[str, Any], *, is_unfinished: bool) 
     if case.facts.get("hold_released"):
         return replace(incomplete, label="Hold released")
     if is_complete:
-        found_again = any(check["remaining"] for check in receipt["checks"])
-        if case.facts.get("needs_confirming") and not found_again:
+        if case.facts.get("needs_confirming"):
             return Standing("complete", "Nothing matched", "warn", "compliance")
+        found_again = any(check["remaining"] for check in receipt["checks"])
         return replace(
             incomplete, label="A check found it again" if found_again else "A check was incomplete"
         )

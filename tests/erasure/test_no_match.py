@@ -54,6 +54,13 @@ def test_a_person_with_no_data_is_closed_by_one_click_for_good(compliance):
     assert waiting() == []
 
 
+def test_checking_again_with_the_same_typo_confirms_nothing(compliance):
+    erase(terms=TYPO)
+    compliance.post(Erasure.objects.get().get_absolute_url(), {"do": "check"})
+    work()
+    assert len(waiting()) == 1
+
+
 def test_a_script_can_say_that_it_expects_no_match():
     erase("--may-be-absent", terms=TYPO)
     assert waiting() == []
