@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from console.accounts.administration import NotDone
+from console.accounts.administration import NotDone, check_name_is_free
 from console.models import Role, User
 from console.web.access import Request
 from console.web.forms import KeyField, OptionsForm
@@ -34,8 +34,7 @@ class NewUserForm(auth_forms.UserCreationForm[User]):
 
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
-        if User.objects.named(name):
-            raise ValidationError("A user with that name already exists.")
+        check_name_is_free(name)
         return name
 
 

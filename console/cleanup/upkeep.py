@@ -23,8 +23,6 @@ MANY_WRITERS = 10
 LARGE_BYTES = 20_000
 STALE_DAYS = 90
 BYTES_PER_TOKEN = 4
-# Below this share, a bar of the store's capacity says nothing.
-BAR_SHARE = 0.25
 
 _PERSON = (
     r"(?:end[ _-]?)?(?:user|customer|client|patient|member|contact|person|guest|travell?er|passenger"

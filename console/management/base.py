@@ -164,6 +164,9 @@ class ApiCommand(ConsoleCommand):
             self._reported = (label, time.monotonic())
             self.say(f"{label}: {done:,} of {total:,}")
 
+    def say_waiting(self, reason: str) -> None:
+        self.say(f"Waiting for the API, and going on as soon as it answers. {reason}")
+
     def catch_up(self, store_ids: Sequence[str] = (), *, full: bool = False) -> sync.Outcome:
         """Says on stderr what could not be read."""
         label = "Reconciling stores" if full else "Catching up stores"

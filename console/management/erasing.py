@@ -49,15 +49,12 @@ class ErasureCommand(ApiCommand):
             for first in map(watching.first_case, together):
                 if self._watch_days is not None and watch.can_change(first):
                     watch.set_days(first, self._watch_days, by=self.actor)
-            runner.finish(together, report=self.progress, on_wait=self._say_waiting)
+            runner.finish(together, report=self.progress, on_wait=self.say_waiting)
             yield
         finally:
             for case in opened:
                 if not case.plans.exists():
                     cases.stop(case, by=self.actor)
-
-    def _say_waiting(self, reason: str) -> None:
-        self.say(f"Waiting for the API, and going on as soon as it answers. {reason}")
 
     def report_coverage(self, case: Erasure) -> bool:
         """Says what the preview could not read. True if it read everything."""

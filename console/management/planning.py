@@ -43,9 +43,6 @@ class PlanCommand(ApiCommand):
             self._row("left", leftover.store_id, leftover.memory_id, leftover.version_id, leftover.reason)
         self.finish(complete=complete and result.complete)
 
-    def say_waiting(self, reason: str) -> None:
-        self.say(f"Waiting for the API, and going on as soon as it answers. {reason}")
-
     def _list(self, steps: Iterable[Step], planned_paths: Mapping[int, str | None]) -> Counter[str]:
         counts = Counter[str]()
         for batch in batches(steps):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from console.api.limits import INSTRUCTIONS_CHARS, SESSION_STORES
+from console.api.limits import INSTRUCTIONS_CHARS, SESSION_STORES, SESSION_TITLE_CHARS
 from console.sandbox import checks
 from console.sandbox.agents import Agents
 from console.sandbox.errors import invalid, not_found
@@ -14,7 +14,6 @@ from console.sandbox.values import Json, new_id, stamp
 SESSION_STATUSES = ("running", "idle", "rescheduling", "terminated")
 
 _NOT_IN_SNAPSHOT = ("created_at", "updated_at", "archived_at", "metadata")
-_TITLE_CHARS = 500
 
 
 class Sessions(Agents, Stores):
@@ -44,7 +43,7 @@ class Sessions(Agents, Stores):
             session = {
                 "type": "session",
                 "id": new_id("sesn"),
-                "title": checks.optional_text(request.get("title"), "title", most=_TITLE_CHARS),
+                "title": checks.optional_text(request.get("title"), "title", most=SESSION_TITLE_CHARS),
                 "status": checks.choice(status, "status", SESSION_STATUSES),
                 "agent": self._agent_snapshot(request.get("agent")),
                 "environment_id": self.document("environment", environment_id)["id"],
@@ -76,7 +75,7 @@ class Sessions(Agents, Stores):
             ):
                 raise self._refusal("A running or archived session cannot be updated.")
             if "title" in request:
-                session["title"] = checks.optional_text(request["title"], "title", most=_TITLE_CHARS)
+                session["title"] = checks.optional_text(request["title"], "title", most=SESSION_TITLE_CHARS)
             session["metadata"] = checks.merged_metadata(session["metadata"], request.get("metadata"))
             session["updated_at"] = stamp(self.now())
             return self._save(session)

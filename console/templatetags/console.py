@@ -126,9 +126,14 @@ def capacity_bar(memories: int) -> SafeString:
     capacity = settings.CONSOLE_STORE_CAPACITY
     if memories < capacity / 4:
         return SafeString()
+    level = ""
+    if memories >= capacity:
+        level = "full"
+    elif memories >= capacity * 0.8:
+        level = "high"
     return format_html(
         '<progress class="{}" max="{}" value="{}" aria-label="{} of {} memories"></progress>',
-        "full" if memories >= capacity else "high" if memories >= capacity * 0.8 else "",
+        level,
         capacity,
         memories,
         number(memories),

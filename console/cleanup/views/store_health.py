@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -34,7 +33,6 @@ def attention(request: Request) -> HttpResponse:
         "page": page,
         "stores": Store.objects.in_bulk([row.store_id for row in page.items]),
         "coverage": coverage.of(),
-        "bar_from": settings.CONSOLE_STORE_CAPACITY * upkeep.BAR_SHARE,
     }
     return render(request, "cleanup/attention.html", context | _LIMITS)
 
