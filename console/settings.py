@@ -252,4 +252,5 @@ LOGGING = {
 }
 
 # For the check that finds misspelt names.
-NAMES_KNOWN, NAMES_GIVEN = env.known, env.given
+NAMES_KNOWN = env.known
+NAMES_GIVEN = env.given

@@ -15,7 +15,8 @@ from console.models import Memory
 from console.plans.draft import Invalid
 from console.thread_pool import batches
 
-EXACT, NEAR = "exact", "near"
+EXACT = "exact"
+NEAR = "near"
 MAX_DAYS = 36_500
 
 

@@ -74,7 +74,7 @@ def plan(request: Request, plan_id: str) -> HttpResponse:
 
 def _act(request: Request, found: Plan, form: PlanForm) -> HttpResponse:
     by = request.user.actor
-    shown: Plan | str = found
+    next_page: Plan | str = found
     ticked = form.step_ids("ticked")
     executor.choose_steps(found, wanted=ticked, unwanted=form.step_ids("shown") - ticked)
     if request.htmx:
@@ -85,12 +85,12 @@ def _act(request: Request, found: Plan, form: PlanForm) -> HttpResponse:
         case "cancel":
             executor.cancel(found)
         case "retry":
-            shown = unfinished.retry(found, by=by)
+            next_page = unfinished.retry(found, by=by)
         case "dismiss":
             unfinished.dismiss(found, by=by)
-            shown = "unfinished"
+            next_page = "unfinished"
     navigation.recount()
-    return redirect(shown)
+    return redirect(next_page)
 
 
 def _context(request: Request, found: Plan) -> dict[str, Any]:
@@ -143,11 +143,17 @@ def step(request: Request, plan_id: str, step_id: int) -> HttpResponse:
     if found.plan.state != Plan.State.DRAFT:
         raise Invalid("This preview has ended. Reload the page.")
     versions = live.checked([*sources.versions_of([found]), *Version.objects.filter(id=found.base_id)])
-    new, base = sources.resolve(found, versions), versions.get(found.base_id)
+    new = sources.resolve(found, versions)
     if new.problem:
         raise Invalid(new.problem)
-    old = (base.content if base else None) or ""
-    content = "" if found.action == Step.Action.DELETE else old if new.content is None else new.content
+    base = versions.get(found.base_id)
+    old = (base and base.content) or ""
+    if found.action == Step.Action.DELETE:
+        content = ""
+    elif new.content is None:
+        content = old
+    else:
+        content = new.content
     viewed(request, store_id=found.store_id, memory_id=found.memory_id, plan_id=plan_id)
     context = {"diff": diffs.diff(old, content), "old_path": base and base.path, "new_path": new.path}
     return render(request, "parts/diff.html", context)

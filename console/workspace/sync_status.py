@@ -8,8 +8,12 @@ from django.conf import settings
 from console.api.limits import FULL_PAGE_SIZE
 from console.models import Store, Window
 
+# What is left of a history is never guessed at more than so many times what has been read.
 _LARGEST_GUESS = 20
 _MOST_READINGS = 32
+# The share of the read budget that a sync gets, and the speed beyond which the budget is not what limits it.
+_USABLE_SHARE = 0.9
+_MOST_CALLS_PER_MINUTE = 6000
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,9 @@ def _reading(store: Store) -> Reading:
 
 def time_left(under_way: list[Reading]) -> timedelta:
     waiting = Store.objects.filter(cursor=None).count()
-    calls = waiting + sum(r.versions_left for r in under_way) / FULL_PAGE_SIZE
-    return timedelta(minutes=calls / min(settings.CONSOLE_READS_PER_MINUTE * 0.9, 6000))
+    calls = waiting + sum(reading.versions_left for reading in under_way) / FULL_PAGE_SIZE
+    per_minute = min(settings.CONSOLE_READS_PER_MINUTE * _USABLE_SHARE, _MOST_CALLS_PER_MINUTE)
+    return timedelta(minutes=calls / per_minute)
 
 
 def place_of_copy() -> str:

@@ -17,9 +17,10 @@ def check_looks(page, name):
     folder, it saves a picture of each theme and width there."""
     folder = os.environ.get("SCREENSHOTS")
     settle(page)
-    for scheme, width in (("light", 1360), ("dark", 375), ("light", 375), ("dark", 1360))[
-        : 4 if folder else 2
-    ]:
+    looks = [("light", 1360), ("dark", 375)]
+    if folder:
+        looks += [("light", 375), ("dark", 1360)]
+    for scheme, width in looks:
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
         if folder:

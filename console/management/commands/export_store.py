@@ -22,7 +22,8 @@ class Command(ApiCommand):
         parser.add_argument("--history", action="store_true", help="add every version, as JSON lines")
 
     def run(self, **options: Any) -> None:
-        store_id, target = options["store_id"], options["file"].resolve()
+        store_id = options["store_id"]
+        target = options["file"].resolve()
         if not target.parent.is_dir() or (target.exists() and not target.is_file()):
             usage_error("Name a file, in a folder that exists, to write the export to.")
         self.say("Reconciling the store.")
