@@ -132,7 +132,7 @@ def add_user(name: str, role: Role, password: str, *, by: str) -> User:
 
 def check_name_is_free(name: str) -> None:
     if User.objects.named(name):
-        raise ValidationError("A user with that name exists already.")
+        raise ValidationError("A user with that name already exists.")
 
 
 def change_own_password(user: User) -> bool:

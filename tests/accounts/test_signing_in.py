@@ -125,4 +125,4 @@ def test_guesses_across_names_lock_the_address_for_a_while(viewer):
 def test_capitals_do_not_matter_in_a_name(viewer, name, typed):
     User.objects.update(username=name)
     assert is_signed_in(sign_in(typed)[0])
-    assert "exists already" in command("add_user", typed, "--role", "viewer", stdin=PASSWORD).err
+    assert "already exists" in command("add_user", typed, "--role", "viewer", stdin=PASSWORD).err
