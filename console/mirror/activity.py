@@ -22,7 +22,7 @@ from console.thread_pool import batches
 WATCHED_SESSIONS = 500
 _AFTER_REFUSAL = timedelta(minutes=2)
 _NEW_FOR = timedelta(minutes=10)
-_FIRST_SYNC_CALLS = 2
+_FIRST_SYNC_CALLS = 1
 
 
 def poll_recent() -> None:

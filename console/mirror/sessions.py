@@ -67,8 +67,9 @@ def _note_activity(changed: list[records.Session], known: dict[str, Session]) ->
     first = set()
     for record, store_id in writable:
         was_running = record.id in known and known[record.id].status in ACTIVE
-        cursor = read_up_to.get(store_id)
-        unread = cursor and cursor <= max(record.created_at, record.updated_at) + LISTED_WITHIN
+        # A first sync is about to start, and misses a version that is listed late as any other reading does.
+        cursor = read_up_to.get(store_id) or timezone.now()
+        unread = cursor <= max(record.created_at, record.updated_at) + LISTED_WITHIN
         if record.status in ACTIVE or was_running or unread:
             first.add(store_id)
     Store.objects.filter(id__in=first).update(session_at=timezone.now())

@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 
 from console import budget, worker
-from console.mirror import activity, hooks, schedule, sessions
+from console.mirror import activity, hooks, schedule, sessions, store_list
 from console.models import Attachment, Session, Store, Version, Workspace
 from console.sandbox import Fault
 from tests.writers import ago
@@ -97,6 +97,20 @@ def test_a_version_that_is_listed_late_is_found_by_the_last_look(sandbox, worksp
     store = quiet[0][0]
     sandbox.quirks.listing_lag = 40
     version = write(workspace, store, workspace.create_session(stores=[store])["id"])
+    follow()
+    assert not is_mirrored(version)
+    sandbox.quirks.listing_lag = 0
+    follow(46)
+    assert is_mirrored(version)
+
+
+def test_a_version_that_is_listed_too_late_for_the_first_sync_is_found_by_the_last_look(
+    sandbox, workspace, quiet
+):
+    store = workspace.create_store("New")["id"]
+    sandbox.quirks.listing_lag = 40
+    version = write(workspace, store, workspace.create_session(stores=[store])["id"])
+    store_list.refresh(budget.get_client())
     follow()
     assert not is_mirrored(version)
     sandbox.quirks.listing_lag = 0
