@@ -193,3 +193,19 @@ def test_any_csv_keeps_its_cells():
         result = erased("/a.csv", file.getvalue())
         assert [len(row) for row in csv.reader(io.StringIO(result))] == [3] * 5, seed
         assert not TERMS.matches(result)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("/a.xml", "<?author Ana Lind?>\n<a>b</a>", "Ana Lind", "<?author X?>\n<a>b</a>"),
+        ("/a.xml", '<!DOCTYPE a SYSTEM "lind.dtd"><a/>', "lind", '<!DOCTYPE a SYSTEM "X.dtd"><a/>'),
+        ("/a.toml", "born = 1979-05-27T07:32:00Z\n", "1979-05-27", 'born = "X"\n'),
+        ("/a.toml", "born = 1979-05-27 07:32:00\n", "1979-05-27", 'born = "X"\n'),
+        ("/a.toml", "home = [52.51627, 13.3]\n", "52.51627", 'home = ["X", 13.3]\n'),
+        ("/a.toml", "[orders.48213]\n", "48213", '[orders."X"]\n'),
+    ],
+)
+def test_a_span_is_replaced_wherever_it_lies_in_xml_or_toml(path, text, old, new):
+    start = text.index(old)
+    assert rewrite(path, text, replace=[(start, start + len(old))], marker="X") == new

@@ -8,7 +8,8 @@ from .nodes import MAX_DEPTH, Node, Unreadable
 from .parts import Edit, Span, line_end, line_start
 
 _STRING = r'''"""(?:[^\\]|\\[\s\S])*?"{3,5}|\'{3}[\s\S]*?\'{3,5}|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*\''''
-_TOKEN = re.compile(rf"{_STRING}|#.*|(?P<bare>[\w+-]+)")
+_TIME_OR_FRACTION = r"(?:\d{4}-\d\d-\d\d[Tt ])?\d\d:[\w:.+-]+|[+-]?\d[\d_]*\.\d[\w+-]*"
+_TOKEN = re.compile(rf"{_STRING}|#.*|(?P<bare>{_TIME_OR_FRACTION}|[\w+-]+)")
 _KEY = re.compile(rf"{_STRING}|[\w-]+")
 _DOTTED_KEY = re.compile(rf"(?:{_KEY.pattern})(?:[ \t]*\.[ \t]*(?:{_KEY.pattern}))*")
 _SCALAR = re.compile(rf"{_STRING}|[\w:.+-]+(?: [0-9]{{2}}:[\w:.+-]+)?")
@@ -120,7 +121,7 @@ def _leaf(found: re.Match[str]) -> Node:
 
 
 def toml_edits(text: str, region: Span, spans: list[Span], marker: str) -> list[Edit]:
-    """A bare number or key becomes a string."""
+    """A bare number, time or key becomes a string."""
     bare = [token.span() for token in _TOKEN.finditer(text, *region) if token["bare"]]
     edits = []
     for start, end in spans:

@@ -10,9 +10,11 @@ from .parts import Edit, Span, trimmed, within
 
 _ATTRIBUTE = re.compile(r"""\s+([\w:.-]+)\s*=\s*("[^"<]*"|'[^'<]*')""")
 _TOKEN = re.compile(
-    r"<!--(?P<comment>[\s\S]*?)-->|<!\[CDATA\[(?P<data>[\s\S]*?)\]\]>|<[?!](?![-\[])[^<>]*>|(?P<text>[^<]+)"
+    r"<!--(?P<comment>[\s\S]*?)-->|<!\[CDATA\[(?P<data>[\s\S]*?)\]\]>"
+    r"|<[?!](?![-\[])(?P<declaration>[^<>]*)>|(?P<text>[^<]+)"
     rf"|<(?P<closes>/?)(?P<tag>[\w:.-]++)(?P<attributes>(?:{_ATTRIBUTE.pattern})*+)\s*(?P<empty>/?)>"
 )
+_FREE_TEXT = ("text", "data", "comment", "declaration")
 _CELLS = {"td", "th", "cell", "c"}
 _INVALID = "it is not valid XML"
 
@@ -27,6 +29,11 @@ class _Element:
     @property
     def tag(self) -> str:
         return self.opening["tag"]
+
+    @property
+    def is_row(self) -> bool:
+        tags = {child.tag for child in self.children}
+        return self.tag in ("tr", "row") and bool(tags) and tags <= _CELLS
 
 
 def _tokens(text: str, start: int, end: int) -> list[re.Match[str]]:
@@ -77,14 +84,9 @@ def _node(text: str, element: _Element) -> Node:
     content = (min(spans)[0], max(spans)[1]) if element.texts else (opening.end(), opening.end())
     if not opening["attributes"] and (element.texts or not element.children):
         return _scalar(text, content, extent)
-    if (
-        element.tag in ("tr", "row")
-        and {child.tag for child in element.children} <= _CELLS
-        and element.children
-    ):
-        return Node(
-            "list", *extent, extent=extent, children=[_node(text, child) for child in element.children]
-        )
+    if element.is_row:
+        cells = [_node(text, child) for child in element.children]
+        return Node("list", *extent, extent=extent, children=cells)
     node = Node("mapping", *extent, extent=extent)
     for found in _ATTRIBUTE.finditer(text, *opening.span("attributes")):
         value = (found.start(2) + 1, found.end(2) - 1)
@@ -115,7 +117,7 @@ def xml_edits(text: str, region: Span, spans: list[Span], marker: str) -> list[E
     contents = []
     names = []
     for token in _tokens(text, *region):
-        contents += [token.span(group) for group in ("text", "data", "comment") if token[group]]
+        contents += [token.span(group) for group in _FREE_TEXT if token[group]]
         if token["tag"]:
             names.append(token.span("tag"))
             for found in _ATTRIBUTE.finditer(text, *token.span("attributes")):
