@@ -67,7 +67,7 @@ class PlanKind(Generic[Facts]):
         return None
 
     def outlasts_cancelling(self, step: Step) -> bool:
-        """Whether the step runs in spite of a cancel, as it completes what others had done by then."""
+        """Whether the step runs even after a cancel or a failure, as it completes what others did."""
         return False
 
     def read_back(self, api: Reader) -> ReadBack:

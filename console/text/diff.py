@@ -30,9 +30,3 @@ def compare(old: str, new: str) -> Diff:
     old_lines = split_lines(old)
     new_lines = split_lines(new)
     return Diff(old_lines, new_lines, align(old_lines, new_lines, quick=True))
-
-
-def line_counts(old: str, new: str) -> tuple[int, int]:
-    """Lines added and lines removed."""
-    diff = compare(old, new)
-    return diff.added, diff.removed

@@ -86,7 +86,7 @@ class Export:
 
     def _heads(self, memory_ids: list[str]) -> list[Version]:
         memories = Memory.objects.filter(id__in=memory_ids, deleted_at=None)
-        # Written since the reconcile, and so far known only from a listing.
+        # Written since the sync, and so far known only from a listing.
         unread = memories.filter(head__text=None).values_list("id", flat=True)
         parallel(lambda memory_id: live.head(self.store_id, memory_id, self._api), unread)
         found = memories.select_related("head__text").in_bulk()
@@ -100,11 +100,10 @@ class Export:
         versions = Version.objects.filter(Q(expired=False) | purge.kept())
         if self._only:
             versions = versions.filter(memory_id__in=self._only)
-        ids = (
-            versions.filter(store_id=self.store_id).order_by("created_at", "id").values_list("id", flat=True)
-        )
-        for batch in batches(list(ids), _BATCH):
-            rows = versions.filter(id__in=batch).order_by("created_at", "id")
+        versions = versions.order_by("created_at", "id")
+        ids = list(versions.filter(store_id=self.store_id).values_list("id", flat=True))
+        for batch in batches(ids, _BATCH):
+            rows = versions.filter(id__in=batch)
             found = list(rows.select_related("text"))
             if any(version.sha and not version.text for version in found):
                 live.fetch_texts(rows, self._api)

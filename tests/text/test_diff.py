@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Indel
 
 from console.text.align import Change, align, coarsen
-from console.text.diff import compare, line_counts
+from console.text.diff import compare
 from console.text.pieces import removed_pieces
 from console.text.tokens import split_lines
 from tests.text.generated import awkward_texts, seeded
@@ -30,7 +30,8 @@ def test_only_lf_crlf_and_cr_end_a_line() -> None:
     [("a\n", "a\n", (0, 0)), ("", "a\nb", (2, 0)), ("a\nb\n", "a\nB\nc\n", (2, 1)), ("a\n", "a\r\n", (1, 1))],
 )
 def test_lines_are_counted_as_added_then_removed(old: str, new: str, counts: tuple[int, int]) -> None:
-    assert line_counts(old, new) == counts
+    diff = compare(old, new)
+    assert (diff.added, diff.removed) == counts
 
 
 @seeded
@@ -53,7 +54,8 @@ def test_coarsened_changes_still_cover_every_difference(old: str, new: str, limi
 def test_a_huge_text_with_three_edits_shows_only_those() -> None:
     old = random.Random(1).choices(["a\n", "b\n", "c\n"], k=40_000)
     new = ["first\n", *old[:9_000], *old[12_000:], "last\n"]
-    assert line_counts("".join(old), "".join(new)) == (2, 3_000)
+    diff = compare("".join(old), "".join(new))
+    assert (diff.added, diff.removed) == (2, 3_000)
 
 
 @pytest.mark.parametrize(

@@ -65,11 +65,8 @@ _NOTE_GOES_ON = re.compile(
 
 def ties_to_somebody(before: str, after: str) -> bool:
     """`before` and `after` are the rest of the word's sentence."""
-    if (
-        _LINK.search(before, len(before) - _LINK_REACH)
-        or _GERMAN_LINK.search(before)
-        or _LABEL.search(before)
-    ):
+    link = _LINK.search(before, max(0, len(before) - _LINK_REACH))
+    if link or _GERMAN_LINK.search(before) or _LABEL.search(before):
         return True
     return bool(_LINK_AFTER.search(after)) and len(before.split()) <= _MOST_WORDS_BEFORE_IN_A_NOTE
 

@@ -46,12 +46,12 @@ def export(request: Request, store_id: str) -> HttpResponseBase:
 def _download(store_id: str, *, history: bool, by: str) -> StreamingHttpResponse:
     def chunks() -> Iterator[bytes]:
         with audited(store_id, by=by):
-            reconciled = Export(store_id, history=history)
+            synced = Export(store_id, history=history)
             yield b""
-            yield from reconciled.chunks()
+            yield from synced.chunks()
 
     body = chunks()
-    # Reconciles now, while a failure can still be a page.
+    # Syncs now, while a failure can still be a page.
     next(body)
     response = StreamingHttpResponse(body, content_type="application/zip")
     name = f"{store_id}-{timezone.now():%Y%m%d-%H%M%S}.zip"
