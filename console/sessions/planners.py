@@ -18,6 +18,10 @@ def attach(*, agent_id: str, environment_id: str, title: str, stores: Sequence[A
         raise Invalid(f"Attach between 1 and {limits.SESSION_STORES} stores.")
     if Store.objects.filter(id__in=[s.store_id for s in stores], archived_at__isnull=False).exists():
         raise Invalid("An archived store cannot be attached to a session. Remove it.")
+    if len(title) > limits.SESSION_TITLE_CHARS:
+        raise Invalid(
+            f"The title is {len(title):,} characters long, and the limit is {limits.SESSION_TITLE_CHARS}."
+        )
     for attached in stores:
         _check_instructions(attached.instructions)
     request = session_request(agent_id, environment_id, title, stores)

@@ -94,7 +94,7 @@ def test_the_list_of_readers_reads_on_by_itself_until_it_is_whole(workspace, sto
     resumed = workspace.create_session("Resumed", [store], at=ago(days=90))["id"]
     workspace.set_session_status(resumed, "running")
     workspace.set_session_status(resumed, "idle")
-    with workspace.db.write_transaction():
+    with workspace.bulk():
         for minutes in range(620):
             workspace.create_session("Finished", [store], at=ago(days=40, minutes=minutes))
     page.open(f"/sessions/{session}/readers/")

@@ -63,6 +63,7 @@ def test_the_apis_limits_are_explained_before_anything_is_sent(sandbox, editor, 
         ({"attached": None}, "between 1 and 8 stores"),
         ({"store": nine[0]}, "archived store cannot"),
         ({"agent": ""}, "Choose an agent and"),
+        ({"title": "x" * 501}, "The title is 501 characters long"),
         ({f"instructions-{store}": "x" * 4097}, "the limit is 4,096"),
     ):
         assert cause in text_of(submit(editor, form, do="start", **changes))

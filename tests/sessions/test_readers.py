@@ -20,7 +20,7 @@ def url(session, agent):
 
 
 def add_sessions(workspace, store, count, title, at=None):
-    with workspace.db.write_transaction():
+    with workspace.bulk():
         for number in range(count):
             workspace.create_session(f"{title} {number}", [store], at=at)
 

@@ -127,3 +127,14 @@ def test_an_undone_session_says_so_and_a_previewed_one_does_not(editor, session,
     submit(editor, preview, do="apply")
     assert "Idle Undone" in text_of(editor.get("/sessions/"))
     assert "This session was undone" in text_of(editor.get(f"/sessions/{session}/"))
+
+
+def test_a_filter_says_how_far_back_it_has_looked(viewer, workspace, store):
+    synced()
+    with workspace.bulk():
+        workspace.create_session("Ended", [store], status="terminated", at=ago(days=90))
+        for minutes in range(100):
+            workspace.create_session("Finished", [store], at=ago(days=40, minutes=minutes))
+    assert "listed only if" not in text_of(viewer.get("/sessions/"))
+    filtered = text_of(viewer.get("/sessions/?status=terminated"))
+    assert "Sessions started more than 40 days ago are listed only if" in filtered

@@ -57,11 +57,12 @@ def _list(request: Request, store_id: str | None) -> dict[str, Any]:
     if options["wrote"]:
         found = sessions.that_wrote(found, store_id)
     problem = None
+    stopped_at = None
     try:
-        sessions.refresh(store_id, most=_enough_for_page(request))
+        stopped_at = sessions.refresh(store_id, most=_enough_for_page(request))
     except ApiError as error:
         problem = Problem.of(error)
-    return _table(request, found, store_id) | {
+    return _table(request, found, stopped_at, store_id) | {
         "problem": problem,
         "statuses": _STATUSES,
         "options": options,
@@ -74,8 +75,10 @@ def _enough_for_page(request: Request) -> int:
     return min(paging.page_number(request) * _PAGE + 1, _MOST_READ)
 
 
-def _table(request: Request, found: QuerySet[Session], store_id: str | None = None) -> dict[str, Any]:
-    """What `sessions/table.html` shows."""
+def _table(
+    request: Request, found: QuerySet[Session], stopped_at: datetime | None, store_id: str | None = None
+) -> dict[str, Any]:
+    """What `sessions/table.html` shows. Sessions started up to `stopped_at` were not read from the API."""
     page = paging.paged(request, found.prefetch_related("attachments"), _PAGE)
     written = Version.objects.filter(actor_id__in=[session.id for session in page.items])
     if store_id:
@@ -83,10 +86,16 @@ def _table(request: Request, found: QuerySet[Session], store_id: str | None = No
     attached = {row.store_id for session in page.items for row in session.attachments.all()}
     return {
         "page": page,
+        "unread_until": stopped_at if stopped_at and not _ends_after(page, stopped_at) else None,
         "writes": dict(written.values_list("actor_id").annotate(Count("actor_id")).order_by()),
         "stores": Store.objects.in_bulk(attached),
         "undone": undone.last_undos([session.id for session in page.items]),
     }
+
+
+def _ends_after(page: Paged[Session], time: datetime) -> bool:
+    """Whether the page is full of sessions that were started after this time."""
+    return page.more and all(session.created_at and session.created_at > time for session in page.items)
 
 
 @requires(Role.VIEWER)
@@ -174,9 +183,7 @@ def readers(request: Request, session_id: str) -> HttpResponse:
         stopped_at = _read_sessions(request, since)
     except ApiError as error:
         problem = Problem.of(error)
-    context = _table(request, sessions.possible_readers(session_id, since))
-    if stopped_at and not _ends_after(context["page"], stopped_at):
-        context["until"] = stopped_at
+    context = _table(request, sessions.possible_readers(session_id, since), stopped_at)
     context |= {"session_id": session_id, "problem": problem}
     template = "sessions/readers.html#list" if request.htmx else "sessions/readers.html"
     return render(request, template, context)
@@ -191,8 +198,3 @@ def _read_sessions(request: Request, store_ids: Iterable[str]) -> datetime | Non
     else:
         read = partial(sessions.refresh, most=_enough_for_page(request))
     return max(filter(None, parallel(read, store_ids)), default=None)
-
-
-def _ends_after(page: Paged[Session], time: datetime) -> bool:
-    """Whether the page is full of sessions that were started after this time."""
-    return page.more and all(session.created_at and session.created_at > time for session in page.items)
