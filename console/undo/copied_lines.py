@@ -114,7 +114,7 @@ def _not_written_before(added_at: dict[str, datetime], stores: QuerySet[Store]) 
     left = set(added_at)
     for versions in (anywhere, older.filter(store__in=stores)):
         # Of versions with the same text, the oldest comes last and so counts.
-        written_at = dict(versions.values_list("text_id", "created_at"))
+        written_at: dict[int | None, datetime] = dict(versions.values_list("text_id", "created_at"))
         for text_id, found in _lines_among(left, written_at):
             left -= {line for line in found if written_at[text_id] < added_at[line]}
             if not left:
