@@ -12,7 +12,7 @@ from console import audit_log, budget
 from console.api.records import Json
 from console.budget import Priority
 from console.db.transactions import write_transaction
-from console.mirror import live, old_paths, purge, sync, tree
+from console.mirror import live, purge, sync, tree
 from console.mirror.authors import Authors
 from console.models import Memory, Store, Version
 from console.models.fields import to_bytes
@@ -21,7 +21,6 @@ from console.thread_pool import batches, parallel
 from console.transfer.export_format import FORMAT, HISTORY, KIND, MANIFEST, FileNames
 
 _BATCH = 200
-_CHECKED_AT_ONCE = 5000
 
 
 class Failed(Exception):
@@ -48,15 +47,16 @@ class Export:
 
     def __init__(self, store_id: str, *, history: bool, only: Collection[str] = ()) -> None:
         # A head cannot be redacted, so without the history a list of the heads is enough.
-        _sync(store_id, full=history)
+        outcome = sync.run([store_id], full=history, heads=True)
+        if store_id not in outcome.read:
+            raise Failed(f"The store could not be read. {outcome.failed.get(store_id, sync.GONE)}")
         self.store_id = store_id
         self.history = history
         self._only = only
         self.memories: list[Json] = []
         self.versions = 0
         self._api = budget.get_client(Priority.TASK)
-        # In order of time for the most part, as one call checks neighbouring versions.
-        self._written: list[str] = []
+        self._written: set[str] = set()
 
     def chunks(self) -> Iterator[bytes]:
         return archive.stream(self.entries())
@@ -129,7 +129,7 @@ class Export:
 
     def _describe(self, version: Version, authors: Authors) -> Json:
         if not version.redacted_at:
-            self._written.append(version.id)
+            self._written.add(version.id)
         return {
             "path": version.path,
             "memory_id": version.memory_id,
@@ -169,23 +169,13 @@ class Export:
         raise Failed("The store was deleted during the export.")
 
     def _check_nothing_redacted(self) -> None:
-        """What was already written cannot be taken out, so the file must never become whole."""
-        # The heads show which of the written versions have become old, and so could have been redacted.
-        _sync(self.store_id, full=False)
-        check = old_paths.Check(self._api)
-        for batch in batches(self._written, _CHECKED_AT_ONCE):
-            check.ask_about(batch)
-        if check.error:
-            raise Failed(f"The store could not be read. {check.error}")
+        """What was already written cannot be taken out, so the file must never become whole.
+
+        The API is not asked again. That takes as long as the first comparison, and leaves as wide a gap.
+        """
         redacted = self._store().versions.exclude(redacted_at=None).values_list("id", flat=True)
-        if not set(redacted).isdisjoint(self._written):
+        if not self._written.isdisjoint(redacted):
             raise Failed("A version was redacted after it had been written to the file. Export again.")
-
-
-def _sync(store_id: str, *, full: bool) -> None:
-    outcome = sync.run([store_id], full=full, heads=True)
-    if store_id not in outcome.read:
-        raise Failed(f"The store could not be read. {outcome.failed.get(store_id, sync.GONE)}")
 
 
 def _time(moment: datetime | None) -> str | None:
