@@ -145,6 +145,10 @@ def test_what_only_stands_where_a_password_would_is_not_one(text: str) -> None:
     assert secrets(text) == []
 
 
+def test_a_machine_can_really_be_called_server() -> None:
+    assert secrets("ftp://ann:k9fjw2@server/") == ["k9fjw2"]
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\\n", "\n> "])
 def test_a_private_key_is_found_from_header_to_footer(newline: str) -> None:
     key = newline.join([BEGIN, "Proc-Type: 4,ENCRYPTED", noise(64), noise(63), "Qw==", END])

@@ -48,7 +48,7 @@ _NOT_SECRET_NAME = re.compile(
 )
 # Badges and embedded pictures carry a plain `token` that is meant to be published.
 _IMAGE_TOKEN = re.compile(r"\.(?:svg|png|jpe?g|gif|webp)\?(?:[\w=&-]*&)?token=\Z")
-_STAND_IN_HOST = re.compile(r"@(?:(?:my|your|some)[_-]?)?(?:host(?:name)?|server)(?![\w.-])")
+_STAND_IN_HOST = re.compile(r"@(?:(?:my|your|some)[_-]?)?host(?:name)?(?![\w.-])")
 _LONGEST_VALUE = 512
 _SHORTEST_PASSWORD = 4
 _SHORTEST_KEY = 8
