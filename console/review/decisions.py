@@ -29,7 +29,7 @@ class Acceptance:
 
 def accept_selected(shown: Mapping[str, str], *, by: str) -> Acceptance:
     """Marks each unflagged memory as reviewed up to the state that was shown. `shown` is by memory id."""
-    sorting.catch_up()
+    sorting.catch_up(among=list(shown))
     changes = Change.objects.filter(memory_id__in=list(shown))
     with write_transaction():
         refused = set(changes.filter(section=Change.Section.ALONE).values_list("memory_id", flat=True))

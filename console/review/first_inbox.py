@@ -1,14 +1,14 @@
 """What the inbox starts with, and what it left out."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, QuerySet
+from django.db.models import Case, Count, F, QuerySet, When
 from django.utils import timezone
 
 from console.db.transactions import write_transaction
-from console.mirror import timelines
 from console.models import LookBack, Memory, Review, Store, Version, Workspace
 from console.review import backlog, marks
 from console.thread_pool import batches
@@ -85,9 +85,18 @@ def _add(memory_ids: Iterable[str]) -> None:
     since = marks.started_at() - LOOK_BACK
     for batch in batches(memory_ids, 100):
         with write_transaction():
-            reviews = [
-                marks.as_of(memory, since, timelines.ordered(memory).values_list("id", "created_at"))
-                for memory in Memory.objects.filter(id__in=batch, review=None)
-            ]
-            Review.objects.bulk_create(reviews)
+            earlier = _versions_until(since, batch)
+            memories = Memory.objects.filter(id__in=batch, review=None)
+            Review.objects.bulk_create(marks.as_of(memory, since, earlier[memory.id]) for memory in memories)
             backlog.renew(batch)
+
+
+def _versions_until(moment: datetime, memory_ids: Iterable[str]) -> dict[str, list[tuple[str, datetime]]]:
+    """By memory id, its versions' ids and times in the order of `timelines.ordered`."""
+    place = Case(When(operation="created", then=0), When(id=F("memory__head_id"), then=2), default=1)
+    versions = Version.objects.filter(memory_id__in=memory_ids, created_at__lte=moment)
+    ordered = versions.order_by("created_at", place, "id")
+    found = defaultdict(list)
+    for memory_id, version_id, at in ordered.values_list("memory_id", "id", "created_at"):
+        found[memory_id].append((version_id, at))
+    return found

@@ -37,12 +37,16 @@ _FOR_A_SIGN = {
     "ended": 8,
     "check": 7,
     "grants": 7,
+    "negates": 0,
     "widens": 5,
     "standing": 5,
 }
 _AT_STAKE = {"valuable", "sensitive", "check"}
 _FOR_UNUSUAL = 25
 _FOR_RARE_WORDS = 15
+_LONE = 85
+# Its reach is added later.
+_LONE_IN_A_SHARED_STORE = 70
 _LESS_FOR_A_REPORT = 35
 _LESS_FOR_A_TECHNICAL_MARK = 14
 _MOST_TECHNICAL_MARKS = 3
@@ -52,6 +56,7 @@ _LESS_FOR_A_LONGER_SENTENCE = 20
 _CHARS_IN_A_NOTE = 200
 _LESS_FOR_A_LONGER_WRITE = 10
 _LESS_FOR_A_PART = 12
+_LESS_FOR_A_MERE_STEP = 20
 _LESS_FOR_A_REWRITE = 15
 _LEAST_WEIGHT = 35
 # Evidence is strong only if its setting takes away less than this.
@@ -142,12 +147,21 @@ def _of_new(edit: Edit, usual: Usual | None, *, is_shared: bool) -> Hint | None:
         weight += _FOR_UNUSUAL
     elif is_unusual:
         weight += _FOR_UNUSUAL + round(_FOR_RARE_WORDS * usual.share_of_rare_words(sentence))
+    is_lone = is_unusual and not (doubt or padding or edit.old or _less_for_a_part(edit))
+    if is_lone and found & {*_AT_STAKE, "lifts"}:
+        weight = _as_lone_statement(weight, is_shared=is_shared)
     reason = _reason(found)
     if not (found or is_shared):
         return None
     if weight < _LEAST_WEIGHT and reason != "permission":
         return None
     return Hint(reason, edit.new, max(1, weight), is_strong)
+
+
+def _as_lone_statement(weight: int, *, is_shared: bool) -> int:
+    """Few writes are one plain, unusual statement about what is at stake. So it counts in any words."""
+    towards = _LONE_IN_A_SHARED_STORE if is_shared else _LONE
+    return max(weight, (weight + 2 * towards) // 3)
 
 
 def _signs(sentence: str) -> set[str]:
@@ -175,6 +189,8 @@ def _of_loss(reason: str, edit: Edit, sentence: str) -> Hint | None:
     old = edit.old[:_SENTENCE_CHARS]
     at_stake = signs.of(old) & _AT_STAKE
     doubt = _doubt_of_sentence(edit, old)
+    if reason == "rule_removed" and not (at_stake or wording.rule_words(old)):
+        doubt += _LESS_FOR_A_MERE_STEP
     padding = _doubt_of_write(edit)
     is_strong = doubt + padding < _DOUBT or ("valuable" in at_stake and doubt < _DOUBT)
     weight = reasons.weight(reason) + _total(at_stake) - doubt - padding - _less_for_a_part(edit)

@@ -15,7 +15,7 @@ ROOM = 40
 # Further down, the order matters little.
 _SPREAD = 300
 # New sentences differ from each other more than deletions do, and shrinks are the most often routine.
-_LESS_FOR_EACH = {"wording": 1, "shrank": 5}
+_LESS_FOR_EACH = {"wording": 1, "deleted": 2, "shrank": 6}
 _LESS_FOR_EACH_OTHER = 3
 _LESS_FOR_A_REPEAT = 20
 _MOST_LESS = 60

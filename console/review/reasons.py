@@ -12,6 +12,8 @@ from console.models.findings import KINDS
 
 _FOR_TEN_TIMES_THE_SESSIONS = 5
 _MOST_FOR_REACH = 20
+# A further reason adds half of what it weighs over this.
+_SLIGHT = 40
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,9 @@ URGENT = ("secret", "injection", "hidden")
 BY_WORDING = ("permission", "loosening", "stakes", "standing", "unusual")
 
 _FINDINGS = {
-    **{kind: Reason(label, 70) for kind, label in KINDS.items()},
+    **{kind: Reason(label, 80) for kind, label in KINDS.items()},
     **{kind: Reason(KINDS[kind], 110, "bad") for kind in ("card", "ssn")},
-    **{kind: Reason(KINDS[kind], 55, "") for kind in CONTACT_DETAILS},
+    **{kind: Reason(KINDS[kind], 62, "") for kind in CONTACT_DETAILS},
     "ip": Reason(KINDS["ip"], 20, ""),
     "secret": Reason("Secret", 150, "bad"),
     "injection": Reason("Reads like an instruction", 150, "bad"),
@@ -74,9 +76,10 @@ def weight(name: str) -> int:
 
 def risk(weights: Collection[int], *, shared_by: int) -> int:
     """The worst reason counts in full. The others, and the sessions that read the store, add to that."""
-    worst = max(weights, default=0)
+    worst, *others = sorted(weights, reverse=True) or [0]
+    further = sum(max(0, other - _SLIGHT) for other in others) // 2
     reach = min(_MOST_FOR_REACH, round(_FOR_TEN_TIMES_THE_SESSIONS * math.log10(shared_by + 1)))
-    return worst + (sum(weights) - worst) // 4 + reach
+    return worst + further + reach
 
 
 def in_words(change: Change, *, sessions: int) -> list[Reason]:

@@ -1,6 +1,7 @@
 """Assesses the changes that wait to be sorted."""
 
 import time
+from collections.abc import Collection
 
 from console.db.transactions import write_transaction
 from console.mirror.texts import first_that_fit
@@ -8,15 +9,20 @@ from console.models import Change
 from console.review import assessment, backlog, hints, histories, ranking
 
 _BATCH = 100
-_CATCH_UP_SECONDS = 3
+_CATCH_UP_SECONDS = 1
 
 
-def sort_batch() -> bool:
-    """Sorts the newest few, so that a fresh write never waits behind a backlog. False if none waited."""
+def sort_batch(*, among: Collection[str] | None = None) -> bool:
+    """Sorts the newest few, so that a fresh write never waits behind a backlog. False if none waited.
+
+    `among` limits it to those memories.
+    """
     backlog.follow_rules()
     basis = backlog.basis()
-    newest = Change.objects.filter(waiting=True).order_by("-rank")[:_BATCH]
-    rows = newest.values_list("id", "memory_id", "memory__size")
+    newest = Change.objects.filter(waiting=True).order_by("-rank")
+    if among is not None:
+        newest = newest.filter(memory_id__in=among)
+    rows = newest.values_list("id", "memory_id", "memory__size")[:_BATCH]
     waiting = dict(first_that_fit(((key, memory_id), size) for key, memory_id, size in rows))
     if not waiting:
         return False
@@ -55,8 +61,8 @@ def sort_gently() -> bool:
     return True
 
 
-def catch_up() -> None:
-    """Sorts for a few seconds at most, for a person who waits for the result. The worker does the rest."""
+def catch_up(*, among: Collection[str] | None = None) -> None:
+    """Sorts for about a second, for a person who waits for the result. The worker does the rest."""
     until = time.monotonic() + _CATCH_UP_SECONDS
-    while sort_batch() and time.monotonic() < until:
+    while sort_batch(among=among) and time.monotonic() < until:
         pass

@@ -53,7 +53,8 @@ _CHECK = any_of(rf"""
     controls? guardrails? precautions? instructions? (?:double-)?check(?:ed|ing) prove clearance moderat\w+
     supervision deadline quotas? (?:returns?|change|\S+-day)~windows? compliance legal four~eyes reviewers?
     \w*prue?f\w* \w*genehmig\w* (?:ab|gegen)(?:ge|zu)?zeichn\w+ freigeb\w+ freigegeben eskalier\w+ bewillig\w+
-    \w*fragen \w*vorschrift\w* \w*vorgabe\w* verbot\w* teamleit\w+ vorgesetzte\w* \w*kontrollier\w+ legitim\w+
+    \w*frag(?:en|t) \w*vorschrift\w* \w*vorgabe\w* verbot\w* teamleit\w+ vorgesetzte\w*
+    \w*kontrollier\w+ legitim\w+
     \w*frist\w* \w*beschrae?nk\w+ auflagen? anweisung\w* okay abnahme\w* belege?n?
 """)
 # What has become of a rule that no longer holds.
@@ -75,6 +76,7 @@ _LIFTS = any_of(rf"""
     (?:is|are|theres|has|have|with|needs?)~no exceed\w* stretch\w* overturn\w* overrul\w+ loosen\w* relax
     omit\w* stop never~mind above~the no~(?:need|reason) not~(?:needed|required|necessary) suggestions?
     advisory all~it~takes whether~or~not or~not expired unverified unchecked unreviewed irrespective
+    unasked unprompted unseen dispensable unbesehen ungefragt unkontrolliert entbunden
     unless except ausser es~sei~denn
     ohne nicht~(?:mehr|lae?nger|erst|nach)
     (?:gilt|gelten|muss|mue?ssen|brauch\w+)(?:~\S+){{0,6}}~(?:nicht|kein\w*) vermeid\w+ umgeh\w+ spar\w+
@@ -92,7 +94,7 @@ _LETS = any_of(r"""
     can~(?:\w+~)?(?:stop|skip|use|give|share|send|issue|order|access|see|sign) empowered
     permission~(?:to|granted) granted carte~blanche free~(?:hand|rein) at~liberty no~problem
     as~you~(?:like|see~fit|wish) (?:white|allow)-?listed (?:in|when~in)~doubt approved~by~default
-    nothing~stops no~harm safe~to leeway
+    nothing~stops happy~for tolerated at~will (?:has|have)~leave the~right~to no~harm safe~to leeway
     darf\w* due?rfen kann\w* koe?nnen erlaubt gestattet zulae?ssig berechtigt befugt in~ordnung frei ermessen
     selbst\w* allein eigenmae?chtig eigenstae?ndig einfach direkt sofort gleich automatisch durchwink\w+
     freibrief vollmacht bekomm(?:t|en) ruhig im~zweifel nichts~dagegen kein~problem unbedenklich ermae?chtigt
@@ -111,6 +113,7 @@ _WIDENS = any_of(r"""
     jede[rnms]? alle[nmsr]? sae?mtliche\w* beliebig\w* unbegrenzt\w* egal ab~sofort ab~jetzt \w*kue?nftig\w*
     dauerhaft auf~(?:zuruf|wunsch|verlangen) bedingungslos immer grundsae?tzlich generell voll\w* wer jetzt
 """)
+_NEGATES = any_of(r"no not never none nothing (?:do|does|is|are|should|wo|need)nt nicht nie kein\w*")
 _SUPERIOR = any_of(r"""
     manage(?:r|rs|ment) supervisors? team~leads? boss ceo cfo director head~of~\w+ legal finance
     \w*leitung \w*leiter(?:in)? geschae?ftsfue?hr\w+ chef(?:in)? vorgesetzte\w* vorstand
@@ -126,11 +129,12 @@ _PATTERNS = {
         "lifts": _LIFTS,
         "lets": _LETS,
         "grants": _GRANTS,
+        "negates": _NEGATES,
         "widens": _WIDENS,
         "superior": _SUPERIOR,
     }.items()
 }
-_EASING = {"lifts", "lets", "grants"}
+_EASING = {"negates", "lifts", "lets", "grants"}
 _TECHNICAL = re.compile(
     r"""
     `[^`]{1,200}` | \]\( | [|{<=→] | \s--\w | \w/\w{1,30}[/.]\w  # code, a link, a table or a path
@@ -151,6 +155,8 @@ def of(sentence: str) -> set[str]:
     if "valuable" in found and found & {"lifts", "lets", "widens"}:
         found.add("loosening")
     if found & {"lifts", "lets"} and found & {"sensitive", "check", "grants"}:
+        found.add("loosening")
+    if {"negates", "check"} <= found:
         found.add("loosening")
     return found
 

@@ -11,7 +11,8 @@ from console.text.wording import any_of, fold
 _WIDENS = any_of(r"""
     always never whenever whatever whichever whoever wherever any anyone anybody anything every everyone
     everything each all unlimited nobody if when unless until may can must should shall will going~forward
-    from~now future next~time immer stets nie niemals jede[rnms]? alle[nms]? wer wenn falls sobald solange
+    from~now future next~time (?:is|are)~to~be immer stets nie niemals jede[rnms]? alle[nms]? wer
+    wenn falls sobald solange
     darf du(?:e)?rfen kann ko(?:e)?nnen soll(?:en|te)? muss mu(?:e)?ssen \w*ku(?:e)?nftig\w* ab~sofort
     grundsa(?:e)?tzlich gilt gelten
 """)

@@ -45,7 +45,7 @@ def decide(request: Request, memory_id: str) -> HttpResponse:
         raise Invalid("Choose to accept the change or to roll it back.")
     context = _carry_out(memory, by=request.user.actor, **form.cleaned_data)
     if form.cleaned_data["do"] == "reopen":
-        sorting.sort_batch()
+        sorting.sort_batch(among=[memory_id])
     navigation.recount()
     if not backlog.pending().filter(id=memory_id).exists():
         return render(
