@@ -7,7 +7,8 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from django.core.cache import cache
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from console.mirror import authors
@@ -18,6 +19,7 @@ from console.text.matching import search_form
 PAGE_SIZE = 25
 LEAST_IN_GROUP = 5
 _MOST_BUNDLES = 10
+_MANY = 10_000
 _MOST_WORDS = 10
 _WORD_CHARS = 60
 _CHART_DAYS = 14
@@ -138,29 +140,45 @@ def load(wanted: Filter, *, after: str = "", rest_after: str = "") -> Inbox:
     """A filter makes a group of its own, so there are no others then."""
     up_to = Change.objects.aggregate(last=Max("id", default=0))["last"]
     found = wanted.changes()
-    counts = {section: found.filter(section=section).count() for section in Change.Section}
+    counts = _counts(found)
+    batches = []
+    if counts[Change.Section.BATCH]:
+        batches = _bundles(found.filter(section=Change.Section.BATCH), least=1)
     groups = []
     if not wanted:
-        groups = _bundles(found.filter(section=Change.Section.CLEAR), least=LEAST_IN_GROUP)
+        one_in = counts[Change.Section.CLEAR] // _MANY + 1
+        groups = _bundles(found.filter(section=Change.Section.CLEAR), least=LEAST_IN_GROUP, one_in=one_in)
     rest = everything_else(wanted, [group.key for group in groups])
     rest_count = max(0, counts[Change.Section.CLEAR] - sum(group.count for group in groups))
     return Inbox(
         up_to,
         flagged=_listing(alone(wanted), counts[Change.Section.ALONE], after),
-        batches=_bundles(found.filter(section=Change.Section.BATCH), least=1),
+        batches=batches,
         in_batches=counts[Change.Section.BATCH],
         groups=groups,
         rest=_listing(rest, rest_count, rest_after),
     )
 
 
-def _bundles(changes: QuerySet[Change], *, least: int) -> list[Bundle]:
-    """The largest few."""
-    sizes = changes.values_list("bundle").annotate(size=Count("*")).filter(size__gte=least)
-    largest = dict(sizes.order_by("-size", "bundle")[:_MOST_BUNDLES])
-    members = changes.filter(bundle__in=list(largest)).values_list("bundle").order_by()
-    details = members.annotate(Count("store_id", distinct=True), Max("id"))
-    bundles = [Bundle(key, largest[key], stores, sample_id) for key, stores, sample_id in details]
+def _counts(changes: QuerySet[Change]) -> dict[Change.Section, int]:
+    """In one pass, and with nothing to sort."""
+    wanted = {section.name: Count("section", filter=Q(section=section)) for section in Change.Section}
+    return {Change.Section[name]: count for name, count in changes.aggregate(**wanted).items()}
+
+
+def _bundles(changes: QuerySet[Change], *, least: int, one_in: int = 1) -> list[Bundle]:
+    """The largest few, going by one change in so many. Their sizes are exact."""
+    sample = changes.filter(Exact(F("id") % one_in, 0))
+    sizes = sample.values_list("bundle").annotate(size=Count("*")).order_by("-size", "bundle")
+    largest = [key for key, _ in sizes[:_MOST_BUNDLES]]
+    members = changes.filter(bundle__in=largest).values_list("bundle").order_by()
+    details = members.annotate(size=Count("*"), stores=Count("store_id", distinct=True))
+    bundles = []
+    for key, size, stores in details.filter(size__gte=least):
+        # In the index's order, so that only one row is read.
+        sample_id = changes.filter(bundle=key).order_by("store_id").values_list("id", flat=True).first()
+        if sample_id:
+            bundles.append(Bundle(key, size, stores, sample_id))
     return sorted(bundles, key=lambda bundle: -bundle.count)
 
 
@@ -169,12 +187,24 @@ def _listing(changes: QuerySet[Change], count: int, after: str) -> Listing:
     if cursor := _CURSOR.fullmatch(after):
         rank, change_id = map(int, cursor.groups())
         changes = changes.filter(Q(rank__lt=rank) | Q(id__lt=change_id), rank__lte=rank)
-    ordered = changes.order_by("-rank", "-id").values_list("rank", "id")
-    found = list(ordered[: min(count, PAGE_SIZE + 1)])
+    found = _first(changes, count)
     following = ""
     if len(found) > PAGE_SIZE:
         following = "{}-{}".format(*found[PAGE_SIZE - 1])
     return Listing(count, by_ids([change_id for _, change_id in found[:PAGE_SIZE]]), following)
+
+
+def _first(changes: QuerySet[Change], count: int) -> list[tuple[int, int]]:
+    """The rank and id of a page's changes, and of one more."""
+    ordered = changes.order_by("-rank", "-id").values_list("rank", "id")
+    if count > _MANY:
+        # PostgreSQL cannot tell that a filter matches many, and would sort them all. So try the top first.
+        leading = Change.objects.filter(section=Change.Section.CLEAR).order_by("-rank")
+        lowest = leading.values("rank")[_MANY : _MANY + 1]
+        found = list(ordered.filter(rank__gte=Subquery(lowest))[: PAGE_SIZE + 1])
+        if len(found) > PAGE_SIZE:
+            return found
+    return list(ordered[: min(count, PAGE_SIZE + 1)])
 
 
 def by_ids(ids: Sequence[int]) -> list[Change]:

@@ -35,7 +35,8 @@ def changes(request: Request) -> HttpResponse:
         "groups": [shown.summary_of(group) for group in found.groups],
         "rest": shown.of(found.rest.changes),
         "problem": shown.error and Problem.of(shown.error),
-        "totals": inbox.totals,
+        # Filtering replaces only the lists.
+        "totals": None if request.htmx else inbox.totals,
         "days": days,
         "busiest": max(day.writes for day in days),
         "filter": wanted,
