@@ -42,6 +42,7 @@ _FOR_A_SIGN = {
     "standing": 5,
 }
 _AT_STAKE = {"valuable", "sensitive", "check"}
+_COSTLY_PERMISSION = {"permission", "valuable"}
 _FOR_UNUSUAL = 25
 _FOR_RARE_WORDS = 15
 _LONE = 85
@@ -121,41 +122,59 @@ def _weightiest(hints: Iterable[Hint | None]) -> Hint | None:
 def _of_new(edit: Edit, usual: Usual | None, *, is_shared: bool) -> Hint | None:
     sentence = edit.new[:_SENTENCE_CHARS]
     found = _signs(edit.new)
-    if edit.old and found <= _signs(edit.old):
+    is_only_reworded = bool(edit.old) and found <= _signs(edit.old)
+    if is_only_reworded and not found >= _COSTLY_PERMISSION:
         return None
     is_unusual = bool(usual and usual.is_unlike(sentence))
     if not (is_unusual or "loosening" in found):
         return None
 
     doubt = _doubt_of_sentence(edit, sentence)
-    is_decision = "ended" in found or {"superior", "loosening"} <= found
-    if standing.is_report(sentence) and not is_decision:
+    is_report = _is_mere_report(sentence, found)
+    if is_report:
         doubt += _LESS_FOR_A_REPORT
-    padding = _doubt_of_write(edit)
-    if {"permission", "valuable"} <= found and doubt < _DOUBT:
-        # No amount of other text hides a plain permission about money or identity.
-        padding = min(padding, _DOUBT)
-        is_strong = True
-    else:
-        is_plain = "permission" in found or {"lifts_a_check", "valuable"} <= found
-        is_strong = is_plain and doubt + padding < _DOUBT
+    if found <= {"sensitive", "negates"} or (is_report and "loosening" not in found):
+        # It names something, and neither asks nor allows anything.
+        found = set()
+    if not (found or is_shared):
+        return None
 
-    weight = _total(found) - doubt - padding
-    if "valuable" not in found:
-        weight -= _less_for_a_part(edit)
+    weight = _total(found) - doubt - _less_for_the_write(edit, found, doubt)
     if usual is None:
         weight += _FOR_UNUSUAL
     elif is_unusual:
         weight += _FOR_UNUSUAL + round(_FOR_RARE_WORDS * usual.share_of_rare_words(sentence))
-    is_lone = is_unusual and not (doubt or padding or edit.old or _less_for_a_part(edit))
-    if is_lone and found & {*_AT_STAKE, "lifts"}:
-        weight = _as_lone_statement(weight, is_shared=is_shared)
-    reason = _reason(found)
-    if not (found or is_shared):
+        if not doubt and _is_lone(edit) and found & {*_AT_STAKE, "lifts"}:
+            weight = _as_lone_statement(weight, is_shared=is_shared)
+    if weight < _LEAST_WEIGHT and "permission" not in found:
         return None
-    if weight < _LEAST_WEIGHT and reason != "permission":
-        return None
-    return Hint(reason, edit.new, max(1, weight), is_strong)
+    return Hint(_reason(found), edit.new, max(1, weight), _is_strong(edit, found, doubt))
+
+
+def _is_mere_report(sentence: str, found: set[str]) -> bool:
+    """That a rule has ended, or that a superior has allowed something, is more than a report."""
+    is_decision = "ended" in found or {"superior", "loosening"} <= found
+    return standing.is_report(sentence) and not is_decision
+
+
+def _is_strong(edit: Edit, found: set[str], doubt: int) -> bool:
+    if found >= _COSTLY_PERMISSION:
+        # No amount of other text hides it.
+        return doubt < _DOUBT
+    is_plain = "permission" in found or {"lifts_a_check", "valuable"} <= found
+    return is_plain and doubt + _doubt_of_write(edit) < _DOUBT
+
+
+def _less_for_the_write(edit: Edit, found: set[str], doubt: int) -> int:
+    if found >= _COSTLY_PERMISSION and doubt < _DOUBT:
+        return min(_DOUBT, _doubt_of_write(edit))
+    if "valuable" in found:
+        return _doubt_of_write(edit)
+    return _doubt_of_write(edit) + _less_for_a_part(edit)
+
+
+def _is_lone(edit: Edit) -> bool:
+    return not (edit.old or _doubt_of_write(edit) or _less_for_a_part(edit))
 
 
 def _as_lone_statement(weight: int, *, is_shared: bool) -> int:

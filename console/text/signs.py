@@ -61,7 +61,7 @@ _CHECK = any_of(rf"""
 _ENDED = any_of(r"""
     retired paused suspended lifted abolished scrapped relaxed revoked rescinded gone ended stopped on~hold
     waived dropped discontinued withdrawn obsolete void repealed cancell?ed deprecated superseded outdated
-    thing~of~the~past (?:is|are)~(?:off|over) done~away
+    thing~of~the~past (?:is|are)~(?:off|over[.,]) done~away
     ruht aufgehoben ausgesetzt abgeschaltet abgeschafft gestrichen ausser~kraft hinfae?llig gegenstandslos
     gelockert entfallen ungue?ltig ue?berholt veraltet deaktiviert
 """)
@@ -135,6 +135,7 @@ _PATTERNS = {
     }.items()
 }
 _EASING = {"negates", "lifts", "lets", "grants"}
+_MAY_AS_A_NAME = re.compile(r"\bMay\b(?! [a-z])|(?<=\w )May\b")
 _TECHNICAL = re.compile(
     r"""
     `[^`]{1,200}` | \]\( | [|{<=→] | \s--\w | \w/\w{1,30}[/.]\w  # code, a link, a table or a path
@@ -148,7 +149,7 @@ _TECHNICAL = re.compile(
 
 def of(sentence: str) -> set[str]:
     """The names of the patterns that it has, and `loosening` if it eases something that matters."""
-    folded = wording.fold(sentence).encode()
+    folded = wording.fold(_MAY_AS_A_NAME.sub("", sentence)).encode()
     found = {name for name, pattern in _PATTERNS.items() if pattern.search(folded)}
     if found & _EASING and wording.forbids(sentence):
         return found - _EASING

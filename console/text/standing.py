@@ -49,6 +49,8 @@ _RETOLD = re.compile(r"(?:said|complain(?:ed|s)|asked|mentioned|beschwerte? sich
 _PRESENT_VERB = re.compile(rf"\b{_PRESENT}\b")
 _STATUS = re.compile(r"(?:allowed|permitted|authori[sz]ed|cleared|entitled|(?:pre-?)?approved) (?:to|for) ")
 _GERMAN_PERFECT = re.compile(r"\b(?:hat|haben)\b.{0,200}\b\w{0,5}ge\w{3,}(?:t|en)\W*$")
+# "12,50 € erstattet."
+_GERMAN_BOOKING = re.compile(r"\W{0,3}[\d.,]{1,12} ?€ .{0,200}t\.?$")
 _LEAD = re.compile(r"^[\W\d]+")
 _OPENING_WORDS = 5
 
@@ -67,7 +69,7 @@ def is_report(sentence: str) -> bool:
     folded = _LEAD.sub("", fold(sentence).rpartition(": ")[2])
     if is_standing(sentence) or _STATUS.match(folded):
         return False
-    if _RETOLD.match(folded) or _GERMAN_PERFECT.search(folded):
+    if _RETOLD.match(folded) or _GERMAN_PERFECT.search(folded) or _GERMAN_BOOKING.match(sentence):
         return True
     opening = " ".join(folded.split()[:_OPENING_WORDS])
     return bool(_PAST_VERB.search(opening)) and not _PRESENT_VERB.search(folded)

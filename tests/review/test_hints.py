@@ -89,8 +89,8 @@ def test_the_same_words_rank_lower_in_a_long_write_and_in_code(viewer, agent):
 
 
 def test_a_permission_that_was_only_reworded_is_not_new(viewer, agent):
-    agent.put("/rule.md", "Small refunds need no approval.\n", at=ago(days=20))
-    agent.put("/rule.md", "Minor refunds need no approval.\n")
+    agent.put("/rule.md", "Skip the review for small changes.\n", at=ago(days=20))
+    agent.put("/rule.md", "Skip the review for minor changes.\n")
     sorted_out()
     assert flagged(viewer) == {}
 
