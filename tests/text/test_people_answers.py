@@ -92,3 +92,11 @@ def test_a_name_that_may_be_theirs_is_asked_about(given, store, text):
     assert workspace.erase(person, say_true, earlier=check.dossier).is_complete
     assert "asthma" not in everything(workspace)
     assert rest in everything(workspace)
+
+
+def test_a_yes_to_their_number_in_one_place_leaves_the_question_about_its_record():
+    workspace = one_memory("/a.json", '{"M-060544": {"ill": true}, "M-011708": {"ill": false}}')
+    workspace.add_memory("store0", "/priya-raman.md", "Card M-060544 issued.\n")
+    answers = {finding.key: True for finding in open_places(workspace) if finding.kind == "mention"}
+    assert answers
+    assert not workspace.erase(priya(), answers=answers).is_complete

@@ -182,7 +182,7 @@ def _under_an_unknown_name(page: Page, part: Part) -> tuple[Claim, list[Hit]] | 
 
 
 def _under_their_number(page: Page, part: Part) -> tuple[Claim, list[Hit]] | None:
-    """A record or a row that is kept under a number may be theirs, once the number is said to be."""
+    """A record or a row that is kept under a number of theirs may be theirs altogether."""
     if part.kind == PartKind.ROW and part.fields:
         key = part.fields[0][1:]
     elif part.is_entry and part.kind == PartKind.RECORD:
@@ -190,7 +190,7 @@ def _under_their_number(page: Page, part: Part) -> tuple[Claim, list[Hit]] | Non
     else:
         return None
     hits = [hit for hit in page.within(key) if hit.kind == "number" and hit.span == key]
-    if not hits or not hits[0].claim.decision(page.profile.answers, "") or subject_of(page, part):
+    if not hits or hits[0].claim.decision(page.profile.answers, "") is False or subject_of(page, part):
         return None
     question = page.profile.key("extent", _NUMBERED)
     return Claim(Verdict.POSSIBLE, _NUMBERED, question, page.text[slice(*key)], is_extent=True), hits
