@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import random
+import tomllib
 
 import pytest
 import yaml
@@ -209,3 +210,10 @@ def test_any_csv_keeps_its_cells():
 def test_a_span_is_replaced_wherever_it_lies_in_xml_or_toml(path, text, old, new):
     start = text.index(old)
     assert rewrite(path, text, replace=[(start, start + len(old))], marker="X") == new
+
+
+def test_toml_keys_that_become_the_same_are_numbered():
+    text = '"[erased]" = 0\nC-88231 = 1\n"Ann Lee" = 2\n[t.C-88231]\na = 3\n[t."Ann Lee"]\n[t.C-88231.b]\n'
+    result = structure.erase(for_erasure(["C-88231", "Ann Lee"]), text, 1000, path="/a.toml")
+    tables = {"[erased] 2": {"a": 3, "b": {}}, "[erased] 3": {}}
+    assert tomllib.loads(result) == {"[erased]": 0, "[erased] 2": 1, "[erased] 3": 2, "t": tables}

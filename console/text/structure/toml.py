@@ -3,9 +3,10 @@
 import re
 import tomllib
 from bisect import bisect_right
+from itertools import chain, count
 
 from .nodes import MAX_DEPTH, Node, Unreadable
-from .parts import Edit, Span, line_end, line_start
+from .parts import Edit, Span, apply, line_end, line_start, within
 
 _STRING = r'''"""(?:[^\\]|\\[\s\S])*?"{3,5}|\'{3}[\s\S]*?\'{3,5}|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*\''''
 _TIME_OR_FRACTION = r"(?:\d{4}-\d\d-\d\d[Tt ])?\d\d:[\w:.+-]+|[+-]?\d[\d_]*\.\d[\w+-]*"
@@ -35,6 +36,8 @@ class _Reader:
         self.root = Node("mapping", start, end)
         # The tables that the next line is in, from the outermost, each with the value of its key.
         self.open: list[tuple[str, Node]] = []
+        # Every key, and every piece of a dotted one.
+        self.keys: list[Node] = []
 
     def read(self) -> Node:
         while self._skip():
@@ -42,7 +45,7 @@ class _Reader:
             if self.text[self.position] == "[":
                 self._header(start)
             else:
-                key = self._scalar(_DOTTED_KEY)
+                key = self._key()
                 value = self._value(len(self.open))
                 value.extent = (start, line_end(self.text, self.position - 1))
                 self._table().children += [key, value]
@@ -76,7 +79,9 @@ class _Reader:
 
     def _header(self, start: int) -> None:
         is_listed = self._take(_HEADER)[1] == "[["
-        keys = [_leaf(found) for found in _KEY.finditer(self.text, *self._take(_DOTTED_KEY).span())]
+        first = len(self.keys)
+        self._key()
+        keys = self.keys[first:]
         if len(keys) > MAX_DEPTH:
             raise Unreadable(f"it is nested more than {MAX_DEPTH} deep")
         shared = 0
@@ -90,8 +95,10 @@ class _Reader:
         if is_listed:
             self.open[-1][1].children.append(Node("mapping", start, start))
 
-    def _scalar(self, pattern: re.Pattern[str]) -> Node:
-        return _leaf(self._take(pattern))
+    def _key(self) -> Node:
+        found = self._take(_DOTTED_KEY)
+        self.keys += map(_leaf, _KEY.finditer(self.text, *found.span()))
+        return _leaf(found)
 
     def _value(self, depth: int) -> Node:
         if depth > MAX_DEPTH:
@@ -99,12 +106,12 @@ class _Reader:
         self._skip()
         kind = {"[": "list", "{": "mapping"}.get(self.text[self.position])
         if kind is None:
-            return self._scalar(_SCALAR)
+            return _leaf(self._take(_SCALAR))
         node = Node(kind, self.position, self.position, body=self.position, has_brackets=True)
         self.position += 1
         while self._skip() and self.text[self.position] not in "]}":
             if kind == "mapping":
-                node.children.append(self._scalar(_DOTTED_KEY))
+                node.children.append(self._key())
             node.children.append(self._value(depth + 1))
         self.position += 1
         node.end = self.position
@@ -120,11 +127,37 @@ def _leaf(found: re.Match[str]) -> Node:
     return node
 
 
+def _key_edits(text: str, keys: list[Node], spans: list[Span], marker: str) -> list[Edit]:
+    """Numbers keys that have become the same, as TOML allows no key twice."""
+    taken = {key.value for key in keys}
+    names: dict[str, str] = {}
+    edits = []
+    for key in keys:
+        pieces = within(spans, key.start + len(key.style), key.end - len(key.style))
+        if not pieces:
+            continue
+        if key.value not in names:
+            offset = key.start + len(key.style)
+            changes = [Edit(start - offset, end - offset, marker) for start, end in pieces]
+            base = apply(text[offset : key.end - len(key.style)], changes)
+            numbered = chain([base], (f"{base} {number}" for number in count(2)))
+            names[key.value] = next(name for name in numbered if name not in taken)
+            taken.add(names[key.value])
+        quote = key.style or '"'
+        edits.append(Edit(key.start, key.end, quote + names[key.value] + quote))
+    return edits
+
+
 def toml_edits(text: str, region: Span, spans: list[Span], marker: str) -> list[Edit]:
     """A bare number, time or key becomes a string."""
     bare = [token.span() for token in _TOKEN.finditer(text, *region) if token["bare"]]
-    edits = []
+    reader = _Reader(text, *region)
+    reader.read()
+    edits = _key_edits(text, reader.keys, spans, marker)
+    keys = [edit[:2] for edit in edits]
     for start, end in spans:
+        if within(keys, start, end):
+            continue
         first = bisect_right(bare, start, key=lambda token: token[1])
         if first < len(bare) and bare[first][0] <= start and end <= bare[first][1]:
             edits.append(Edit(*bare[first], f'"{marker}"'))
