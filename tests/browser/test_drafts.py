@@ -15,7 +15,7 @@ def test_saving_while_the_console_is_unreachable_keeps_the_draft(workspace, stor
     page.get_by_label("Text", exact=True).fill("my draft")
     page.context.set_offline(True)
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("The console is not answering")).to_be_visible(timeout=10_000)
+    expect(page.get_by_text("The console is not answering")).to_be_visible()
     assert page.evaluate("JSON.stringify([{...localStorage}, {...sessionStorage}])").count("draft") == 0
     page.context.set_offline(False)
     page.get_by_role("button", name="Save").click()
@@ -41,7 +41,7 @@ def test_trouble_in_the_middle_of_a_save_keeps_the_draft(workspace, store, page,
     text.fill("my\ndraft\n")
     page.route("**/edit/", trouble, times=1)
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("What you typed is still here")).to_be_visible(timeout=10_000)
+    expect(page.get_by_text("What you typed is still here")).to_be_visible()
     expect(text).to_have_value("my\ndraft\n")
     page.get_by_role("button", name="Save").click()
     expect(page).to_have_url(re.compile(f"{memory['id']}/$"))
@@ -60,7 +60,7 @@ def test_ctrl_s_on_a_conflict_merges_but_never_overwrites(workspace, store, page
     expect(page.get_by_text("The changes overlap")).to_be_visible()
     page.wait_for_load_state()
     page.keyboard.press("Control+s")
-    expect(page.get_by_role("button", name="Replace the current")).to_be_focused(timeout=5000)
+    expect(page.get_by_role("button", name="Replace the current")).to_be_focused()
     check_looks(page, "conflict")
     text.fill("one\ntwo\nmine\n")
     text.press("Shift+Tab")
@@ -86,7 +86,7 @@ def test_back_keeps_the_store_and_path_filters(workspace, store, agent, page):
     page.locator("#tree").get_by_role("link", name="/calls.md").click()
     expect(page).to_have_url(re.compile("/memories/"))
     page.go_back()
-    expect(page.get_by_label("Filter paths")).to_have_value("calls", timeout=5000)
+    expect(page.get_by_label("Filter paths")).to_have_value("calls")
     expect(page.locator("#tree")).to_have_text("/calls.md")
     assert "calls" not in page.url
     page.go_back()
@@ -103,7 +103,7 @@ def test_back_after_attaching_sends_nothing_again(workspace, store, session, pag
     page.get_by_role("button", name="Start session").click()
     expect(page.get_by_text("Mount path", exact=True)).to_be_visible()
     page.go_back()
-    expect(page.get_by_role("heading", name="Attach stores")).to_be_visible(timeout=5000)
+    expect(page.get_by_role("heading", name="Attach stores")).to_be_visible()
     assert len(workspace.sessions()) == 2
 
 

@@ -25,7 +25,7 @@ def test_erase_a_person_and_print_a_receipt_of_one_page(workspace, page):
     fill_in(page)
     check_looks(page, "person-new")
     page.get_by_role("button", name="Find this person").click()
-    expect(page.get_by_role("heading", name="3 questions")).to_be_visible(timeout=20_000)
+    expect(page.get_by_role("heading", name="3 questions")).to_be_visible()
     page.get_by_text("Checking that this earlier version").scroll_into_view_if_needed()
     expect(page.get_by_text("Quince for")).to_be_visible()
     check_looks(page, "person-preview")

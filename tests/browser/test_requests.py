@@ -26,9 +26,9 @@ def test_a_spreadsheet_of_requests_is_erased_in_one_go(workspace, page):
     expect(page.get_by_text("Requests opened: 3")).to_be_visible()
 
     # It appears by itself, once the searches are done.
-    page.get_by_role("link", name="Start with the first").click(timeout=30_000)
+    page.get_by_role("link", name="Start with the first").click()
     for _ in range(3):
-        page.get_by_role("button", name="It is theirs: delete it").click(timeout=20_000)
+        page.get_by_role("button", name="It is theirs: delete it").click()
         expect(page.locator("#total")).to_contain_text("Deletes 1 whole store")
         settle(page)
         page.get_by_role("link", name="Next request").click()
@@ -40,5 +40,5 @@ def test_a_spreadsheet_of_requests_is_erased_in_one_go(workspace, page):
     page.get_by_role("button", name="Erase and verify").click()
 
     page.get_by_role("link", name="R-2").click()
-    expect(page.get_by_role("heading", name="Erasure receipt")).to_be_visible(timeout=30_000)
+    expect(page.get_by_role("heading", name="Erasure receipt")).to_be_visible()
     assert still_there(workspace, 5) == {"R-3", "R-4"}

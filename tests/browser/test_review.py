@@ -170,6 +170,7 @@ def test_finding_out_why_the_agent_said_something(sample, page):
     page.get_by_role("link", name="2 · Edited").click()
     page.locator("main summary", has_text="More").click()
     page.get_by_role("button", name="Copy permalink").click()
+    expect(page.locator("#toast")).to_have_text("Copied")
     link = page.evaluate("navigator.clipboard.readText()")
     assert link.endswith(culprit)
     page.goto(link)

@@ -132,6 +132,6 @@ def test_typing_keeps_a_login_alive(page, store, monkeypatch):
     page.open(f"/stores/{store}/memories/new/")
     ends = Session.objects.get().expire_date
     page.clock.fast_forward(60_000)
-    with page.expect_response("**/accounts/active/", timeout=10_000):
+    with page.expect_response("**/accounts/active/"):
         page.locator("textarea[name=content]").press_sequentially("a long draft")
     assert Session.objects.get().expire_date > ends

@@ -84,6 +84,7 @@ def test_stores_are_attached_and_then_dreamt_of_and_compared(workspace, store, p
     page.get_by_role("button", name="Start anyway").click()
     expect(page.get_by_text("/mnt/memory/support-desk")).to_be_visible()
     page.get_by_role("button", name="Copy curl").click()
+    expect(page.locator("#toast")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()").startswith("curl -sS http://127.0.0.1")
     check_looks(page, "attached")
 

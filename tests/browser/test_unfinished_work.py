@@ -16,7 +16,7 @@ def test_a_failed_redaction_is_found_in_the_list_and_finished(sandbox, workspace
     expect(page.get_by_text("Incomplete.")).to_be_visible()
     check_looks(page, "redact-failed")
 
-    page.get_by_role("link", name="Unfinished").click(timeout=5000)
+    page.get_by_role("link", name="Unfinished").click()
     check_looks(page, "unfinished")
     page.get_by_role("button", name="Retry").click()
 
@@ -33,7 +33,7 @@ def test_a_dreams_page_goes_on_after_the_console_was_away(workspace, store, sess
     page.get_by_role("button", name="Start the dream").click()
     expect(page.get_by_text("The console is not answering")).to_be_visible()
     page.unroute("**/dreams/*/")
-    expect(page.get_by_text("Finished.")).to_be_visible(timeout=30_000)
+    expect(page.get_by_text("Finished.")).to_be_visible()
     page.errors.clear()
 
 

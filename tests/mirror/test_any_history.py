@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.utils import timezone
-from hypothesis import HealthCheck, settings
+from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
@@ -13,6 +13,7 @@ from console.api.errors import ApiError
 from console.mirror import live, store_list, sync
 from console.sandbox import Fault, Refusal
 from tests.mirror.comparing import assert_mirrors
+from tests.text.generated import seeded
 
 PICK = st.integers(0, 50)
 TEXTS = st.sampled_from(["", "a", "b", "nul\0", "crlf\r\n"])
@@ -115,8 +116,5 @@ def machine(sandbox):
 
 
 def test_a_reconcile_leaves_the_mirror_equal_to_the_server(sandbox):
-    quick = settings(
-        max_examples=30, stateful_step_count=25, derandomize=True, database=None, deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )  # fmt: skip
+    quick = settings(seeded, max_examples=30, stateful_step_count=25)
     run_state_machine_as_test(machine(sandbox), settings=quick)

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from console.text.detectors import KINDS, canonical, decode_hidden, detect, mask
+from tests.text.generated import seeded
 
 FRAGMENTS = [
     *("ana@example.org", "+44 20 7946 0958", "4111 1111 1111 1111", "536-90-4399", "203.0.113.7"),
@@ -16,7 +17,7 @@ FRAGMENTS = [
 texts = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=25).map("".join)
 
 
-@settings(deadline=None, max_examples=300)
+@settings(seeded, max_examples=300)
 @given(texts)
 def test_hits_are_sorted_in_bounds_and_apart_within_a_kind(text: str) -> None:
     hits = detect(text)
@@ -26,7 +27,7 @@ def test_hits_are_sorted_in_bounds_and_apart_within_a_kind(text: str) -> None:
         assert all(a.end <= b.start for a, b in pairwise(hit for hit in hits if hit.kind == kind))
 
 
-@settings(deadline=None, max_examples=300)
+@settings(seeded, max_examples=300)
 @given(texts)
 def test_every_hit_can_be_grouped_masked_and_decoded(text: str) -> None:
     for hit in detect(text):

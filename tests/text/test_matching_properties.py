@@ -17,6 +17,7 @@ from console.text.matching import (
     near_misses,
 )
 from console.text.matching.folding import fold, folded_ends, is_letter, letters_of
+from tests.text import generated
 
 from .matching_support import hidden, passes_prefilter
 
@@ -46,7 +47,7 @@ FRAGMENTS = [
     *" \n\r.,-_@%\\\"'()[]*+:",
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS) | st.characters(), max_size=6).map("".join)
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+seeded = settings(generated.seeded, max_examples=200)
 
 
 @st.composite

@@ -6,12 +6,13 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from console.api import paths
 from console.sandbox.errors import Refusal
 from tests.support import command, contents
+from tests.text.generated import seeded
 from tests.transfer.archives import fill, unzipped, zipped
 
 FORMAT_1 = Path(__file__).parent / "export-format-1.zip"
@@ -59,9 +60,7 @@ def imported(workspace, source):
     return contents(workspace, store)
 
 
-@settings(
-    max_examples=15, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
+@settings(seeded, max_examples=15)
 @given(wanted=memories)
 @example(wanted=AWKWARD)
 def test_export_then_import_gives_identical_paths_and_bytes_under_portable_names(workspace, tmp_path, wanted):
