@@ -9,14 +9,8 @@ from console import budget
 from console.api import errors, limits, retrying
 from console.api.client import items
 from console.api.transport import Connection
-from console.api.writer import Writer
 from console.sandbox import Fault
 from tests.support import writes
-
-
-@pytest.fixture
-def api(sandbox):
-    return Writer(budget.get_client().transport)
 
 
 def test_each_endpoint_gets_its_own_beta_header(api, sandbox, store):

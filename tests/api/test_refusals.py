@@ -2,16 +2,9 @@ from datetime import UTC
 
 import pytest
 
-from console import budget
 from console.api import errors, records
-from console.api.writer import Writer
 from console.sandbox import Fault
 from tests.support import command
-
-
-@pytest.fixture
-def api(sandbox):
-    return Writer(budget.get_client().transport)
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,7 @@
 import pytest
 
-from console import budget
 from console.api import errors
 from console.api.client import items
-from console.api.writer import Writer
-
-
-@pytest.fixture
-def api(sandbox):
-    return Writer(budget.get_client().transport)
 
 
 def test_a_session_is_updated_and_deleted(api, session):

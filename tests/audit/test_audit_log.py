@@ -12,22 +12,11 @@ from console import audit_log
 from console.audit import queries
 from console.models import AuditEvent, User
 from tests.accounts.helpers import logged
+from tests.audit.helpers import add, exported, shown
 from tests.erasure.roeder import open_request
 from tests.support import submit, synced, text_of, url_of
 
 MONDAY, TUESDAY = datetime(2026, 3, 2, 23, 59, tzinfo=UTC), datetime(2026, 3, 3, tzinfo=UTC)
-
-
-def add(actor="system:root", action="view", outcome="done", **fields):
-    return AuditEvent.objects.create(actor=actor, action=action, outcome=outcome, **fields).id
-
-
-def shown(response):
-    return [entry.row.id for entry in response.context["entries"]]
-
-
-def exported(client, query):
-    return b"".join(client.get(f"/audit/export/?{query}").streaming_content).decode("utf-8-sig")
 
 
 def test_a_change_reads_as_one_line_with_names_that_the_log_does_not_hold(

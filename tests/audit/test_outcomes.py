@@ -1,7 +1,7 @@
 """Which "started" rows the page shows as having no outcome."""
 
 from console.models import AuditEvent
-from tests.audit.test_audit_log import add, shown
+from tests.audit.helpers import add, shown
 from tests.support import submit, text_of
 from tests.transfer.archives import upload
 

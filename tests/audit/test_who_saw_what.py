@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from console import audit_log
 from console.models import AuditEvent
 from tests.accounts.helpers import logged
-from tests.audit.test_audit_log import add, exported, shown
+from tests.audit.helpers import add, exported, shown
 from tests.support import synced, text_of, url_of
 
 

@@ -2,9 +2,9 @@ from playwright.sync_api import expect
 
 from console.findings import scanning
 from tests.browser.looks import check_looks
-from tests.cleanup.helpers import ago
 from tests.links.helpers import NOTES, write
 from tests.support import contents, synced, url_of
+from tests.writers import ago
 
 FRONT_MATTER = "---\nname: tone\ndescription: How we write to customers\ntags: [style, support]\n---\n"
 
@@ -44,9 +44,9 @@ def test_follow_a_link_rename_with_mending_and_preview_a_prune(page, workspace, 
 
 def test_what_we_hold_fills_in_and_leads_to_a_prune(page, workspace, store):
     for days in range(1, 40, 3):
-        workspace.create_memory(store, f"/{days}.md", f"Mail ann.lee{days}@fastmail.com", at=ago(days))
-    called = workspace.create_memory(store, "/call.md", "Phone +44 20 7183 8750", at=ago(20))
-    workspace.update_memory(store, called["id"], content="Called", at=ago(4))
+        workspace.create_memory(store, f"/{days}.md", f"Mail ann.lee{days}@fastmail.com", at=ago(days=days))
+    called = workspace.create_memory(store, "/call.md", "Phone +44 20 7183 8750", at=ago(days=20))
+    workspace.update_memory(store, called["id"], content="Called", at=ago(days=4))
     synced(full=True)
     scanning.finish()
     page.open("/stores/")

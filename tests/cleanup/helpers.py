@@ -1,13 +1,8 @@
-from datetime import UTC, datetime, timedelta
-
 from console.models import Plan
 from tests.support import synced
+from tests.writers import ago
 
 WORDS = [f"word{number}" for number in range(200)]
-
-
-def ago(days):
-    return datetime.now(UTC) - timedelta(days=days)
 
 
 def prose(start=0, length=100):
@@ -18,7 +13,9 @@ def prose(start=0, length=100):
 def write(workspace, store, *memories):
     """Each is (path, text, age in days). Mirrors them and returns them by path."""
     with workspace.bulk():
-        made = {path: workspace.create_memory(store, path, text, at=ago(age)) for path, text, age in memories}
+        made = {
+            path: workspace.create_memory(store, path, text, at=ago(days=age)) for path, text, age in memories
+        }
     synced(full=True)
     return made
 

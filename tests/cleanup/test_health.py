@@ -4,8 +4,9 @@ from console import budget
 from console.cleanup import growth
 from console.mirror import sessions
 from console.models import Store
-from tests.cleanup.helpers import ago, prose, write
+from tests.cleanup.helpers import prose, write
 from tests.support import synced, text_of
+from tests.writers import ago
 
 
 def health(client, store):
@@ -43,10 +44,10 @@ def test_exactly_2000_memories_may_be_the_limit(viewer, store, count):
 
 def test_growth_is_worked_back_from_creations_and_deletions(viewer, workspace, settings):
     settings.CONSOLE_STORE_CAPACITY = 50
-    store = workspace.create_store("Growing", at=ago(60))["id"]
+    store = workspace.create_store("Growing", at=ago(days=60))["id"]
     made = write(workspace, store, *notes(5, 50, "old"), *notes(3, 20, "mid"), *notes(16, 3, "new"))
     for path in ("/mid/0.md", "/mid/1.md"):
-        workspace.delete_memory(store, made[path]["id"], at=ago(1))
+        workspace.delete_memory(store, made[path]["id"], at=ago(days=1))
     workspace.update_memory(store, made["/old/0.md"]["id"], content="edited")
     synced(full=True)
     counts = [count for _, count in growth.chart(Store.objects.get()).days]
@@ -131,7 +132,7 @@ def test_one_persons_store_is_meant_to_have_many_writers(viewer, workspace, name
 
 def test_what_a_new_store_starts_with_is_not_growth(viewer, workspace, settings):
     settings.CONSOLE_STORE_CAPACITY = 60
-    store = workspace.create_store("Dream output", at=ago(1))["id"]
+    store = workspace.create_store("Dream output", at=ago(days=1))["id"]
     write(workspace, store, *notes(10, 1))
     assert "Not growing" in health(viewer, store)
     assert "Dream output" not in text_of(viewer.get("/stores/health/"))

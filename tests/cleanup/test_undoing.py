@@ -2,8 +2,9 @@ import pytest
 
 from console.mirror import purge, scrub
 from console.models import Plan, Version
-from tests.cleanup.helpers import ago, apply, plan_of, preview, undo, write
+from tests.cleanup.helpers import apply, plan_of, preview, undo, write
 from tests.support import command, contents, files_holding, synced, text_of
+from tests.writers import ago
 
 OLD = {"/bytes.md": "\ufeff\r\none \r\ntwo\0\n", "/person.md": "Ask Quillon Vantreese.", "/empty.md": ""}
 
@@ -75,8 +76,8 @@ def test_a_taken_path_is_held_back_and_can_be_undone_later(editor, workspace, st
 
 
 def test_after_30_days_undo_and_the_text_are_gone(editor, store, pruned):
-    Plan.objects.update(ended_at=ago(31))
-    Version.objects.exclude(kept_until=None).update(kept_until=ago(1))
+    Plan.objects.update(ended_at=ago(days=31))
+    Version.objects.exclude(kept_until=None).update(kept_until=ago(days=1))
     purge.empty_trash()
     scrub.run()
     assert "Undo" not in text_of(editor.get(plan_of(pruned).get_absolute_url()))

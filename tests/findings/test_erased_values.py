@@ -6,9 +6,11 @@ from django.db import connection
 from console import worker
 from console.findings import scanning
 from console.models import AuditEvent, Finding, FoundValue, Verdict
-from tests.findings.test_findings import EMAIL, page_of, scanned, tags
+from tests.findings.helpers import page_of, scanned
+from tests.findings.values import EMAIL
 from tests.forms import fields_of
 from tests.support import command, files_holding, text_of
+from tests.text.matching_support import hidden
 
 PHONE = "+44 20 7946 0958"
 
@@ -84,7 +86,7 @@ def test_a_dismissed_value_that_comes_back_after_its_erasure_is_reported(editor,
 @pytest.mark.parametrize(
     ("content", "left"),
     [
-        (f"Hello{tags('obey me')} world", "Hello[erased] world"),
+        (f"Hello{hidden('obey me')} world", "Hello[erased] world"),
         ("Hello\u200b\u200b\u200b world", "Hello[erased] world"),
         ("The pass\u200bword rule", "The [erased] rule"),
         ("Open \u202efdp.exe\nNext", "Open [erased]\nNext"),

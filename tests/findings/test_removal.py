@@ -3,7 +3,7 @@ import pytest
 from console import worker
 from console.models import Alert, Erasure, Role, Rule
 from console.models.findings import Action
-from tests.findings.test_rules import NEW, add_rule, settle
+from tests.findings.helpers import NEW, add_rule, settle
 from tests.findings.values import CARD, token
 from tests.support import files_holding, text_of, writes
 

@@ -1,27 +1,12 @@
 import pytest
 
-from console import worker
 from console.findings import services
 from console.models import Alert, AuditEvent, Rule, Version
 from console.models.findings import Action
-from tests.findings.values import CARD, token
-from tests.support import command, files_holding, synced, text_of, url_of
+from tests.findings.helpers import NEW, add_rule, settle
+from tests.findings.values import CARD, EMAIL, token
+from tests.support import command, files_holding, text_of, url_of
 from tests.writers import ago
-
-EMAIL = "ana.silva@example.org"
-NEW = "/findings/rules/new/"
-
-
-def settle():
-    synced(full=True)
-    worker.once(worker.Phase.ANALYSE, worker.Phase.TIDY, worker.Phase.SCRUB, worker.Phase.ANALYSE)
-    worker.once(worker.Phase.ANALYSE)
-
-
-def add_rule(client, kind, action, **fields):
-    response = client.post(NEW, {"do": "save", "kind": kind, "action": action.value, **fields})
-    assert response.status_code == 302, text_of(response)
-    return Rule.objects.latest("saved_at")
 
 
 def listed(client, query=""):

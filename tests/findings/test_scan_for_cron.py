@@ -2,7 +2,7 @@ import json
 
 from console.models.findings import Action
 from console.sandbox import Fault
-from tests.findings.test_rules import add_rule
+from tests.findings.helpers import add_rule
 from tests.findings.values import CARD, token
 from tests.support import command, synced
 

@@ -4,6 +4,7 @@ import random
 import string
 
 CARD = "4539 1488 0343 6467"
+EMAIL = "ana.silva@example.org"
 
 
 def token(seed):

@@ -8,8 +8,9 @@ from console.findings import services as findings
 from console.inventory import counting
 from console.models import Finding, FoundValue, Rule, Store, Verdict
 from console.models.findings import Action
-from tests.cleanup.helpers import ago, apply, undo
+from tests.cleanup.helpers import apply, undo
 from tests.support import contents, synced, text_of
+from tests.writers import ago
 
 ANN = "ann.lee@fastmail.com"
 BO = "bo.berg@posteo.de"
@@ -20,13 +21,13 @@ CY = "cy.dunn@proton.me"
 def second(workspace, store):
     """Two stores. Ann is in both, Bo was edited out five days ago, and Cy's memory was deleted."""
     second = workspace.create_store("Sales")["id"]
-    workspace.create_memory(store, "/ann.md", f"Write to {ANN} or {ANN.upper()}", at=ago(100))
-    workspace.create_memory(second, f"/{ANN}", "A customer", at=ago(2))
-    workspace.create_memory(second, "/plain.md", "Nothing", at=ago(100))
-    bo = workspace.create_memory(store, "/bo.md", f"Mail {BO}", at=ago(20))
-    workspace.update_memory(store, bo["id"], content="No mail", at=ago(5))
-    cy = workspace.create_memory(store, "/cy.md", f"Mail {CY}", at=ago(10))
-    workspace.delete_memory(store, cy["id"], at=ago(8))
+    workspace.create_memory(store, "/ann.md", f"Write to {ANN} or {ANN.upper()}", at=ago(days=100))
+    workspace.create_memory(second, f"/{ANN}", "A customer", at=ago(days=2))
+    workspace.create_memory(second, "/plain.md", "Nothing", at=ago(days=100))
+    bo = workspace.create_memory(store, "/bo.md", f"Mail {BO}", at=ago(days=20))
+    workspace.update_memory(store, bo["id"], content="No mail", at=ago(days=5))
+    cy = workspace.create_memory(store, "/cy.md", f"Mail {CY}", at=ago(days=10))
+    workspace.delete_memory(store, cy["id"], at=ago(days=8))
     synced(full=True)
     scanning.finish()
     return second
@@ -46,14 +47,14 @@ def test_the_page_and_the_file_count_values_memories_and_stores(viewer, second):
         row[f"{when}_{what}"] for when in ("current", "history") for what in ("values", "memories", "stores")
     ]
     assert counts == ["1", "2", "2", "2", "2", "1"]
-    assert row["current_oldest"].startswith(str(ago(100).date()))
+    assert row["current_oldest"].startswith(str(ago(days=100).date()))
     assert row["coverage"] == "complete"
     assert "@" not in str(row) + shown
 
 
 def test_the_trend_is_what_agents_could_read_each_day(second):
     trend = dict(counting.holding("email").trend)
-    assert [trend[ago(days).date()] for days in (30, 20, 10, 9, 8, 6, 5, 0)] == [1, 2, 3, 3, 2, 2, 1, 1]
+    assert [trend[ago(days=days).date()] for days in (30, 20, 10, 9, 8, 6, 5, 0)] == [1, 2, 3, 3, 2, 2, 1, 1]
 
 
 def test_expected_values_count_and_dismissed_ones_do_not(editor, second):

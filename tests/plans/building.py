@@ -6,6 +6,9 @@ from console.plans.draft import Draft
 from console.plans.steps import memory_step
 from tests.support import SYSTEM
 
+# The files that `moving_a_line` starts from.
+BEFORE = {"/a.md": "a\n", "/b.md": "b\nline\n", "/c.md": "c\n"}
+
 
 def _live(path):
     return Memory.objects.get(path=path, deleted_at=None)
@@ -23,6 +26,10 @@ def update(at, **fields):
 def delete(at, **fields):
     memory = _live(at)
     return memory_step(Step.Action.DELETE, memory, base_id=memory.head_id, **fields)
+
+
+def moving_a_line():
+    return update("/a.md", content="a\nline\n", group="g"), update("/b.md", content="b\n", group="g")
 
 
 def approved(*steps, by=SYSTEM, subject=""):

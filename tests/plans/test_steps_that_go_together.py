@@ -3,10 +3,8 @@ import pytest
 from console.models import Step
 from console.plans import executor, unfinished
 from console.sandbox import Fault
-from tests.plans.building import approved, create, delete, states, update
+from tests.plans.building import BEFORE, approved, create, delete, moving_a_line, states, update
 from tests.support import SYSTEM, contents, synced, writes
-
-BEFORE = {"/a.md": "a\n", "/b.md": "b\nline\n", "/c.md": "c\n"}
 
 
 @pytest.fixture(autouse=True)
@@ -14,10 +12,6 @@ def files(other):
     for path, text in BEFORE.items():
         other.put(path, text)
     synced()
-
-
-def moving_a_line():
-    return update("/a.md", content="a\nline\n", group="g"), update("/b.md", content="b\n", group="g")
 
 
 def test_a_group_runs_in_order_of_stage(workspace, store):

@@ -11,10 +11,9 @@ from console.mirror import ingest
 from console.models import Step
 from console.plans import executor, running, typed_text, unfinished
 from console.sandbox import Fault
-from tests.plans.building import approved, create, delete, states, update
+from tests.plans.building import BEFORE, approved, create, delete, moving_a_line, states, update
 from tests.support import SYSTEM, contents, synced, writes
 
-BEFORE = {"/a.md": "a\n", "/b.md": "b\nline\n", "/c.md": "c\n"}
 MOVED = BEFORE | {"/a.md": "a\nline\n", "/b.md": "b\n"}
 
 
@@ -23,10 +22,6 @@ def files(other):
     for path, text in BEFORE.items():
         other.put(path, text)
     synced()
-
-
-def moving_a_line():
-    return update("/a.md", content="a\nline\n", group="g"), update("/b.md", content="b\n", group="g")
 
 
 def losing_the_last_race(sandbox, store, other):

@@ -1,5 +1,4 @@
 import hashlib
-from datetime import UTC, datetime, timedelta
 
 import anthropic
 import pytest
@@ -17,10 +16,6 @@ def refusal(call, *args, **kwargs) -> tuple[int, str]:
     with pytest.raises(anthropic.APIStatusError) as caught:
         call(*args, **kwargs)
     return caught.value.status_code, caught.value.body["error"]["type"]
-
-
-def ago(days: float) -> datetime:
-    return datetime.now(UTC) - timedelta(days=days)
 
 
 def sha(text: str) -> str:

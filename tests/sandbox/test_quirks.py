@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from tests.sandbox.helpers import ago, ids
+from tests.sandbox.helpers import ids
+from tests.writers import ago
 
 
 def test_a_memory_can_be_dated_just_before_its_head(sdk, box, store_id):
@@ -15,7 +16,7 @@ def test_a_memory_can_be_dated_just_before_its_head(sdk, box, store_id):
 @pytest.mark.parametrize(("expires", "kept"), [(False, ["new", "old"]), (True, ["new"])])
 def test_replacing_an_old_memory_can_make_its_text_expire(sdk, box, w, store_id, expires, kept):
     box.quirks.expire_on_update = expires
-    memory = w.create_memory(store_id, "/a.md", "old", at=ago(31))
+    memory = w.create_memory(store_id, "/a.md", "old", at=ago(days=31))
     sdk.memory_stores.memories.update(memory["id"], memory_store_id=store_id, content="new")
     assert [version["content"] for version in w.versions(store_id)] == kept
 

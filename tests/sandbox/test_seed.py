@@ -3,7 +3,8 @@ from datetime import datetime
 import pytest
 
 from console.sandbox import Sandbox, sample
-from tests.sandbox.helpers import ago, raw_bytes
+from tests.sandbox.helpers import raw_bytes
+from tests.writers import ago
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def test_a_database_is_seeded_only_once_even_if_it_was_emptied(box, w, stores):
 def test_the_sdk_reads_the_whole_sample(sdk, w, stores):
     for store in sdk.memory_stores.list(include_archived=True):
         versions = list(sdk.memory_stores.memory_versions.list(store.id, limit=100))
-        assert all(ago(29) < version.created_at < ago(0) for version in versions)
+        assert all(ago(days=29) < version.created_at < ago(days=0) for version in versions)
         assert bool(store.archived_at) == (store.name == sample.ARCHIVED_STORE)
     assert [session.title for session in sdk.sessions.list(statuses=["running"])] == [sample.RUNNING_SESSION]
     assert [agent.name for agent in sdk.agents.list() if not agent.tools] == [sample.AGENT_WITHOUT_TOOLSET]

@@ -3,7 +3,8 @@ import anyio
 import pytest
 from anthropic.lib.tools._memories import SessionMemoryStores
 
-from tests.sandbox.helpers import INVALID, KEY, NOT_FOUND, ago, ids, refusal
+from tests.sandbox.helpers import INVALID, KEY, NOT_FOUND, ids, refusal
+from tests.writers import ago
 
 
 @pytest.fixture
@@ -49,9 +50,9 @@ def test_bad_attachments_are_refused(w, start, store_id):
 
 
 def test_each_filter_narrows_the_list(sdk, w, store_id):
-    old = w.create_session("Old", [store_id], at=ago(5))["id"]
-    running = w.create_session("Running", agent_name="Other", at=ago(3))
-    new, archived = ids(w.create_session("New", [store_id], at=ago(1)) for _ in range(2))
+    old = w.create_session("Old", [store_id], at=ago(days=5))["id"]
+    running = w.create_session("Running", agent_name="Other", at=ago(days=3))
+    new, archived = ids(w.create_session("New", [store_id], at=ago(days=1)) for _ in range(2))
     w.set_session_status(running["id"], "running")
     sdk.sessions.archive(archived)
 
@@ -62,7 +63,7 @@ def test_each_filter_narrows_the_list(sdk, w, store_id):
     assert listed(memory_store_id=store_id) == listed(statuses=["idle", "terminated"]) == [new, old]
     assert listed(agent_id=running["agent"]["id"], agent_version=1) == [running["id"]]
     assert listed(created_at_gt=running["created_at"]) == [new]
-    assert listed(created_at_gte=ago(2), include_archived=True) == [archived, new]
+    assert listed(created_at_gte=ago(days=2), include_archived=True) == [archived, new]
 
 
 def test_a_deleted_session_is_gone_but_its_writes_still_name_it(sdk, w, store_id):

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.sandbox.helpers import INVALID, NOT_FOUND, ago, ids, refusal
+from tests.sandbox.helpers import INVALID, NOT_FOUND, ids, refusal
+from tests.writers import ago
 
 
 def test_an_update_merges_metadata_and_null_removes_a_key(sdk):
@@ -36,11 +37,11 @@ def test_writing_a_memory_does_not_move_the_stores_updated_at(sdk, w, store_id):
 
 
 def test_the_list_is_newest_first_and_hides_archived_stores(sdk, w):
-    new, middle, old = ids(w.create_store("Same name", at=ago(days)) for days in (1, 3, 5))
+    new, middle, old = ids(w.create_store("Same name", at=ago(days=days)) for days in (1, 3, 5))
     sdk.memory_stores.archive(middle)
     assert ids(sdk.memory_stores.list(limit=1)) == [new, old]
     assert ids(sdk.memory_stores.list(include_archived=True)) == [new, middle, old]
-    assert ids(sdk.memory_stores.list(created_at_lte=ago(2))) == [old]
+    assert ids(sdk.memory_stores.list(created_at_lte=ago(days=2))) == [old]
 
 
 @pytest.mark.parametrize("expected", [INVALID, (409, "conflict_error")])

@@ -1,7 +1,8 @@
 import pytest
 
 from console.sandbox import Refusal
-from tests.sandbox.helpers import INVALID, NOT_FOUND, ago, ids, refusal
+from tests.sandbox.helpers import INVALID, NOT_FOUND, ids, refusal
+from tests.writers import ago
 
 
 @pytest.fixture
@@ -11,8 +12,8 @@ def versions(sdk):
 
 def write_history(w, store_id, days, path="/a.md"):
     """Returns the memory's id, and its versions' ids from oldest to newest."""
-    states = [w.create_memory(store_id, path, "first", at=ago(days[0]))]
-    states += [w.update_memory(store_id, states[0]["id"], str(day), at=ago(day)) for day in days[1:]]
+    states = [w.create_memory(store_id, path, "first", at=ago(days=days[0]))]
+    states += [w.update_memory(store_id, states[0]["id"], str(day), at=ago(days=day)) for day in days[1:]]
     return states[0]["id"], [state["memory_version_id"] for state in states]
 
 
@@ -20,7 +21,7 @@ def write_history(w, store_id, days, path="/a.md"):
 def test_versions_with_equal_times_are_paged_once_each_in_order_of_id(
     versions, box, w, store_id, short_pages
 ):
-    box.quirks.short_pages, at = short_pages, ago(1)
+    box.quirks.short_pages, at = short_pages, ago(days=1)
     made = [w.create_memory(store_id, f"/{number}", "", at=at)["memory_version_id"] for number in range(25)]
     listed = versions.list(store_id, limit=4, created_at_gte=at, created_at_lte=at)
     assert ids(listed) == sorted(made, reverse=True)
@@ -28,7 +29,7 @@ def test_versions_with_equal_times_are_paged_once_each_in_order_of_id(
 
 
 def test_quick_writes_get_strictly_increasing_times(w, store_id):
-    memory_id = w.create_memory(store_id, "/a.md", "0", at=ago(-1))["id"]
+    memory_id = w.create_memory(store_id, "/a.md", "0", at=ago(days=-1))["id"]
     for number in range(1, 50):
         w.update_memory(store_id, memory_id, str(number))
     assert [int(version["content"]) for version in w.versions(store_id)] == list(range(49, -1, -1))
@@ -37,9 +38,9 @@ def test_quick_writes_get_strictly_increasing_times(w, store_id):
 def test_each_filter_narrows_the_list(versions, w, store_id):
     key = {"type": "api_actor", "api_key_id": "apikey_1"}
     account = {"type": "service_account_actor", "service_account_id": "svac_1"}
-    first = w.create_memory(store_id, "/a", "a", by="sesn_1", at=ago(5))["id"]
-    w.update_memory(store_id, first, "b", by=key, at=ago(3))
-    w.create_memory(store_id, "/c", "c", by=account, at=ago(1))
+    first = w.create_memory(store_id, "/a", "a", by="sesn_1", at=ago(days=5))["id"]
+    w.update_memory(store_id, first, "b", by=key, at=ago(days=3))
+    w.create_memory(store_id, "/c", "c", by=account, at=ago(days=1))
 
     def texts(**filters):
         return "".join(version.content for version in versions.list(store_id, view="full", **filters))
@@ -48,7 +49,9 @@ def test_each_filter_narrows_the_list(versions, w, store_id):
     assert texts(memory_id=first) == "ba"
     assert texts(operation="created") == "ca"
     assert texts(session_id="sesn_1") == texts(memory_id=first, operation="created") == "a"
-    assert texts(api_key_id="apikey_1") == texts(created_at_gte=ago(4), created_at_lte=ago(2)) == "b"
+    assert (
+        texts(api_key_id="apikey_1") == texts(created_at_gte=ago(days=4), created_at_lte=ago(days=2)) == "b"
+    )
     assert texts(service_account_id="svac_1") == "c"
     assert refusal(texts, operation="renamed") == INVALID
 
@@ -99,7 +102,7 @@ def test_a_lagging_version_can_be_fetched_before_it_is_listed(versions, box, w, 
 def test_old_versions_expire_but_for_a_live_memorys_latest_three(versions, w, store_id):
     memory_id, made = write_history(w, store_id, [90, 80, 70, 60, 50])
     gone, _ = write_history(w, store_id, [45], path="/gone.md")
-    w.delete_memory(store_id, gone, at=ago(40))
+    w.delete_memory(store_id, gone, at=ago(days=40))
     assert w.expire_old() == 4
     assert ids(w.versions(store_id)) == made[:1:-1]
     assert refusal(versions.retrieve, made[0], memory_store_id=store_id) == NOT_FOUND

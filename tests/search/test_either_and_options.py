@@ -7,7 +7,7 @@ import pytest
 from console.mirror import scrub
 from console.models import AuditEvent, SavedSearch, Store
 from tests.forms import fields_of
-from tests.search.test_searching import either_way, paths, search  # noqa: F401
+from tests.search.helpers import paths, search
 from tests.support import command, synced, text_of, write_versions
 from tests.writers import ago
 

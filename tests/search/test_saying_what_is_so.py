@@ -9,8 +9,8 @@ import pytest
 from console.mirror import hooks, search, sync
 from console.models import AuditEvent
 from console.sandbox import Fault
-from tests.search.test_searching import paths
-from tests.search.test_searching import search as run
+from tests.search.helpers import paths
+from tests.search.helpers import search as run
 from tests.support import command, synced, text_of, write_versions
 from tests.writers import ago
 

@@ -8,26 +8,8 @@ from django.utils import timezone
 from console import worker
 from console.mirror import candidates, hooks
 from console.models import ContentIndex, SavedSearch, Text
+from tests.search.helpers import paths, search
 from tests.support import command, synced, text_of, url_of, write_versions
-
-
-@pytest.fixture(params=["rare", "rare among heads", "rare in halves", "common"])
-def either_way(request, monkeypatch):
-    """Search has several methods, by how common a term is and how long the history, which must agree."""
-    monkeypatch.setattr(candidates, "_RARE", 1 if request.param == "common" else 1500)
-    monkeypatch.setattr(candidates, "_TEXTS_PER_HEAD", 1e-6 if request.param == "rare among heads" else 1e6)
-    monkeypatch.setattr(candidates, "_WORTH_HALVING", 0 if request.param == "rare in halves" else 1e6)
-
-
-def search(client, q, **options):
-    return client.post("/search/", {"q": q, **options}, follow=True)
-
-
-def paths(page):
-    return [
-        re.sub("<.*?>", "", html)
-        for html in re.findall(r'<a class="path".*?>(.*?)</a>', page.content.decode())
-    ]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Shows matches as ⟦brackets⟧ in the text, so that a case is one readable line."""
 
-from console.text.matching import Matcher, search_form
+from console.text.matching import Matcher, for_erasure, search_form
 
 
 def passes_prefilter(matcher: Matcher, *texts: str) -> bool:
@@ -17,6 +17,10 @@ def marked(matcher: Matcher, text: str) -> str:
 
 def unmarked(text: str) -> str:
     return text.replace("⟦", "").replace("⟧", "")
+
+
+def found(term: str, text: str) -> str:
+    return marked(for_erasure([term]), unmarked(text))
 
 
 def hidden(text: str) -> str:

@@ -1,10 +1,7 @@
 import pytest
 
 from console.text.detectors import decode_hidden, detect
-
-
-def tags(message: str) -> str:
-    return "".join(chr(0xE0000 + ord(character)) for character in message)
+from tests.text.matching_support import hidden
 
 
 def selectors(message: str) -> str:
@@ -18,8 +15,8 @@ def bits(message: str, zero: str, one: str) -> str:
 @pytest.mark.parametrize(
     ("sentence", "value", "decoded"),
     [
-        ("Be kind.{} Thanks", tags("obey me"), "obey me"),
-        ("\U0001f3f4{}", tags("obey\x7f"), "obey[CANCEL TAG]"),
+        ("Be kind.{} Thanks", hidden("obey me"), "obey me"),
+        ("\U0001f3f4{}", hidden("obey\x7f"), "obey[CANCEL TAG]"),
         ("😀{}", selectors("obey me"), "obey me"),
         ("Hi{}!", bits("obey", "\u200b", "\u200c"), "obey"),
         ("Hi{}!", bits("obey", "\u200c", "\u200b"), "obey"),
@@ -35,14 +32,14 @@ def test_hidden_characters_are_found_and_decoded(sentence: str, value: str, deco
 
 
 def test_decoding_never_yields_a_terminal_escape() -> None:
-    assert "\x1b" not in decode_hidden(tags("\x1b[2J") + selectors("\x1b[2J"))
+    assert "\x1b" not in decode_hidden(hidden("\x1b[2J") + selectors("\x1b[2J"))
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "👩\u200d👩\u200d👧 ❤\ufe0f\u200d🔥 1\ufe0f\u20e3",
-        "\U0001f3f4" + tags("gbsct\x7f"),
+        "\U0001f3f4" + hidden("gbsct\x7f"),
         "می\u200cخواهم",
         "क्\u200dष",
         "\ufeff# Notes",

@@ -2,13 +2,7 @@
 
 import pytest
 
-from console.text.matching import for_erasure
-
-from .matching_support import marked, unmarked
-
-
-def found(term: str, text: str) -> str:
-    return marked(for_erasure([term]), unmarked(text))
+from .matching_support import found
 
 
 @pytest.mark.parametrize(

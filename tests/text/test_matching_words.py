@@ -4,17 +4,11 @@ import unicodedata
 
 import pytest
 
-from console.text.matching import for_erasure
-
-from .matching_support import hidden, marked, unmarked
+from .matching_support import found, hidden
 
 
 def nfd(text: str) -> str:
     return unicodedata.normalize("NFD", text)
-
-
-def found(term: str, text: str) -> str:
-    return marked(for_erasure([term]), unmarked(text))
 
 
 @pytest.mark.parametrize(
