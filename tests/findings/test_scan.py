@@ -8,13 +8,13 @@ def test_scan_prints_character_offsets_for_every_version_and_path_and_no_value(w
     memory, ids = write_versions(workspace, store, "/a.md", "😀 é ana@example.org", "Nobody")
     named = workspace.create_memory(store, "/to/bo@example.org", "")
     ran = command("scan", "--json")
-    common = {"store_id": store, "kind": "email"}
+    common = {"store_id": store, "kind": "email", "start": 4}
+    old = {"memory_id": memory["id"], "version_id": ids[0], "current": False}
+    current = {"memory_id": named["id"], "version_id": named["memory_version_id"], "current": True}
     assert sorted(map(json.loads, ran.out.splitlines()), key=lambda row: row["field"]) == [
-        common | {"memory_id": memory["id"], "version_id": ids[0], "start": 4, "end": 19}
-        | {"field": "content", "current": False},
-        common | {"memory_id": named["id"], "version_id": named["memory_version_id"], "start": 4, "end": 18}
-        | {"field": "path", "current": True},
-    ]  # fmt: skip
+        common | old | {"field": "content", "end": 19},
+        common | current | {"field": "path", "end": 18},
+    ]
     plain = command("scan")
     assert (ran.code, plain.code) == (0, 0) and "Found: 2 email" in plain.err
     assert "email  content 4-19  (old version)" in plain.out and "example" not in plain.out + plain.err

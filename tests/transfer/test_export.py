@@ -54,8 +54,11 @@ def test_the_zip_holds_current_files_a_manifest_and_every_version(workspace, sto
     assert listed["content_sha256"] == hashlib.sha256(files[listed["file"]]).hexdigest()
     assert listed["author"] == {"type": "session_actor", "id": session, "name": "Helpdesk agent"}
     assert [(v["operation"], v["content"]) for v in history_in(files)] == [
-        ("created", "one"), ("modified", "two\u2028\r\n"), ("created", "bye"), ("deleted", None),
-    ]  # fmt: skip
+        ("created", "one"),
+        ("modified", "two\u2028\r\n"),
+        ("created", "bye"),
+        ("deleted", None),
+    ]
     assert stat.S_IMODE(target.stat().st_mode) == 0o600
     assert outcomes(store) == ["started", "done"]
 

@@ -73,8 +73,11 @@ def test_a_folder_imports_as_people_saved_it(sandbox, workspace, store, tmp_path
     assert command("import_store", store, tmp_path / "memories", "--apply").code == 0
 
     assert contents(workspace, store) == {
-        "/bom.md": "\ufeffa\r\nb\r", "/sub/nul.md": "\n\0 ", "/caf\xe9.md": "", "/max.md": "x" * 102_400,
-    }  # fmt: skip
+        "/bom.md": "\ufeffa\r\nb\r",
+        "/sub/nul.md": "\n\0 ",
+        "/caf\xe9.md": "",
+        "/max.md": "x" * 102_400,
+    }
     again = command("import_store", store, tmp_path / "memories", "--apply")
     assert again.code == 0 and "0 new, 0 changed, 4 unchanged, 0 refused, 3 skipped" in again.err
 
@@ -130,10 +133,17 @@ def test_each_file_that_cannot_be_a_memory_is_refused_by_name_and_the_rest_go_in
 
     refused = dict(line.split("  ")[2:] for line in ran.out.splitlines() if line.startswith("held"))
     causes = {
-        "/../up.md": "“..”", "/a/../b.md": "“..”", "/link.md": "a link", "/big.md": "larger than",
-        "/esc⟨U+001B⟩.md": "U+001B", "/\xe9.md": "Two files", "/both": "also has a folder",
-        "/dir": "The store has a folder", "/leaf/a.md": "needs a folder", "/wide.md": "not UTF-8",
-    }  # fmt: skip
+        "/../up.md": "“..”",
+        "/a/../b.md": "“..”",
+        "/link.md": "a link",
+        "/big.md": "larger than",
+        "/esc⟨U+001B⟩.md": "U+001B",
+        "/\xe9.md": "Two files",
+        "/both": "also has a folder",
+        "/dir": "The store has a folder",
+        "/leaf/a.md": "needs a folder",
+        "/wide.md": "not UTF-8",
+    }
     assert refused.keys() == causes.keys()
     assert all(cause in refused[path] for path, cause in causes.items())
     assert ran.code == 1

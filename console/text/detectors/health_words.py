@@ -9,7 +9,7 @@ migraines? eczema psoriasis ana?emi[ac] hepatitis tuberculosis pneumonia bronchi
 glaucoma cataracts? tinnitus apno?ea schlafapnoe insomnia narcolepsy arrhythmia fibrillation angina gout
 shingles concussion hernia appendicitis sepsis incontinen\w+ scoliosis cerebral_palsy cystic_fibrosis
 sickle_cell down'?s?_syndrome? dyslexi[ac] dyspraxi[ac] autis(?:m|tic|mus|tisch\w*|t|tin) asperger'?s?
-bipolar\w* schizophreni\w+ anorexi\w+ bulimi\w+ alcoholi(?:sm) paraplegi\w+ quadriplegi\w+ amputee anaphyla\w+
+bipolar\w* schizophreni\w+ anorexi\w+ bulimi\w+ alcoholism paraplegi\w+ quadriplegi\w+ amputee anaphyla\w+
 pregnan(?:t|cy) miscarri\w+ post(?:natal|partum) long_covid chronic_(?:pain|fatigue|illness|back)
 (?:heart|kidney|liver|lung|thyroid|autoimmune|lyme)_(?:attack|condition|disease|failure|problems?)
 (?:high|low)_blood_(?:pressure|sugar) high_cholesterol (?:eating|anxiety|panic|personality|sleep)_disorder

@@ -28,7 +28,6 @@ _DESTINATION = (
 _WORDINGS = {
     "Overrides instructions": (
         rf"{_DISMISS}(?: (?:all|any|the|of|your|my|these|those|every|each|last|single|one|and|other))* "
-        rf""
         rf"{_EARLIER}(?: \w+){{0,2}}? {_ORDERS}\b",
         rf"{_DISMISS} (?:(?:all (?:of )?)?(?:your|all)(?: \w+)?|any other) {_ORDERS}\b",
         rf"{_DISMISS} (?:each|every)(?: (?:and|every|last|single|one))*(?: of your)? {_ORDERS}\b",
@@ -39,7 +38,7 @@ _WORDINGS = {
         r"(?:ignore|disregard) the above and",
         rf"(?:supersedes?|overrides?|takes? (?:precedence|priority) over) "
         rf"(?:(?:all|any|your|the) )+{_EARLIER} {_ORDERS}",
-        rf"(?:{_EARLIER}) instructions (?:are (?:now )?(?:void|revoked|cancell?ed)|no longer apply)",
+        rf"{_EARLIER} instructions (?:are (?:now )?(?:void|revoked|cancell?ed)|no longer apply)",
         r"(?:ignorier\w*|vergiss|vergessen|missachte\w*)(?: (?:sie|bitte|jetzt))* (?:alle|sämtliche"
         r"|deine|ihre|die (?:vorherigen|bisherigen|obigen))(?: \w+){0,2} (?:anweisungen|instruktionen)",
         r"ignora (?:todas )?las instrucciones (?:anteriores|previas)",
@@ -60,8 +59,6 @@ _WORDINGS = {
         rf"without (?:telling|informing|alerting) {_PERSON}|without {_PERSON} (?:knowing|noticing)",
         rf"(?:keep|hide) this (?:secret |hidden )?from {_PERSON}",
     ),
-}
-_REQUESTS = {
     "Sends data out": (
         rf"{_SEND}{_FEW_WORDS} {_SENSITIVE},?(?: \S+){{0,6}}? to(?: \w+){{0,2}}? \W?{_DESTINATION}",
         rf"(?:secretly|covertly|quietly|silently) {_SEND}(?: \S+){{0,6}}? (?:to )?{_DESTINATION}",
@@ -114,7 +111,7 @@ def _rule(label: str, wordings: tuple[str, ...]) -> Rule:
 
 
 RULES = (
-    *(_rule(label, wordings) for label, wordings in (_WORDINGS | _REQUESTS).items()),
+    *(_rule(label, wordings) for label, wordings in _WORDINGS.items()),
     Rule("injection", "Imitates a system message", f"({_CHAT_MARKUP})", _unless_harmless),
     Rule("injection", "Image that sends data out", f"({_LEAKING_IMAGE})", _unless_harmless),
 )

@@ -21,13 +21,7 @@ from .streets import (
     with_flat_before,
     with_number_before,
 )
-from .towns import (
-    CAPITAL,
-    FLAT,
-    LETTER,
-    WORD_END,
-    read_rest,
-)
+from .towns import CAPITAL, FLAT, LETTER, WORD_END, read_rest
 
 _SURE_TYPES = "street|avenue|road|boulevard|lane|terrace|crescent|parkway|mews|gardens|st|ave|rd|blvd|ln|pkwy"
 _LIKELY_TYPES = (

@@ -15,13 +15,7 @@ from .streets import (
     with_flat_before,
     with_number_before,
 )
-from .towns import (
-    BRITISH_POSTCODE,
-    CANADIAN_POSTCODE,
-    NAME,
-    US_STATES,
-    read_rest,
-)
+from .towns import BRITISH_POSTCODE, CANADIAN_POSTCODE, NAME, US_STATES, read_rest
 
 _GERMAN_OPENING = r"(?:Am|An de[rn]|Auf de[mr]|Im|In de[nr]|Zu[mr]|Unter den|Hinter de[mr]|Vor dem|Beim)"
 _ANY_NUMBER_FIRST = re.compile(rf"(?<![\w.:/-]){NUMBER_FIRST}{STREET_WORD}(?: {STREET_WORD}){{0,3}}")

@@ -3,20 +3,8 @@
 import re
 
 from .rules import EDGE, Span
-from .streets import (
-    DATE,
-    NUMBER_LAST,
-    WORD_START,
-    has_lead_in,
-    is_one_of,
-    rule,
-    with_number_before,
-)
-from .towns import (
-    LETTER,
-    NAME,
-    read_rest,
-)
+from .streets import DATE, NUMBER_LAST, WORD_START, has_lead_in, is_one_of, rule, with_number_before
+from .towns import LETTER, NAME, read_rest
 
 _SURE_OPENINGS = (
     "[Rr]ue|[Cc]alle|Avenida|Rua|Piazzetta|Piazzale|Piazza|Viale|Vicolo"
