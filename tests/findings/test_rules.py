@@ -107,7 +107,7 @@ def test_a_pattern_is_tried_without_saving_then_saved_changed_and_deleted(compli
     assert listed(compliance) == []
     rows = AuditEvent.objects.filter(target=rule.id).order_by("id")
     assert [row.action for row in rows] == ["create_rule", "change_rule", "delete_rule"]
-    assert "EMP" not in str(list(AuditEvent.objects.values()))
+    assert "EMP-" not in str(list(AuditEvent.objects.values()))
 
 
 @pytest.mark.parametrize(

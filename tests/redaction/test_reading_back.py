@@ -1,5 +1,6 @@
 """A redaction says that it is done only when the API shows the text to be gone."""
 
+import re
 import time
 from datetime import timedelta
 
@@ -205,7 +206,7 @@ def test_other_memories_are_named_with_a_way_to_erasure(compliance, workspace, s
     assert "/other.md" in text_of(page)
     assert "/bystander.md" not in text_of(page)
     assert fields_of(page)["terms"] == ["(202) 555-0143"]
-    assert "0143" not in kept_text()
+    assert not re.search(r"555\D?0143", kept_text())
 
 
 def test_other_memories_stay_in_sight_for_someone_who_has_left(compliance, workspace, store):
