@@ -76,9 +76,11 @@ def test_readers_see_every_row_throughout(purged):
     readers = [threading.Thread(target=read) for _ in range(3)]
     for reader in readers:
         reader.start()
-    results = [files.rewrite() for _ in range(2)]
-    alive = [reader.is_alive() for reader in readers]
-    done.set()
+    try:
+        results = [files.rewrite() for _ in range(2)]
+        alive = [reader.is_alive() for reader in readers]
+    finally:
+        done.set()
     for reader in readers:
         reader.join()
     assert (results, alive, seen) == ([True] * 2, [True] * 3, {("clean", "other")})

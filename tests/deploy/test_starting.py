@@ -58,9 +58,11 @@ def test_a_port_in_use_is_a_plain_message(tmp_path):
 
 def test_the_sandbox_runs_alone_for_any_sdk(tmp_path):
     with processes.start(tmp_path, "sandbox", "--port", 0, "--empty", stdout=subprocess.PIPE) as process:
-        url = re.search(r"http\S+", process.stdout.readline())[0]
-        stores = list(anthropic.Anthropic(base_url=url, api_key="made-up").beta.memory_stores.list())
-        process.terminate()
+        try:
+            url = re.search(r"http\S+", process.stdout.readline())[0]
+            stores = list(anthropic.Anthropic(base_url=url, api_key="made-up").beta.memory_stores.list())
+        finally:
+            process.terminate()
     assert (stores, process.returncode) == ([], 0)
 
 
