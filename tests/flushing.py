@@ -13,9 +13,11 @@ def _flush_past_triggers(operations, statements):
                 "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND name LIKE 'audit%'"
             )
             triggers = cursor.fetchall()
-            off, on = [f"DROP TRIGGER {name}" for name, _ in triggers], [sql for _, sql in triggers]
+            off = [f"DROP TRIGGER {name}" for name, _ in triggers]
+            on = [sql for _, sql in triggers]
         else:
-            off, on = ([f"ALTER TABLE console_auditevent {to} TRIGGER USER"] for to in ("DISABLE", "ENABLE"))
+            off = ["ALTER TABLE console_auditevent DISABLE TRIGGER USER"]
+            on = ["ALTER TABLE console_auditevent ENABLE TRIGGER USER"]
     _flush(operations, [*off, *statements, *on])
 
 

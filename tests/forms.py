@@ -6,7 +6,10 @@ from html.parser import HTMLParser
 class _Fields(HTMLParser):
     def __init__(self):
         super().__init__()
-        self.fields, self._in_main, self._textarea, self._select = {}, False, None, None
+        self.fields = {}
+        self._in_main = False
+        self._textarea = None
+        self._select = None
 
     def handle_starttag(self, tag, attributes):
         found = dict(attributes)

@@ -81,14 +81,16 @@ class Ran:
 
 
 def command(*args, stdin=""):
-    out, err, real = io.StringIO(), io.StringIO(), sys.stdin
+    out = io.StringIO()
+    err = io.StringIO()
+    real_stdin = sys.stdin
     sys.stdin = io.TextIOWrapper(io.BytesIO(stdin if isinstance(stdin, bytes) else stdin.encode()))
     try:
         call_command(*map(str, args), stdout=out, stderr=err)
     except CommandError as error:
         return Ran(error.returncode, out.getvalue(), f"{err.getvalue()}{error}")
     finally:
-        sys.stdin = real
+        sys.stdin = real_stdin
     return Ran(0, out.getvalue(), err.getvalue())
 
 

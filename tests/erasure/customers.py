@@ -27,6 +27,11 @@ def plant(workspace, customers, *, mentioned):
     return team
 
 
+def quiet_store(workspace):
+    """The id of a planted store that no request concerns."""
+    return next(store["id"] for store in workspace.stores() if store["name"] == "user_0014")
+
+
 def request_list(count):
     rows = [f"R-{number},{','.join(identity(number))}\n" for number in range(count)]
     return "Ticket,Full name,E-mail address,Customer id\n" + "".join(rows)

@@ -34,16 +34,14 @@ def spread(workspace):
 
 def traces(workspace, terms=TERMS):
     """The ids of whatever the server still has with a term in it."""
-    matcher, found = for_erasure(terms.splitlines()), []
+    matcher = for_erasure(terms.splitlines())
+    found = []
     for store in workspace.stores():
-        found += [store["id"]] * matcher.matches(
-            store["name"], store["description"], json.dumps(store["metadata"])
-        )
-        found += [
-            v["id"]
-            for v in workspace.versions(store["id"])
-            if matcher.matches(v["content"] or "", v["path"] or "")
-        ]
+        if matcher.matches(store["name"], store["description"], json.dumps(store["metadata"])):
+            found.append(store["id"])
+        for version in workspace.versions(store["id"]):
+            if matcher.matches(version["content"] or "", version["path"] or ""):
+                found.append(version["id"])
     return found
 
 

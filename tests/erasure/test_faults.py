@@ -1,6 +1,7 @@
 """Whatever goes wrong at whichever call, an erasure ends right or says that it is incomplete."""
 
 import json
+import math
 import subprocess
 import threading
 from itertools import count
@@ -75,26 +76,28 @@ def test_a_fault_at_every_call_in_turn(sandbox, workspace, fault, must_complete)
 
 
 def test_a_kill_after_every_call_in_turn(sandbox, workspace, monkeypatch):
-    send, left = Transport._send, [None]
+    send = Transport._send
+    calls_left = math.inf
 
     def dying(*args):
-        if left[0] is not None and left[0] < 0:
+        nonlocal calls_left
+        if calls_left < 0:
             raise Killed
         response = send(*args)
-        if left[0] is not None:
-            left[0] -= 1
-            if left[0] < 0:
-                raise Killed
+        calls_left -= 1
+        if calls_left < 0:
+            raise Killed
         return response
 
     monkeypatch.setattr(Transport, "_send", dying)
-    for left[0], case in each_call_in_turn(workspace):
-        number, killed = left[0], False
+    for number, case in each_call_in_turn(workspace):
+        calls_left = number
+        killed = False
         try:
             runner.finish([case])
         except Killed:
             killed = True
-        left[0] = None
+        calls_left = math.inf
         runner.finish([case])
         assert (case.receipt["status"], traces(workspace)) == ("complete", []), number
         if not killed:

@@ -9,16 +9,12 @@ from console.erasure import hooks, reading
 from console.mirror import activity
 from console.models import Erasure
 from console.sandbox import Fault
-from tests.erasure.customers import identity, plant, request_list, still_there
+from tests.erasure.customers import identity, plant, quiet_store, request_list, still_there
 from tests.erasure.people import EMAIL, NAME, preview
 from tests.erasure.roeder import erase_people, store_ids
 from tests.support import command, synced, text_of
 
 NOTE = f"Wrote to {identity(0)[1]} today.\n"
-
-
-def quiet_store(workspace):
-    return next(store["id"] for store in workspace.stores() if store["name"] == "user_0014")
 
 
 def test_a_write_that_is_listed_late_in_a_quiet_store(sandbox, workspace, settings):

@@ -13,7 +13,7 @@ from console.mirror import scrub
 from console.models import Erasure, StoresRead
 from console.sandbox import Fault
 from tests.erasure.batches import add_list, answer_yes, open_and_answer, statuses, work
-from tests.erasure.customers import identity, plant, request_list, still_there
+from tests.erasure.customers import identity, plant, quiet_store, request_list, still_there
 from tests.erasure.roeder import approve, erase_people
 from tests.forms import fields_of
 from tests.support import submit, synced, text_of, writes
@@ -26,10 +26,6 @@ def team(workspace):
     team = plant(workspace, 40, mentioned=10)
     synced()
     return team
-
-
-def quiet_store(workspace):
-    return next(store["id"] for store in workspace.stores() if store["name"] == "user_0014")
 
 
 def passes(sandbox, workspace):
