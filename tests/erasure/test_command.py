@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 
 import pytest
 
@@ -47,8 +48,10 @@ def test_the_receipt_holds_no_term_path_or_hash(workspace):
     found = spread(workspace)
     printed = json.dumps(erase()).lower()
     hashes = [hashlib.sha256(text.encode()).hexdigest() for text in (NAME, EMAIL, found.named["path"])]
-    secrets = ["leroux", "example.com", ".md", "desk", found.mention["content_sha256"], *hashes]
+    secrets = ["leroux", "example.com", ".md", found.mention["content_sha256"], *hashes]
     assert [secret for secret in secrets if secret in printed] == []
+    # As a whole word, since an id can spell it by chance.
+    assert not re.search(r"\bdesk\b", printed)
 
 
 def test_an_archived_memory_is_left_and_reported_unless_deleting_is_allowed(workspace):
@@ -98,7 +101,10 @@ def test_scope_leaves_other_stores_alone(workspace):
 
 def test_an_agents_write_is_kept_and_its_version_redacted(sandbox, workspace, store):
     memory, _ = write_versions(workspace, store, "/a.md", NAME)
-    write = lambda: workspace.update_memory(store, memory["id"], content=f"{NAME}\nordered tea")  # noqa: E731
+
+    def write():
+        workspace.update_memory(store, memory["id"], content=f"{NAME}\nordered tea")
+
     sandbox.faults.append(Fault("POST", hook=write))
     assert erase()["status"] == "complete"
     assert history_of(workspace, memory) == [None, None, "[erased]\nordered tea"]
