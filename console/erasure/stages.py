@@ -112,7 +112,7 @@ def verify(group: list[Erasure], report: Report | None) -> None:
             transcripts=transcripts,
             open_cases=local.purge(scan, ending_too=together),
         )
-        if no_match.needs_confirming(case):
+        if no_match.needs_confirming(scan):
             case.facts["needs_confirming"] = True
         scan.prepare_end()
         with write_transaction():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from console.erasure import dreams
+from console.erasure import dreams, no_match
 from console.models import Erasure
 
 State = Erasure.State
@@ -74,7 +74,7 @@ def _by_receipt(case: Erasure, receipt: dict[str, Any], *, is_unfinished: bool) 
         return replace(incomplete, label="Hold released")
     if is_complete:
         if case.facts.get("needs_confirming"):
-            return Standing("complete", "Nothing matched", "warn", "compliance")
+            return Standing("complete", no_match.label(case), "warn", "compliance")
         found_again = any(check["remaining"] for check in receipt["checks"])
         return replace(
             incomplete, label="A check found it again" if found_again else "A check was incomplete"

@@ -75,6 +75,10 @@ class Scan(ABC):
             most[key] = max(count, most.get(key, 0))
         return [most[key] for key in now]
 
+    @abstractmethod
+    def may_be_mistyped(self, hits: list[int]) -> dict[int, list[str]]:
+        """The positions where having no hit is suspicious, each with the texts that a watch would know."""
+
     def caveats(self) -> list[str]:
         """What limits the worth of a complete result."""
         return []

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from console.erasure import cases, receipts, runner, watching
+from console.erasure import cases, no_match, receipts, runner, watching
 from console.erasure.receipts import Json
 from console.management.base import ApiCommand
 from console.management.watch_key import require_lasting_watch_key
@@ -23,7 +23,7 @@ class ErasureCommand(ApiCommand):
         parser.add_argument("--apply", action="store_true", help="erase; without it, only preview")
         parser.add_argument("--json", action="store_true")
         parser.add_argument(
-            "--may-be-absent", action="store_true", help="close a case even if nothing matched"
+            "--may-be-absent", action="store_true", help="close a case even if something has no hit"
         )
         parser.add_argument(
             "--watch-days", type=int, metavar="N", help="how long to watch for it; 0 declines (default: 90)"
@@ -66,9 +66,8 @@ class ErasureCommand(ApiCommand):
         """The receipt, or what there is to say of a case that has none yet."""
         if case.state == Erasure.State.FINISHED and case.receipt:
             if case.facts.get("needs_confirming"):
-                self.say(
-                    f"Warning: nothing matched for {case.reference}. It waits for compliance to confirm that."
-                )
+                doubt = no_match.label(case).lower()
+                self.say(f"Warning: {doubt} for {case.reference}. It waits for compliance to confirm that.")
             return receipts.as_json(case)
         problem = "The case was cancelled."
         if case.plans.exists():

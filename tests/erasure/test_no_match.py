@@ -6,7 +6,7 @@ import pytest
 
 from console.models import Erasure
 from tests.erasure.batches import add_list, statuses, work
-from tests.erasure.people import NAME, erase
+from tests.erasure.people import EMAIL, NAME, erase
 from tests.forms import fields_of
 from tests.support import command, submit, text_of
 
@@ -78,3 +78,31 @@ def test_approve_together_leaves_a_request_that_matched_nothing_unticked(complia
     compliance.post("/erasures/together/", {"approve": f"{item.case_id} {item.row['seen']}"})
     work()
     assert waiting() == []
+
+
+def test_one_mistyped_term_among_several_waits_until_it_is_put_right(compliance, other):
+    other.put("/b.md", f"Write to {EMAIL}.")
+    for label in ("A term matched nothing", "Nothing matched"):
+        assert erase(terms=f"{EMAIL}\n{TYPO}")["status"] == "complete"
+        assert waiting() == [("complete", None)]
+        assert label in text_of(compliance.get("/erasures/"))
+    for _ in range(2):
+        erase(terms=f"{EMAIL}\n{NAME}")
+        assert waiting() == []
+
+
+def test_a_term_that_was_erased_before_does_not_vouch_for_a_typo_beside_it():
+    erase(terms=NAME)
+    erase(terms=f"{NAME}\nDonald Duck")
+    assert len(waiting()) == 1
+
+
+def test_a_person_need_not_be_held_under_every_identifier():
+    command("erase_people", "-", "--apply", stdin=f"Ticket,Name,E-mail\nR-1,{NAME},{EMAIL}\n")
+    assert waiting() == []
+
+
+def test_a_person_whose_name_matched_nothing_waits(other):
+    other.put("/b.md", "Write to d.duck@example.com.")
+    command("erase_people", "-", "--apply", stdin=f"Ticket,Name,E-mail\nR-1,{TYPO},d.duck@example.com\n")
+    assert waiting() == [("complete", None)]

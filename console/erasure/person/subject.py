@@ -192,6 +192,16 @@ class PersonScan(Scan):
         given = [clue for clue in ticked if clue.given] or ticked
         return {clue.key: self.report.hits[clue.key] for clue in given}
 
+    def may_be_mistyped(self, hits: list[int]) -> dict[int, list[str]]:
+        """Few people are held under every identifier, so only a name counts, unless nothing matched."""
+        by_key = dict(zip(self.hits(), hits, strict=True))
+        names = [clue for clue in self.report.clues if clue.ticked and clue.kind == "name"]
+        knows_them = not names or any(not clue.given or by_key[clue.key] for clue in names)
+        if any(hits) and knows_them:
+            return {}
+        # Names come first.
+        return {0: People(self.case).terms()}
+
     def caveats(self) -> list[str]:
         found = [] if self.report.knows_name else [NO_NAME]
         if count := self.report.kept_in_part:

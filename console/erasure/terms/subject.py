@@ -84,6 +84,10 @@ class TermsScan(Scan):
             hits[str(position)] = self._found.per_term[position] + in_sessions
         return hits
 
+    def may_be_mistyped(self, hits: list[int]) -> dict[int, list[str]]:
+        terms = Terms(self.case).terms()
+        return {position: [terms[position]] for position, count in enumerate(hits) if not count}
+
     def prepare_preview(self, places: Sequence[Place]) -> None:
         self.case.facts["near_misses"] = self._found.near_misses
         self.case.facts["near_miss_count"] = self._found.near_miss_count
