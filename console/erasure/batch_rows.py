@@ -49,8 +49,8 @@ def _row(matches: list[Match], open_questions: int, hits: list[int], digest: str
     totals = asdict(work.totals(matches))
     changed = Retention().unheld(matches)
     return BatchRow(
-        # Releasing a hold changes only the totals.
-        seen=hashlib.sha256(repr((digest, totals)).encode()).hexdigest(),
+        # The digest changes neither when a hold is released nor with a new question.
+        seen=hashlib.sha256(repr((digest, totals, open_questions)).encode()).hexdigest(),
         totals=totals,
         places=len(changed),
         store_ids=sorted({match.store_id for match in changed if match.store_id and not match.deletes_store}),

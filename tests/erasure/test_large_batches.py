@@ -74,3 +74,13 @@ def test_an_approval_does_not_outlast_the_role(compliance, sandbox):
     work()
     assert writes(sandbox) == []
     assert batch.undecided().count() == 3
+
+
+def test_a_request_with_a_question_that_the_list_did_not_show_comes_back(compliance, other):
+    page = compliance.get(URL)
+    other.put("/new.md", f"Mr {identity(1)[0].split()[-1]} rang.")
+    synced()
+    submit(compliance, page)
+    work()
+    assert not Erasure.objects.get(reference="R-1").plans.exists()
+    assert "1 question unanswered" in text_of(compliance.get(URL))
