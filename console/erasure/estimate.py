@@ -41,7 +41,7 @@ def of(matches: Sequence[Match]) -> Estimate:
 
 
 def of_totals(totals: work.Totals, *, places: int, affected_stores: int) -> Estimate:
-    stores = Store.objects.count()
+    stores = max(0, Store.objects.count() - totals.stores_deleted)
     listings = math.ceil(stores / _PER_LISTING) + math.ceil(Session.objects.count() / _PER_LISTING)
     writes = (
         totals.stores_deleted
@@ -52,7 +52,9 @@ def of_totals(totals: work.Totals, *, places: int, affected_stores: int) -> Esti
         + totals.sessions_cleaned
         + totals.sessions_deleted
     )
-    reads = listings + reading.calls_for_pass(stores, affected_stores) + _READS_PER_PLACE * places
+    # A store is deleted without being read.
+    before_and_after = _READS_PER_PLACE * (places - totals.stores_deleted)
+    reads = listings + reading.calls_for_pass(stores, affected_stores) + before_and_after
     return Estimate(
         stores, reads, writes, settings.CONSOLE_READS_PER_MINUTE, settings.CONSOLE_WRITES_PER_MINUTE
     )
