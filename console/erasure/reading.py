@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -42,6 +43,10 @@ class Reading:
     problems: list[str] = field(default_factory=list)
     # Why the sessions could not be read, if that will pass.
     trouble: str = ""
+
+    @cached_property
+    def agent_names(self) -> set[str]:
+        return {session.agent.name for session in self.sessions or ()}
 
 
 def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
@@ -206,10 +211,10 @@ def _with_sessions(reading: Reading, scope: Sequence[str]) -> Reading:
 
 
 def _list_sessions(scope: Sequence[str]) -> list[records.Session]:
-    """At least those that have a store of the scope attached."""
+    """At least those that have, or had, a store of the scope attached."""
     api = budget.get_client(Priority.TASK)
-    if 0 < len(scope) <= FEW_STORES:
-        # The API may refuse to filter by a store that has been deleted.
+    # Filtering by a store that has been deleted may be refused, or may find none of its sessions.
+    if 0 < len(scope) <= FEW_STORES and _stores(scope).count() == len(scope):
         with suppress(NotFound):
             attached = [session for store_id in scope for session in sessions.attached_to(store_id, api)]
             return list({session.id: session for session in attached}.values())

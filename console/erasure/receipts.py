@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from console import actors, budget
-from console.erasure import reach, stores_read, watching
+from console.erasure import reach, stores_read, subjects, watching
 from console.erasure.reading import Reading
 from console.erasure.replanning import CLEAN_AND_RENAME
 from console.erasure.results import Remaining, Result, Transcripts, UnreadStore, stamp
@@ -19,6 +19,10 @@ from console.watch import services as watch
 FORMAT = 2
 PURGE_UNFINISHED = "The console's own files could not be rewritten yet, so they may still hold traces."
 NO_SESSIONS = "The API key may not read sessions, so their titles and metadata were not searched."
+IN_AGENT_NAME = (
+    "An agent's name holds what was looked for. An erasure does not change agents, so the name stays, "
+    "in the workspace and in the console."
+)
 FOUND_AGAIN = "What was given for this check is here."
 
 Json = dict[str, Any]
@@ -51,6 +55,8 @@ def build(
     caveats = scan.caveats()
     if read.sessions is None and not read.problems:
         caveats.append(NO_SESSIONS)
+    if subjects.of(case).matcher().matches(*read.agent_names):
+        caveats.append(IN_AGENT_NAME)
     if result["statement"]:
         result["statement"] = " ".join([result["statement"], *caveats])
     sessions_searched = None

@@ -147,6 +147,11 @@ def is_reappeared(case: Erasure) -> bool:
     return _of(case).reappeared_at is not None
 
 
+def is_back_only_in_sessions(case: Erasure) -> bool:
+    sightings = _of(case).sightings
+    return bool(sightings) and all("session_id" in each for each in sightings)
+
+
 def reappeared_ids() -> QuerySet[Watch, str]:
     return Watch.objects.exclude(reappeared_at=None).values_list("pk", flat=True)
 

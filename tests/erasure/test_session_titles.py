@@ -1,5 +1,8 @@
 """An erasure of text reaches sessions' titles and metadata, and so does the watch."""
 
+import io
+import zipfile
+
 import pytest
 
 from console.erasure import reading
@@ -122,3 +125,72 @@ def test_the_watch_over_a_person_notices_a_title(workspace, store, other):
     titled(workspace, f"Call with {NAME}")
     activity.poll_recent()
     assert watch.is_reappeared(Erasure.objects.get(follows=None))
+
+
+@pytest.mark.parametrize("store_is_unlinked", [False, True])
+def test_a_title_that_cannot_be_changed_is_not_forgotten_with_its_store(
+    sandbox, workspace, monkeypatch, store_is_unlinked
+):
+    sandbox.quirks.strict_session_updates = True
+    named = workspace.create_store(NAME)["id"]
+    session = titled(workspace, NAME, [named])
+    workspace.archive_session(session)
+    if store_is_unlinked:
+        unlink_deleted_stores(workspace, monkeypatch)
+
+    receipt = erase("--store", named, "--delete-named")
+
+    assert receipt["ids"]["stores_deleted"] == [named]
+    assert [item["session_id"] for item in receipt["remaining"]] == [session]
+
+
+def unlink_deleted_stores(workspace, monkeypatch):
+    """The API does not say whether a session still names a store that has been deleted."""
+    list_documents = workspace.list_documents
+
+    def listed(kind, *args, **filters):
+        page = list_documents(kind, *args, **filters)
+        if kind == "session" and not workspace.stores():
+            unlinked = [{**session, "resources": []} for session in page["data"]]
+            page["data"] = [] if filters["linked_to"] else unlinked
+        return page
+
+    monkeypatch.setattr(workspace, "list_documents", listed)
+
+
+def test_a_hold_keeps_a_memory_but_not_the_title_of_a_session_on_its_store(workspace, store, other):
+    other.put("/a.md", NAME)
+    session = titled(workspace, NAME, [store])
+    synced()
+    command("hold", "--reference", "LIT-1", "--store", store, "--apply")
+    assert [item["holds"] for item in erase()["remaining"]] == [["LIT-1"]]
+    assert details(workspace, session)[0] == "[erased]"
+
+
+@pytest.mark.parametrize("were_searched", [False, True])
+def test_only_a_title_that_was_searched_is_said_to_be_written_again(
+    compliance, sandbox, workspace, store, other, were_searched
+):
+    if not were_searched:
+        sandbox.faults.append(Fault("GET", "/v1/sessions", status=403, times=None))
+    case = erased(other)
+    sandbox.faults.clear()
+    titled(workspace, NAME, [store])
+    activity.poll_recent()
+
+    page = text_of(compliance.get(case.get_absolute_url()))
+    assert ("has been written again" in page) == were_searched
+    assert ("may have been there all along" in page) != were_searched
+
+
+def test_the_download_of_the_matches_has_the_titles(compliance, workspace, store):
+    titled(workspace, f"Refund for {NAME}", [store])
+    response = submit(compliance, preview(compliance), do="download")
+    with zipfile.ZipFile(io.BytesIO(response.content)) as archive:
+        assert f"Refund for {NAME}" in archive.read("matches.csv").decode()
+
+
+def test_the_receipt_says_so_if_an_agent_is_named_after_the_term(workspace, store, other):
+    other.put("/a.md", NAME)
+    workspace.create_session("Ticket 9", [store], agent_name=f"Assistant to {NAME}")
+    assert "An agent's name holds" in erase()["statement"]

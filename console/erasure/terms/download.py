@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from console import audit_log
 from console.erasure import fresh
+from console.erasure.terms import sessions
 from console.erasure.terms.subject import Terms
 from console.mirror import timelines, tree
 from console.models import Erasure, Match, Memory, Store, Version
 from console.models.fields import to_bytes
 from console.text import archive, spreadsheet
+from console.text.fingerprints import texts_of
 from console.text.matching import Matcher
 from console.text.tokens import split_lines
 
@@ -35,6 +37,7 @@ def download(case: Erasure, *, by: str) -> bytes:
             rows += _store_rows(stores[match.store_id], match, matcher)
             if match.named:
                 whole.update(tree.live(match.store_id).values_list("id", flat=True))
+    rows += _session_rows(case, matcher)
     others = set(case.matches.filter(choice=Match.Choice.OTHER).values_list("memory_id", flat=True))
     wanted = Memory.objects.filter(id__in=(whole | {match.memory_id for match in matches}) - others)
     fresh.read_histories(list(wanted.values_list("store_id", "id")))
@@ -59,6 +62,14 @@ def _store_rows(store: Store, match: Match, matcher: Matcher) -> Iterator[Row]:
     for text in store.texts:
         if text and (match.named or matcher.matches(text)):
             yield store.name, "", store.updated_at.isoformat(), "", "store details", "", text
+
+
+def _session_rows(case: Erasure, matcher: Matcher) -> Iterator[Row]:
+    someone_else = set(case.matches.filter(choice=Match.Choice.OTHER).values_list("session_id", flat=True))
+    for session in sessions.previewed(case).values():
+        if session.id not in someone_else:
+            for text in filter(matcher.matches, texts_of(session)):
+                yield "", "", "", "", "session details", "", text
 
 
 def _memory_rows(memory: Memory, matcher: Matcher, files: list[archive.Entry] | None) -> Iterator[Row]:
