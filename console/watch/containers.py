@@ -1,4 +1,4 @@
-"""Notices a container, in which a generated watch key would be lost while the data is kept."""
+"""Notices where a generated watch key would be lost while the data is kept: in a container, or in memory."""
 
 from pathlib import Path
 
@@ -17,10 +17,10 @@ def key_problem() -> str:
     if not data_lasts or not _is_fleeting(settings.WATCH_KEY_PATH):
         return ""
     return (
-        "The watch key would be lost with this container, and erased people would no longer be watched for. "
-        "Set CONSOLE_WATCH_KEY to a long random value, "
-        f"or mount a volume at {settings.WATCH_KEY_PATH.parent}. "
-        "If that folder holds a key already, keep that one."
+        f"The watch key's folder, {settings.WATCH_KEY_PATH.parent}, is in a container or in memory. "
+        "The key would be lost while the data is kept, and erased people would no longer be watched for. "
+        "Set CONSOLE_WATCH_KEY to a long random value, or mount a lasting volume at that folder. "
+        "If it holds a key already, use that one."
     )
 
 
