@@ -65,10 +65,9 @@ class _Judging:
                 self._note(Place(memory.store_id, memory.id), UNLISTED)
         for place in _left_earlier(self._case):
             self._note_unreported(place, LEFT_EARLIER)
+        reported_stores = {item["store_id"] for item in self._verdict.remaining if not item["memory_id"]}
         for store_id in _in_earlier_details(self._case):
-            if (store_id, "") not in {
-                (item["store_id"], item["memory_id"]) for item in self._verdict.remaining
-            }:
+            if store_id not in reported_stores:
                 self._note(Place(store_id), IN_EARLIER_DETAILS)
         return self._verdict
 

@@ -69,7 +69,6 @@ def retry_checks() -> None:
     )
     for plan in due:
         not_done = list(plan.steps.exclude(state=Step.State.DONE))
-        if [step.action for step in not_done] == [Step.Action.REPLAN] and not typed_text.is_wiped(
-            not_done[0]
-        ):
+        lacks_only_its_check = [step.action for step in not_done] == [Step.Action.REPLAN]
+        if lacks_only_its_check and not typed_text.is_wiped(not_done[0]):
             unfinished.reopen(plan, by=plan.actor)
