@@ -19,7 +19,7 @@ from console.text.matching import search_form
 PAGE_SIZE = 25
 LEAST_IN_GROUP = 5
 _MOST_BUNDLES = 10
-_MANY = 10_000
+_MANY = 4000
 _MOST_WORDS = 10
 _WORD_CHARS = 60
 _CHART_DAYS = 14
@@ -212,9 +212,12 @@ def by_ids(ids: Sequence[int]) -> list[Change]:
     return [found[change_id] for change_id in ids if change_id in found]
 
 
-def totals() -> dict[str, int]:
+def totals(memories: int | None = None) -> dict[str, int]:
+    """`memories` saves counting them again."""
+    if memories is None:
+        memories = Change.objects.count()
     with_changes = Store.objects.filter(Exists(Change.objects.filter(store=OuterRef("id"))))
-    return {"memories": Change.objects.count(), "stores": with_changes.count()}
+    return {"memories": memories, "stores": with_changes.count()}
 
 
 @dataclass(frozen=True)

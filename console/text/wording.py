@@ -19,10 +19,6 @@ def _gap(most: int) -> str:
     return rf",?(?: \S+){{0,{most}}} "
 
 
-def _near(one: str, other: str) -> str:
-    return f"{one}{_gap(7)}{other}|{other}{_gap(7)}{one}"
-
-
 CHECK = any_of(r"""
     approvals? sign-?offs? sign~offs? authori[sz]ations? authentication verifications? validation
     confirmations? permission consent checks? reviews? receipts? proof evidence id identity identification

@@ -36,7 +36,7 @@ def changes(request: Request) -> HttpResponse:
         "rest": shown.of(found.rest.changes),
         "problem": shown.error and Problem.of(shown.error),
         # Filtering replaces only the lists.
-        "totals": None if request.htmx else inbox.totals,
+        "totals": None if request.htmx else inbox.totals(None if wanted else found.count),
         "days": days,
         "busiest": max(day.writes for day in days),
         "filter": wanted,
