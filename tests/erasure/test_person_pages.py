@@ -235,3 +235,17 @@ def test_cancelling_wipes_the_identifiers(compliance, store):
     compliance.post(page.wsgi_request.path, {"do": "stop"})
     case = Erasure.objects.get()
     assert (case.state, case.person, case.answers, case.dossier) == ("cancelled", {}, {}, {})
+
+
+def test_metadata_is_previewed_even_under_the_key_name_or_title(compliance, workspace):
+    email = REQUEST["emails"]
+    store = workspace.create_store("Team notes", "", {"name": "Ask Mr Röder", "description": f"For {email}"})
+    workspace.create_memory(store["id"], "/a.md", "Dana Whitfield and Omar Haddad share this desk.")
+    session = workspace.create_session("Ticket 7")["id"]
+    workspace.update_session(session, {"metadata": {"title": f"Refund to {email}"}})
+
+    said = text_of(open_request(compliance))
+
+    assert f"For {email}" in said
+    assert f"Refund to {email}" in said
+    assert "Ask Mr Röder" in said

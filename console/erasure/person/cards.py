@@ -1,8 +1,8 @@
 """Sorts a report into what its page shows: questions, what will be erased, and what will be kept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
@@ -12,7 +12,7 @@ from console.erasure.person.subject import PersonScan
 from console.erasure.person.work import deletion_key, redactions
 from console.mirror import old_paths
 from console.models import Memory, Store
-from console.text.people import Finding, MemoryResult, Place, Question, StoreResult, Verdict
+from console.text.people import Finding, MemoryResult, Place, Question, SessionResult, StoreResult, Verdict
 from console.web import diffs
 
 _PLACES_LISTED = 40
@@ -28,6 +28,14 @@ _WHAT = {
     "index line": "A link to their memory",
     "mention": "A mention",
 }
+
+
+class Detail(NamedTuple):
+    """A name, a description, a title or a pair of metadata, before and after. None removes it."""
+
+    field: str
+    old: str
+    new: str | None
 
 
 @dataclass
@@ -84,8 +92,7 @@ class Cards:
         self._results = {result.memory_id: result for result in scan.report.memories}
         self._matches = {match.memory_id: match for match in scan.work.matches}
         self._details = {each.store.id: _store_details(each) for each in scan.report.stores}
-        for each in scan.report.sessions:
-            self._details[each.session.id] = {**each.session.metadata, "title": each.session.title}
+        self._details |= {each.session.id: _session_details(each) for each in scan.report.sessions}
         self.shown: list[Shown] = []
 
     def question(self, question: Question) -> QuestionCard:
@@ -166,10 +173,21 @@ class Cards:
             else:
                 shown.url = window.url(self._case.id, version.id)
         elif finding.kind != "store":
-            text = self._details[place.session_id or place.store_id].get(finding.field, "")
+            text = self._detail_text(place)
             shown.html = Window(0, len(text), finding.start, finding.end).html(text)
         self.shown.append(shown)
         return shown
+
+    def _detail_text(self, place: Place) -> str:
+        """A key in the metadata can be `name` too, so of two such values it is the one with the match."""
+        finding = place.finding
+        details = self._details[place.session_id or place.store_id]
+        texts = [detail.old for detail in details if detail.field == finding.field]
+        for text in texts:
+            hits = self._report.judge.page(text, label=finding.field).hits
+            if any(finding.start <= hit.span[0] < finding.end for hit in hits):
+                return text
+        return next(iter(texts), "")
 
     def load_memories(self) -> None:
         """Gives the places that are shown their memories, with paths that are not redacted."""
@@ -184,8 +202,21 @@ def _is_someone_elses(finding: Finding) -> bool:
     return finding.verdict == Verdict.OTHER and finding.decision is False
 
 
-def _store_details(result: StoreResult) -> dict[str, str]:
-    return {**result.store.metadata, "name": result.store.name, "description": result.store.description}
+def _store_details(result: StoreResult) -> list[Detail]:
+    return [
+        Detail("name", result.store.name, result.name),
+        Detail("description", result.store.description, result.description),
+        *_pairs(result.store.metadata, result.metadata),
+    ]
+
+
+def _session_details(result: SessionResult) -> list[Detail]:
+    title = Detail("title", result.session.title, result.title)
+    return [title, *_pairs(result.session.metadata, result.metadata)]
+
+
+def _pairs(before: Mapping[str, str], after: Mapping[str, str]) -> list[Detail]:
+    return [Detail(key, value, after.get(key)) for key, value in before.items()]
 
 
 def _options(sure: Iterable[Finding]) -> list[tuple[str, str]]:
@@ -199,11 +230,9 @@ def _options(sure: Iterable[Finding]) -> list[tuple[str, str]]:
     return [*options, (requests.KEEP, "Keep it: this is someone else")]
 
 
-def changed_details(before: dict[str, str], after: dict[str, str]) -> list[tuple[str, str, str | None]]:
-    """Each field that changes, with its old and its new value. None removes it."""
-    return [(key, value, after.get(key)) for key, value in before.items() if after.get(key) != value]
+def store_changes(result: StoreResult) -> list[Detail]:
+    return [detail for detail in _store_details(result) if detail.new != detail.old]
 
 
-def store_changes(result: StoreResult) -> list[tuple[str, str, str | None]]:
-    after = {**result.metadata, "name": result.name, "description": result.description}
-    return changed_details(_store_details(result), after)
+def session_changes(result: SessionResult) -> list[Detail]:
+    return [detail for detail in _session_details(result) if detail.new != detail.old]

@@ -74,14 +74,7 @@ def _changes(scan: PersonScan) -> dict[str, Any]:
             for result in todo.stores
         ],
         "sessions": [
-            (
-                result.session.id,
-                cards.changed_details(
-                    {**result.session.metadata, "title": result.session.title},
-                    {**result.metadata, "title": result.title},
-                ),
-            )
-            for result in todo.sessions[:_KEPT_SHOWN]
+            (result.session.id, cards.session_changes(result)) for result in todo.sessions[:_KEPT_SHOWN]
         ],
         "own_sessions": [
             (session, answers.get(work.deletion_key(session.id), False))
