@@ -23,6 +23,8 @@ SHARED = [
     "Priya Raman rang.\nShe is ill.\n«The door sticks.»\n",
     "Priya Raman brought «Zebedee Quill, who is in debt».\n",
     "## «Tom Baker»\nReferred by Priya Raman. «Has gout.»\n",
+    "## «Tom Baker»\nReferred by Priya Raman (CU-20418). «Has gout.»\n",
+    "## «Ida Raman»\n«Ms Raman wants a garage.» Knows Priya Raman.\n",
     "| | Priya Raman | «Tom Baker» |\n|-|-|-|\n| Health | asthma | «gout» |\n",
 ]
 

@@ -29,6 +29,10 @@ REMOVED = [
         "/a.html",
         "<table>\n«<tr><td>Priya Raman</td><td>ill</td></tr>\n»<tr><td>Tom</td><td>ok</td></tr></table>",
     ),
+    (
+        "/a.html",
+        "<table>«<tr><td>Priya Raman</td><td>ill<br>poor</td></tr>»<tr><td>Tom</td><td>ok</td></tr></table>",
+    ),
     ("/a.csv", "«Mon,Priya Raman,CU-20418\n»Tue,Oluwa,CU-20419\n"),
     ("/a.jsonl", '«["priya@example.org", "asthma"]\n»["tom@example.org", "gout"]\n'),
 ]
@@ -40,6 +44,17 @@ REPLACED = [
     ("/a.md", "| | A | B |\n|-|-|-|\n| Name | Tom Baker | «Priya Raman» |\n| Health | gout | «asthma» |\n"),
     ("/a.json", '{"names": ["Tom Baker", "«Priya Raman»"], "notes": ["gout", "‹asthma›"]}'),
     ("/a.md", "| Day | «Priya Raman» | Tom Baker |\n|-|-|-|\n| Mon | ‹visits Ida Holm› | off |\n"),
+    ("/a.md", "| Pupil | «Priya Raman» | Tom Baker |\n|-|-|-|\n| Ida Holm | ‹reads badly› | fine |\n"),
+    ("/a.csv", "Mon,«Priya Raman»,Tom Baker\nTue,‹Okonkwo›,Zebedee\n"),
+    ("/a.csv", "«Priya Raman»,Tom Baker\n‹zeb›,oluwa\n"),
+    ("/a.csv", "1,«priya@example.org»,tom@example.org\n2,‹none›,none\n"),
+    (
+        "/a.md",
+        "| Shift | Early | Late |\n|-|-|-|\n| Name | «Priya Raman» | Tom Baker |\n| Code | ‹12› | 34 |\n",
+    ),
+    ("/a.md", "| Day | «Priya Raman» | Tom Baker |\n|-|-|-|\n| Mon | ‹closed for all› |\n"),
+    ("/a.csv", "Name,«Priya Raman»,Tom Baker\npay,‹1›,2\nuser,‹zeb›,oluwa\nage,‹3›,4\n"),
+    ("/a.md", "The lift is out. ‹«Priya Raman» was drunk›.\n"),
     ("/a.csv", "«Priya Raman»,‹asthma›\nZebedee Quill,gout\n"),
     ("/a.xml", '<doc author="«Priya Raman»"><p>Ask <b>«Priya Raman»</b></p></doc>'),
     ("/a.md", "‹«Priya Raman» called. She is ill›. Tom Baker called. He is well.\n"),
@@ -53,6 +68,7 @@ REPLACED = [
     ("/a.txt", "‹9:04 «Priya Raman» rang\n9:05 the bank turned her down›\n9:10 lift mended\n"),
     ("/a.md", "Tom Baker met «Priya Raman». He is ill.\n"),
     ("/a.md", "## Tom Baker\nReferred by «Priya Raman». Has gout.\n"),
+    ("/a.md", "## Ida Raman\nMs Raman wants a garage. Knows «Priya Raman».\n"),
     ("/a.md", "We rang «Priya Raman» about the invoice. The printer is broken.\n"),
     ("/a.json", '{"log": "‹«Priya Raman» called. She is ill›.", "next": "She is out."}'),
 ]
@@ -88,6 +104,11 @@ def test_what_is_said_of_them_goes_or_is_asked_about(path, text, is_answered_lat
     [
         ("/a.json", '[["priya@example.org", "tom@example.org"], ["a@example.org", "b@example.org"]]'),
         ("/a.json", '[["Priya Raman", "Zebedee Quill"], ["Ida Holm", "Tom Baker"]]'),
+        ("/a.json", '[["Priya Raman", "Tom", "x"], ["Oluwa", "Zebedee", "y"]]'),
+        ("/a.toml", '[[team]]\nname = "Priya Raman"\n[[team.members]]\nname = "Zebedee Quill"\n[[team]]\n'),
+        ("/a.toml", '[[alerts]]\nemail = "priya@example.org"\nalso = "tom@example.org"\n[[alerts]]\n'),
+        ("/a.toml", '[desk]\nname = "Priya Raman"\nname2 = "Zebedee Quill"\n[db]\nport = 1\n'),
+        ("/a.xml", '<r><head name="Priya Raman"><report name="Zebedee Quill"/></head><head name="x"/></r>'),
         ("/a.md", "- Name: Priya Raman\n- Health: asthma\n- Name: Tom Baker\n- Health: gout\n"),
     ],
 )

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 
 from console.text.structure import PartKind, Span
 from console.text.structure.parts import trimmed
 
-from .columns import table_at
 from .dossier import Verdict
 from .findings import Finding
 from .headings import PERSONAL
@@ -19,6 +19,8 @@ from .places import Version
 from .prose import ABOUT, passages_after
 from .report import Report
 from .results import MemoryResult
+from .sentences import split
+from .tables import table_at
 from .withholding import Piece, masked, pieces, plain
 
 _UNSURE = " […]"
@@ -135,13 +137,20 @@ def _in_prose(page: Page, finding: Finding, span: Span, is_in_anothers_store: bo
 
 
 def _of_column(page: Page, finding: Finding) -> list[Piece]:
-    table = table_at(page.source, finding.start)
-    labels = {cell: row[0] for row in table.rows for cell in row[1:]} if table else {}
     return _labelled(
-        (masked(page, labels.get(cell, (0, 0)), is_theirs=False), pieces(page, cell, is_theirs=True))
+        (masked(page, _label_of(page, cell), is_theirs=False), pieces(page, cell, is_theirs=True))
         for cell in finding.cells
         if cell[0] < cell[1]
     )
+
+
+def _label_of(page: Page, cell: Span) -> Span:
+    """The first cell of a cell's row. It is empty for that cell itself."""
+    table = table_at(page.source, cell[0])
+    found = table.cell_at(cell[0]) if table else None
+    if table and found and found[1]:
+        return table.rows[found[0]][0]
+    return 0, 0
 
 
 def _labelled(values: Iterable[tuple[str, list[Piece]]]) -> list[Piece]:
@@ -169,12 +178,12 @@ def _sentences(page: Page, finding: Finding, is_in_anothers_store: bool) -> Span
     is_in_anothers = is_in_anothers_store or any(
         subject_of(page, part) for part in page.source.places(finding.start)
     )
-    for stop in re.compile(r"(?<=\w{4})[.!?] +(?=[A-ZÄÖÜ])").finditer(page.text, max(start - 4, 0), end):
-        if start < stop.end() <= finding.start and not page.within((start, stop.start())):
-            start = stop.end()
-        elif stop.start() >= finding.end and (is_in_anothers or page.other_names((stop.end(), end))):
-            end = stop.start() + 1
-            break
+    for sentence, following in pairwise(split(page.text, start, end)):
+        if following[0] <= finding.start:
+            if is_in_anothers or not page.within((start, sentence[1])):
+                start = following[0]
+        elif sentence[1] >= finding.end and (is_in_anothers or page.other_names((following[0], end))):
+            return start, following[0]
     return start, end
 
 

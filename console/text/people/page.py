@@ -148,14 +148,14 @@ class Page(Remembering):
         return detail.kind in self.profile.kinds & {"phone", "address"} and not self.is_ours(detail)
 
     def other_names(self, span: Span) -> list[Detail]:
-        found = [*self.source.names(span), *self._kin_within(span)]
+        found = [*self.source.names(span), *self.kin_within(span)]
         return [
             name
             for name in found
             if not any(overlaps(hit.span, name[:2]) for hit in self.within_reach(name.start))
         ]
 
-    def _kin_within(self, span: Span) -> list[Detail]:
+    def kin_within(self, span: Span) -> list[Detail]:
         return [Detail(each.start, each.end, "name") for each in self.kin if overlaps(span, each[:2])]
 
     @cached_property

@@ -24,6 +24,7 @@ MOST_SENTENCES = 40
 
 _SUBJECT_PRONOUN = re.compile(r"\b(?:he|she|who|whose|er|sie)\b")
 _POSSESSIVE = re.compile(r"['’]s\b|\b(?:his|her|their|has|sein\w*|ihr\w*|hat)\b")
+_DESCRIBES = re.compile(r"[\W_]*(?:is|was|seems|seemed|ist|war|wirkt|wirkte) \w")
 _THE_PERSON = re.compile(
     r"\W*(?:the |this |der |die )?(?:customer|client|user|patient|tenant|caller|member|kunde|kundin"
     r"|nutzer(?:in)?|mieter(?:in)?|patientin|person)\b(?! ?:)|\W*(?:they|their)\b",
@@ -110,8 +111,10 @@ def _says_more(page: Page, sentence: Sentence, hit: Hit, is_among_others: bool) 
     if is_among_others:
         return bool(VERB_AFTER.match(page.text, hit.end)) and words.is_personal(after)
     is_about_family = bool(_POSSESSIVE.search(after)) and words.is_personal(after)
+    is_subject = not words.words(page.text[sentence.start : hit.start])
     return (
         is_about_family
+        or (is_subject and bool(_DESCRIBES.match(after)))
         or bool(_SUBJECT_PRONOUN.search(after))
         or words.is_private(page.without_hits(sentence.span))
     )

@@ -15,6 +15,7 @@ from .hits import BY_NAME, DIFFERENT, NAME_FORMS, UNIQUE, Hit
 from .labels import names_third_party
 from .mentions import mentions
 from .names import Name
+from .others import MAX_FIELDS
 from .page import Page
 from .profile import Profile
 from .source import Source, overlaps
@@ -211,9 +212,19 @@ class _Reader:
             others = self.page.other_names((max(hit.start - 2000, 0), min(hit.end + 500, len(self.text))))
             if any(given in words.words(self.text[name.start : name.end]) for name in others):
                 return True
-        elif any(overlaps(unit, relative[:2]) for relative in self.page.kin):
+        elif self._is_near_a_relative(hit, unit):
             return True
         return names_third_party(" ".join(self.source.lead_in(hit.start).split()[-2:]))
+
+    def _is_near_a_relative(self, hit: Hit, unit: Span) -> bool:
+        """Whether someone else with the family name stands beside a match, or heads a place that holds it."""
+        if not self.page.kin:
+            return False
+        spans = [unit]
+        for part in self.source.places(hit.start):
+            spans.append(part.head)
+            spans += [each[1:] for each in part.fields[:MAX_FIELDS] if self.source.label_kind(each) == "name"]
+        return any(map(self.page.kin_within, spans))
 
     def _anchors(self, span: Span) -> bool:
         return any(hit.is_anchored and hit.kind in UNIQUE for hit in self.page.within((span[0] - 3, span[1])))

@@ -6,12 +6,13 @@ from itertools import islice, product
 from console.text.structure import Span
 
 from .answer_keys import MARKER, AnswerKeys
-from .columns import may_name_a_column, table_at
+from .columns import may_name_a_column
 from .dossier import Claim, Verdict
 from .findings import Finding, kind_of
 from .page import Page
 from .prose import MOST_SENTENCES, turns_to_another
 from .sentences import onwards
+from .tables import table_at
 from .words import letters
 
 _UNANSWERED = Claim(Verdict.POSSIBLE, "")

@@ -43,6 +43,7 @@ _INTRODUCTION = re.compile(rf"\W*{INTRODUCING}?\W*")
 _CAPITALISED_PAIR = re.compile(r"(?<![0-9] )\b[A-Z][a-z]+ [A-Z][a-z]+\b")
 _MAYBE_MORE = "the item may be about more than them"
 _TITLE_KEYS = ("title", "titel")
+_BELONGINGS = words.THIRD_PARTIES | words.PRODUCTS | {f"{word}s" for word in words.PRODUCTS}
 
 
 def subject_hits(page: Page, part: Part) -> Subject:
@@ -209,6 +210,8 @@ def _field_doubt(page: Page, part: Part, hits: list[Hit]) -> str:
         and any(_may_be_another(page, each) for each in part.fields)
     ):
         return "it may list other people too"
+    if part.kind == PartKind.RECORD and _holds_a_second_person(page, part, hits):
+        return "it may list other people too"
     is_keyed = part.parent is None or (part.kind == PartKind.RECORD and not _is_listed(part))
     if is_keyed and all(hit.kind in ("email", "phone") for hit in hits) and not _opening_name(page, part):
         return "it gives only their contact details"
@@ -220,7 +223,34 @@ def _may_be_another(page: Page, cell: Field) -> bool:
     span = (cell.start, cell.end)
     if page.within(span):
         return False
-    return looks_like_name(page.text[slice(*span)]) or any(map(page.is_foreign, page.details(span)))
+    text = page.text[slice(*span)]
+    is_name = looks_like_name(text) or letters(text) in words.PLAIN_GIVEN_NAMES
+    return is_name or any(page.is_foreign(each) or page.is_unfamiliar(each) for each in page.details(span))
+
+
+def _holds_a_second_person(page: Page, record: Part, hits: list[Hit]) -> bool:
+    """As a team under its head does, or a list of recipients. Their relatives and things do not count."""
+    is_named = any(hit.kind not in ("email", "phone") for hit in hits)
+    for field in record.fields[:MAX_FIELDS]:
+        if not is_named and _is_no_role(field.key) and any(map(page.is_foreign, page.details(field[1:]))):
+            return True
+    waiting = [record]
+    while waiting:
+        part = waiting.pop()
+        if any(_gives_another_name(page, field, is_nested=part is not record) for field in part.fields):
+            return True
+        for child in part.children:
+            if child.children and _BELONGINGS.isdisjoint(words.words(page.text[slice(*child.head)])):
+                waiting.append(child)
+    return False
+
+
+def _gives_another_name(page: Page, field: Field, *, is_nested: bool) -> bool:
+    """Beside their own name only a numbered key counts, as in `name2`."""
+    key = field.key.rstrip("0123456789_")
+    if label_kind(key) != "name" or (key == field.key and not is_nested) or page.within(field[1:]):
+        return False
+    return looks_like_name(page.text[field.start : field.end])
 
 
 def _has_another(page: Page, part: Part) -> bool:

@@ -16,6 +16,7 @@ _TOKEN = re.compile(
 )
 _FREE_TEXT = ("text", "data", "comment", "declaration")
 _CELLS = {"td", "th", "cell", "c"}
+_VOID_IN_HTML = ("br", "hr", "img", "meta", "link", "input", "col")
 _INVALID = "it is not valid XML"
 
 
@@ -51,6 +52,7 @@ def read_xml(text: str, start: int, end: int) -> list[Node]:
     """An element with attributes or elements is a mapping, and elements with one tag are a list."""
     roots: list[_Element] = []
     around: list[_Element] = []
+    unclosed = {tag for tag in _VOID_IN_HTML if f"</{tag}>" not in text}
     for token in _tokens(text, start, end):
         if token["closes"]:
             if not around or around[-1].tag != token["tag"]:
@@ -59,7 +61,7 @@ def read_xml(text: str, start: int, end: int) -> list[Node]:
         elif token["tag"]:
             element = _Element(token, token.end())
             (around[-1].children if around else roots).append(element)
-            if not token["empty"]:
+            if not token["empty"] and token["tag"] not in unclosed:
                 around.append(element)
         elif (token["text"] or token["data"] or "").strip():
             if not around:
