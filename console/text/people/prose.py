@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, islice, pairwise
+from itertools import groupby, pairwise, takewhile
 from sys import maxsize
 from typing import NamedTuple
 
@@ -14,13 +14,12 @@ from .full_names import VERB_AFTER
 from .hits import Hit
 from .others import subject_of
 from .page import Page
-from .sentences import Sentence, onwards
+from .sentences import MOST_CHARACTERS, Sentence, onwards
 from .strangers import possible_names
 from .words import label_kind
 
 ABOUT = "the text goes on about them"
 MAYBE_ABOUT = "the text beside their name may be about them"
-MOST_SENTENCES = 40
 
 _SUBJECT_PRONOUN = re.compile(r"\b(?:he|she|who|whose|er|sie)\b")
 _POSSESSIVE = re.compile(r"['’]s\b|\b(?:his|her|their|has|sein\w*|ihr\w*|hat)\b")
@@ -43,7 +42,8 @@ def passages_after(
     page: Page, hit: Hit, *, is_in_anothers_store: bool, limit: int = maxsize
 ) -> list[Passage]:
     """The runs of sentences that say more of the person whom a match names. None reaches `limit`."""
-    found = [each for each in islice(whole_sentences(page, hit.span), MOST_SENTENCES) if each.end <= limit]
+    limit = min(limit, hit.start + MOST_CHARACTERS)
+    found = list(takewhile(lambda each: each.end <= limit, whole_sentences(page, hit.span)))
     if not found or found[0].start > hit.start:
         return []
     first = found[0]

@@ -1,7 +1,7 @@
 """Finds again the places whose extent was in question when the name in them was replaced."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice, product
+from itertools import product
 
 from console.text.structure import Span
 
@@ -10,7 +10,7 @@ from .columns import may_name_a_column
 from .dossier import Claim, Verdict
 from .findings import Finding, kind_of
 from .page import Page
-from .prose import MOST_SENTENCES, turns_to_another
+from .prose import turns_to_another
 from .sentences import onwards
 from .tables import table_at
 from .words import letters
@@ -63,7 +63,7 @@ def _cells_around(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) 
 def _passages(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
     """Tries each run of sentences that starts before the next marker, and before another person."""
     page = keys.page
-    sentences = list(islice(onwards(keys.source, marker[0]), MOST_SENTENCES))
+    sentences = list(onwards(keys.source, marker[0]))
     without_hits = [keys.rest(each.span) for each in sentences]
     # A key from an earlier case was made before this case's leads were known.
     with_hits = [_unmarked(page, each.span) for each in sentences]

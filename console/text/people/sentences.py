@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from console.text.structure import Part, PartKind, Span
@@ -27,6 +28,9 @@ _ABBREVIATIONS = words.TITLES | {
     "inkl",
 }
 _LONGEST = 1000
+# Every mention is followed this far and no further, which keeps a long text from taking quadratic time.
+MOST_SENTENCES = 40
+MOST_CHARACTERS = 4000
 _LINES = (PartKind.LINE, PartKind.ITEM)
 
 
@@ -71,8 +75,17 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
 
 def onwards(source: Source, position: int) -> Iterator[Sentence]:
     """The sentence at a position and those after it, up to a heading, a table or the end of a value."""
+    return islice(_sentences(source, position), MOST_SENTENCES)
+
+
+def _sentences(source: Source, position: int) -> Iterator[Sentence]:
+    # Twice as far as a passage may reach, so that it is found again once its names have been replaced.
+    horizon = position + 2 * MOST_CHARACTERS
     for part, (first, last) in _stretches(source, position):
-        for index, (start, end) in enumerate(split(source.text, max(first, position - _LONGEST), last)):
+        if first >= horizon:
+            return
+        spans = split(source.text, max(first, position - _LONGEST), min(last, horizon))
+        for index, (start, end) in enumerate(spans):
             if end > position:
                 yield Sentence(start, end, part, opens_line=index == 0)
 

@@ -1,7 +1,6 @@
 """Decides what of a text is about other people, and so is kept out of an access document."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from console.text.structure import Part, PartKind, Span
@@ -10,7 +9,7 @@ from console.text.structure.parts import Edit, apply, merged, trimmed, within
 from . import strangers, words
 from .others import PREAMBLE, subject_of
 from .page import Page
-from .prose import MOST_SENTENCES, whole_sentences
+from .prose import whole_sentences
 from .sentences import Sentence
 from .source import overlaps
 
@@ -85,7 +84,7 @@ def _said_of(page: Page, other: Span, names: list[Span], *, is_named: bool) -> I
     is_in_head = part.head[0] <= other[0] < part.head[1]
     if is_in_head and part.parent and (part.is_entry or part.children) and _leads(page, part, other):
         yield _after(page, other, part.end, is_named), part.end
-    sentences = islice(whole_sentences(page, other), MOST_SENTENCES)
+    sentences = whole_sentences(page, other)
     first = next(sentences, None)
     if first is None:
         return
