@@ -25,6 +25,7 @@ SHARED = [
     "## «Tom Baker»\nReferred by Priya Raman. «Has gout.»\n",
     "## «Tom Baker»\nReferred by Priya Raman (CU-20418). «Has gout.»\n",
     "## «Ida Raman»\n«Ms Raman wants a garage.» Knows Priya Raman.\n",
+    "| «Name» | Note |\n|-|-|\n| «Tom Baker» | «gout,» came with Priya Raman |\n",
     "| | Priya Raman | «Tom Baker» |\n|-|-|-|\n| Health | asthma | «gout» |\n",
 ]
 

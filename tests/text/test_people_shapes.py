@@ -54,6 +54,7 @@ REPLACED = [
     ),
     ("/a.md", "| Day | «Priya Raman» | Tom Baker |\n|-|-|-|\n| Mon | ‹closed for all› |\n"),
     ("/a.csv", "Name,«Priya Raman»,Tom Baker\npay,‹1›,2\nuser,‹zeb›,oluwa\nage,‹3›,4\n"),
+    ("/a.md", "Tom Baker spoke first. ‹«Priya Raman» was drunk›.\n"),
     ("/a.md", "The lift is out. ‹«Priya Raman» was drunk›.\n"),
     ("/a.csv", "«Priya Raman»,‹asthma›\nZebedee Quill,gout\n"),
     ("/a.xml", '<doc author="«Priya Raman»"><p>Ask <b>«Priya Raman»</b></p></doc>'),

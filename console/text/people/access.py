@@ -110,10 +110,12 @@ def _of_finding(page: Page, finding: Finding, is_in_anothers_store: bool) -> lis
     if field and (holder.is_entry or holder.kind == PartKind.ROW):
         line = page.source.line(finding.start)
         value = (max(field.start, line[0]), min(field.end, line[1]))
+        if holder.kind == PartKind.ROW and subject_of(page, holder):
+            value = trimmed(page.text, *_clause(page, finding, value))
         return _labelled([(field.key, _in_prose(page, finding, value, is_in_anothers_store))])
     other = subject_of(page, holder) if holder.kind in (PartKind.ITEM, PartKind.LINE) else None
     if other and other.name:
-        clause = trimmed(page.text, *_clause(page, finding))
+        clause = trimmed(page.text, *_clause(page, finding, finding.context))
         return [plain("… "), *pieces(page, clause, is_theirs=False), plain(" …")]
     line = _sentences(page, finding, is_in_anothers_store)
     return _in_prose(page, finding, line, is_in_anothers_store)
@@ -161,9 +163,9 @@ def _labelled(values: Iterable[tuple[str, list[Piece]]]) -> list[Piece]:
     return found[1:]
 
 
-def _clause(page: Page, finding: Finding) -> Span:
+def _clause(page: Page, finding: Finding, span: Span) -> Span:
     """The words around a mention in another person's entry. The reader could guess whose the rest is."""
-    start, end = finding.context
+    start, end = span
     for stop in _CLAUSE_BREAK.finditer(page.text, start, end):
         if stop.end() <= finding.start:
             start = stop.end()

@@ -108,13 +108,13 @@ def _names_another(page: Page, span: Span) -> bool:
 def _says_more(page: Page, sentence: Sentence, hit: Hit, is_among_others: bool) -> bool:
     """Whether the sentence with the match is more than a mention, as `Ann Lee has asthma` is."""
     after = page.without_hits((hit.end, sentence.end))
+    if _DESCRIBES.match(after) and not words.words(page.text[sentence.start : hit.start]):
+        return True
     if is_among_others:
         return bool(VERB_AFTER.match(page.text, hit.end)) and words.is_personal(after)
     is_about_family = bool(_POSSESSIVE.search(after)) and words.is_personal(after)
-    is_subject = not words.words(page.text[sentence.start : hit.start])
     return (
         is_about_family
-        or (is_subject and bool(_DESCRIBES.match(after)))
         or bool(_SUBJECT_PRONOUN.search(after))
         or words.is_private(page.without_hits(sentence.span))
     )

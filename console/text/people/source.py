@@ -16,6 +16,8 @@ from .words import is_german, label_kind
 T = TypeVar("T")
 
 _REACH = 400
+# A longer row is a list of many things, and reading it whole for each match would take quadratic time.
+_MOST_CELLS = 200
 _DATA = (PartKind.RECORD, PartKind.LIST, PartKind.VALUE)
 _SENTENCE_BREAK = re.compile(r"(?<=[^\W\d_]{4})[.!?]\s|[;|\n]|\\n|[0-9)][.!?] (?=[A-Z])")
 
@@ -118,7 +120,7 @@ class Source(Remembering):
         part = self.outline.at(position)
         if part.parent and part.parent.kind == PartKind.ROW:
             part = part.parent
-        if part.kind == PartKind.ROW:
+        if part.kind == PartKind.ROW and len(part.fields) <= _MOST_CELLS:
             return part.start, part.end
         if part.kind in _DATA:
             holder = part.parent
