@@ -98,10 +98,10 @@ class Cards:
     def question(self, question: Question) -> QuestionCard:
         decisions = {place.finding.decision for place in question.places}
         is_split = any(key in self._case.answers for place in question.places for key in place.finding.keys)
-        # Those that are still open come first, so that every one of a long list is reached in the end.
-        places = sorted(question.places, key=lambda place: not place.finding.is_open)[:_PLACES_LISTED]
-        if len(question.places) <= _PLACES_LISTED:
-            places = question.places
+        places = question.places
+        if len(places) > _PLACES_LISTED:
+            # Those that are still open come first, so that every one of a long list is reached in the end.
+            places = sorted(places, key=lambda place: not place.finding.is_open)[:_PLACES_LISTED]
         return QuestionCard(
             question,
             [self.place(place) for place in places],

@@ -112,9 +112,8 @@ def answer(case: Erasure, answers: Mapping[str, bool], *, withdraw: Collection[s
     if not all(map(is_key, answers)):
         raise Invalid("That is not one of this case's questions.")
     with editing(case):
-        case.answers = {key: value for key, value in case.answers.items() if key not in withdraw} | dict(
-            answers
-        )
+        kept = {key: value for key, value in case.answers.items() if key not in withdraw}
+        case.answers = {**kept, **answers}
 
 
 def tick(case: Erasure, *, listed: Collection[str], ticked: Collection[str]) -> None:
@@ -157,9 +156,11 @@ def choose_for_memory(case: Erasure, memory_id: str, choice: str) -> None:
     others = {key: value for key, value in case.answers.items() if key not in withdraw}
     refused: dict[str, bool] = {}
     # Saying no to a place brings out the smaller ones within it.
-    while keys := _to_refuse(Judge(report.dossier, others | refused).memory(result.versions), choice) - set(
-        refused
-    ):
+    while True:
+        judged = Judge(report.dossier, others | refused).memory(result.versions)
+        keys = _to_refuse(judged, choice) - refused.keys()
+        if not keys:
+            break
         refused |= dict.fromkeys(keys, False)
     answer(case, refused, withdraw=withdraw)
 

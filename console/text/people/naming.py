@@ -16,6 +16,7 @@ from .judge import Judge
 from .labels import names_third_party
 from .others import MAX_FIELDS, introduced_name, subject_of
 from .page import Page
+from .places import Session, Store
 from .pool import Pool
 from .results import MemoryResult
 from .stores import StoreReader
@@ -118,8 +119,9 @@ def name_guesses(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> 
     found += [(name, _GIVEN) for page in pages for name in _labelled_names(page)]
     found += [(name, _BESIDE) for page in pages for name in _near_identifiers(page)]
     found += [(name, _SPELT) for page in pages for name in _completed(page)]
-    for texts in _details(pool):
-        pages = [judge.page(text, label=label) for label, text in texts]
+    stores_and_sessions: list[Store | Session] = [*pool.stores.values(), *pool.sessions.values()]
+    for place in stores_and_sessions:
+        pages = [judge.page(text, label=label) for label, text in place.texts]
         if any(hit.is_anchored and not page.has_a_role(hit) for page in pages for hit in page.hits):
             found += [(name, _BESIDE) for page in pages for name in _names_in(page, (0, len(page.text)))]
     for memory in memories:
@@ -134,13 +136,6 @@ def name_guesses(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> 
         key = judge.dossier.person.clue_key("name", name)
         guesses.setdefault(_spelling_aside(name), Clue(key, "name", name, False, Verdict.POSSIBLE, reason))
     return list(guesses.values())[:MOST_GUESSES]
-
-
-def _details(pool: Pool) -> Iterator[list[tuple[str, str]]]:
-    for store in pool.stores.values():
-        yield [("store name", store.name), ("description", store.description), *store.metadata.items()]
-    for session in pool.sessions.values():
-        yield [("title", session.title), *session.metadata.items()]
 
 
 def _near_identifiers(page: Page) -> Iterator[str]:

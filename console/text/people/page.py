@@ -82,12 +82,10 @@ class Page(Remembering):
         """The details that directly follow a name, as in `Ann Lee (C-1, ann@example.org)`."""
         found: list[Detail] = []
         position = hit.end
-        is_bracketed = False
         start, end = self.source.line(hit.start)
         # As in a signature, a name on a line of its own goes with the next.
-        is_alone = (start, end) in ((hit.start, hit.end + 1), (hit.start, hit.end + 2)) and end < len(
-            self.text
-        )
+        fills_line = start == hit.start and end - hit.end in (1, 2)
+        is_alone = fills_line and end < len(self.text)
         if is_alone:
             end = self.source.line(end)[1]
         for detail in self.details((start, end)):

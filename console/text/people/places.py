@@ -35,6 +35,11 @@ class Store:
     description: str = ""
     metadata: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def texts(self) -> list[tuple[str, str]]:
+        """Each of its texts, after its label."""
+        return [("store name", self.name), ("description", self.description), *self.metadata.items()]
+
 
 @dataclass(frozen=True, repr=False)
 class Session:
@@ -42,6 +47,11 @@ class Session:
     title: str
     metadata: Mapping[str, str] = field(default_factory=dict)
     store_ids: Collection[str] = ()
+
+    @property
+    def texts(self) -> list[tuple[str, str]]:
+        """Each of its texts, after its label."""
+        return [("title", self.title), *self.metadata.items()]
 
 
 class Sieve:

@@ -113,12 +113,9 @@ class Report:
                 read(version) for version in memory.versions for read in (judge.content_page, judge.path_page)
             ]
         for result in self.stores:
-            store = result.store
-            texts = [("store name", store.name), ("description", store.description), *store.metadata.items()]
-            yield [judge.page(text, label=label) for label, text in texts]
+            yield [judge.page(text, label=label) for label, text in result.store.texts]
         for each in self.sessions:
-            texts = [("title", each.session.title), *each.session.metadata.items()]
-            yield [judge.page(text, label=label) for label, text in texts]
+            yield [judge.page(text, label=label) for label, text in each.session.texts]
 
     @cached_property
     def hits(self) -> Counter[str]:

@@ -42,6 +42,7 @@ _SENTENCE_END = re.compile(r"[^\W\d_]{3}[.!?;] ")
 _INTRODUCTION = re.compile(rf"\W*{INTRODUCING}?\W*")
 _CAPITALISED_PAIR = re.compile(r"(?<![0-9] )\b[A-Z][a-z]+ [A-Z][a-z]+\b")
 _MAYBE_MORE = "the item may be about more than them"
+_MAYBE_OTHERS = "it may list other people too"
 _TITLE_KEYS = ("title", "titel")
 _BELONGINGS = words.THIRD_PARTIES | words.PRODUCTS | {f"{word}s" for word in words.PRODUCTS}
 
@@ -209,9 +210,9 @@ def _field_doubt(page: Page, part: Part, hits: list[Hit]) -> str:
         and keys == {""}
         and any(_may_be_another(page, each) for each in part.fields)
     ):
-        return "it may list other people too"
+        return _MAYBE_OTHERS
     if part.kind == PartKind.RECORD and _holds_a_second_person(page, part, hits):
-        return "it may list other people too"
+        return _MAYBE_OTHERS
     is_keyed = part.parent is None or (part.kind == PartKind.RECORD and not _is_listed(part))
     if is_keyed and all(hit.kind in ("email", "phone") for hit in hits) and not _opening_name(page, part):
         return "it gives only their contact details"

@@ -107,8 +107,7 @@ class Survey:
         """Most stores that a common family name brings in hold only other people with that name."""
         if store.id in self.earlier.stores or any(map(self._has_hits, self.pool.by_store.get(store.id, ()))):
             return True
-        texts = [("store name", store.name), ("description", store.description), *store.metadata.items()]
-        return any(self.judge.page(text, label=label).hits for label, text in texts)
+        return any(self.judge.page(text, label=label).hits for label, text in store.texts)
 
     def _claim_store(self, reader: StoreReader) -> bool:
         """Returns whether only its name makes the store theirs."""
