@@ -18,7 +18,19 @@ BLOCKS = {
 
 @dataclass
 class Fault:
-    """Of the calls that match `method` and the regex `path`, lets `skip` pass and hits the next `times`."""
+    """Of the calls that match `method` and the regex `path`, lets `skip` pass and hits the next `times`.
+
+    With `times=None` it hits all of them, until `lift()`. Faults act in list order, up to the first that replaces
+    the reply.
+
+    - `status`, `error_type`, `error_code`, `retry_after`, `should_retry`: an API error, with those headers.
+    - `html`, `redirect_to`: a gateway's page (502), or a redirect (307).
+    - `apply`: the write happens despite the error.
+    - `drop`: the connection closes, before or after the write.
+    - `hook`, `delay`: runs a function, or waits, before the call is handled.
+    - `after`: runs a function after the call is handled, before its reply is sent.
+    - `silent`: no reply comes. The connection closes when the fault is lifted.
+    """
 
     method: str | None = None
     path: str = ""
