@@ -1,4 +1,4 @@
-"""Writes a case's receipt. docs/receipts.md has the format."""
+"""Writes a case's receipt. docs/formats.md has the format."""
 
 from datetime import date
 from typing import Any

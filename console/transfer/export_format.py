@@ -1,4 +1,4 @@
-"""What export and import agree on. Every later release must open format 1: see docs/export-import.md."""
+"""What export and import agree on. Every later release must open format 1: see docs/formats.md."""
 
 import re
 import unicodedata
