@@ -20,8 +20,8 @@ BLOCKS = {
 class Fault:
     """Of the calls that match `method` and the regex `path`, lets `skip` pass and hits the next `times`.
 
-    With `times=None` it hits all of them, until `lift()`. Faults act in list order, up to the first that replaces
-    the reply.
+    With `times=None` it hits all of them, until `lift()`. Faults act in list order, up to the first that
+    replaces the reply.
 
     - `status`, `error_type`, `error_code`, `retry_after`, `should_retry`: an API error, with those headers.
     - `html`, `redirect_to`: a gateway's page (502), or a redirect (307).
