@@ -81,6 +81,9 @@ def hand_over(case: Erasure) -> None:
     earlier = case.follows
     if earlier is None:
         return
+    # The watch knows only what was typed, so it cannot rule out a typing error.
+    if earlier.facts.get("needs_confirming") and case.facts.get("recalled"):
+        return
     if not case.scope or (earlier.scope and set(earlier.scope) <= set(case.scope)):
         settle(earlier)
 

@@ -6,9 +6,10 @@ import pytest
 
 from console.models import Erasure
 from tests.erasure.batches import add_list, statuses, work
-from tests.erasure.people import EMAIL, NAME, erase
+from tests.erasure.people import EMAIL, NAME, erase, finish
 from tests.forms import fields_of
 from tests.support import command, submit, text_of
+from tests.watch.helpers import caught_up
 
 TYPO = "Ann Lerxou"
 
@@ -105,4 +106,13 @@ def test_a_person_need_not_be_held_under_every_identifier():
 def test_a_person_whose_name_matched_nothing_waits(other):
     other.put("/b.md", "Write to d.duck@example.com.")
     command("erase_people", "-", "--apply", stdin=f"Ticket,Name,E-mail\nR-1,{TYPO},d.duck@example.com\n")
+    assert waiting() == [("complete", None)]
+
+
+def test_a_follow_up_by_the_watch_confirms_no_typo(compliance, other):
+    erase(terms=f"{NAME}\nDonald Duck")
+    other.put("/b.md", f"{NAME} rang.")
+    caught_up()
+    follow_up = Erasure.objects.exclude(follows=None).get()
+    assert "Complete" in text_of(finish(compliance, compliance.get(follow_up.get_absolute_url())))
     assert waiting() == [("complete", None)]
