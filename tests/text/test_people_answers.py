@@ -39,21 +39,6 @@ def test_a_line_is_asked_about_for_each_person_whose_file_it_was():
     assert len(open_places(workspace)) == 2
 
 
-@pytest.mark.parametrize(
-    ("text", "keys"),
-    [
-        ("Ms Raman rang.\n", ["b6bc82e0ebfb6521"]),
-        ("## Boiler (Priya Raman)\n- costs\n", ["8675464bb255abd5"]),
-        ("Ms Raman rang.\n" * 2, ["028e4d9450bc06c7", "5507bac6d1d25638"]),
-        ("## Priya Raman\n- costs\n\n## Plans\n", ["34948cc8ec229271"]),
-    ],
-)
-def test_a_no_that_an_earlier_release_stored_still_counts(text, keys):
-    workspace = one_memory("/a.md", text)
-    assert workspace.erase(priya(), answers=dict.fromkeys(keys, False)).is_complete
-    assert everything(workspace) == text.replace("Priya Raman", "[erased]")
-
-
 def test_what_an_answer_kept_is_counted_after_the_name_has_gone():
     workspace = one_memory("/a.md", "## Priya Raman\n- costs\n\n## Plans\n")
     (place,) = workspace.look(priya()).places()

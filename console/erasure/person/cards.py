@@ -66,7 +66,7 @@ class QuestionCard:
 
     @property
     def keys(self) -> list[str]:
-        return [self.question.key, *(key for place in self.places for key in place.finding.keys)]
+        return [self.question.key, *(place.finding.key for place in self.places)]
 
 
 @dataclass
@@ -97,7 +97,7 @@ class Cards:
 
     def question(self, question: Question) -> QuestionCard:
         decisions = {place.finding.decision for place in question.places}
-        is_split = any(key in self._case.answers for place in question.places for key in place.finding.keys)
+        is_split = any(place.finding.key in self._case.answers for place in question.places)
         places = question.places
         if len(places) > _PLACES_LISTED:
             # Those that are still open come first, so that every one of a long list is reached in the end.

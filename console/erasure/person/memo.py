@@ -5,7 +5,7 @@ about again, unless it has been deleted already and only its history is left.
 """
 
 from collections.abc import Iterator
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from console.erasure.person.workspace import LocalWorkspace
 from console.mirror import prefilter
@@ -34,7 +34,7 @@ class WholeMemory(TypedDict):
 class OpenPart(TypedDict):
     version_id: str
     start: int
-    end: NotRequired[int]
+    end: int
     kind: str
 
 
@@ -151,7 +151,7 @@ def _reopened(parts: list[OpenPart], person: Person) -> dict[str, dict[str, Clai
     found: dict[str, dict[str, Claim]] = {}
     for part in parts:
         version = versions.get(part["version_id"])
-        span = (part["start"], part.get("end", 0))
+        span = (part["start"], part["end"])
         if version and (key := judge.part_key(version, part["kind"], span)):
             found.setdefault(version.memory_id, {})[key] = claim
     return found

@@ -152,7 +152,7 @@ def choose_for_memory(case: Erasure, memory_id: str, choice: str) -> None:
     if result is None:
         return
     sure = [finding for _, finding in result.all_findings() if finding.verdict == Verdict.SURE]
-    withdraw = [key for finding in sure for key in finding.keys]
+    withdraw = [finding.key for finding in sure]
     others = {key: value for key, value in case.answers.items() if key not in withdraw}
     refused: dict[str, bool] = {}
     # Saying no to a place brings out the smaller ones within it.

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 from console.text.matching import REPLACEMENT
 from console.text.structure import Part, PartKind, Span
@@ -27,13 +26,6 @@ _MOST_TWINS = 6
 _OPENING = 1000
 
 
-class PlaceKey(NamedTuple):
-    """`former` goes by a place's words alone. Answers that were stored under it still count."""
-
-    key: str
-    former: str
-
-
 class AnswerKeys:
     """The keys for one text. `place` is its memory, store or session."""
 
@@ -44,16 +36,11 @@ class AnswerKeys:
         self.hash = page.profile.key
         self.answers = page.profile.answers
 
-    def decision(self, claim: Claim, keys: PlaceKey) -> bool | None:
-        if keys.key in self.answers or claim.verdict == Verdict.OTHER:
-            return claim.decision(self.answers, keys.key)
-        return claim.decision(self.answers, keys.former)
-
     def finding(
         self,
         kind: str,
         claim: Claim,
-        keys: PlaceKey,
+        key: str,
         span: Span,
         context: Span,
         *,
@@ -61,20 +48,18 @@ class AnswerKeys:
         hits: Sequence[Hit] = (),
         cells: Sequence[Span] = (),
     ) -> Finding:
-        """A finding under these keys, with the answer that has been given to it."""
-        decision = self.decision(claim, keys)
-        return Finding(
-            kind, claim, keys.key, decision, *span, context, "", part, tuple(hits), tuple(cells), keys.former
-        )
+        """A finding under this key, with the answer that has been given to it."""
+        decision = claim.decision(self.answers, key)
+        return Finding(kind, claim, key, decision, *span, context, "", part, tuple(hits), tuple(cells))
 
-    def of_mention(self, hit: Hit, claim: Claim) -> PlaceKey:
+    def of_mention(self, hit: Hit, claim: Claim) -> str:
         unit = self.source.unit(hit.start)
         key = self._of_words("mention", unit, letters(self.page.text[hit.start : hit.end]))
         if hit.kind in NAME_FORMS:
             key = self._apart_if_identified(key, claim, unit)
         return self._placed(key, claim, self.source.places(hit.start))
 
-    def of_part(self, part: Part, claim: Claim, hit: Hit, *, is_link: bool) -> PlaceKey:
+    def of_part(self, part: Part, claim: Claim, hit: Hit, *, is_link: bool) -> str:
         key = self.by_line(part, hit.start)
         span = (part.start, part.end)
         if claim.verdict == Verdict.POSSIBLE and not claim.is_extent and hit.kind in PARTIAL_FORMS:
@@ -84,35 +69,34 @@ class AnswerKeys:
             key = self._apart_if_identified(key, claim, span)
         return self._placed(key, claim, part.ancestors(), self._opening(part))
 
-    def of_cleaned_part(self, part: Part, position: int) -> PlaceKey:
+    def of_cleaned_part(self, part: Part, position: int) -> str:
         """The key that a part had while its extent was in question, from a marker in it."""
         claim = Claim(Verdict.POSSIBLE, "")
         return self._placed(self.by_line(part, position), claim, part.ancestors(), self._opening(part))
 
     def by_line(self, part: Part, position: int) -> str:
+        """A part's key by one line alone, which is the same whichever leads are known."""
         depth = len(list(part.ancestors()))
         return self._of_words("part", self.source.unit(position), part.kind, str(depth))
 
-    def of_passage(self, heading: str, words: str) -> PlaceKey:
-        key = self.hash(self.place, "passage", heading, words)
-        return PlaceKey(key, key)
+    def of_passage(self, heading: str, words: str) -> str:
+        return self.hash(self.place, "passage", heading, words)
 
-    def of_column(self, cells: list[Span], number: int, claim: Claim) -> PlaceKey:
+    def of_column(self, cells: list[Span], number: int, claim: Claim) -> str:
         first = next(filter(None, map(self._untouched, cells)), "")
         key = self.hash(self.place, "column", str(number), first)
-        key = self._placed(key, claim, self.source.places(cells[0][0])[1:]).key
-        return PlaceKey(key, key)
+        return self._placed(key, claim, self.source.places(cells[0][0])[1:])
 
     def _of_words(self, kind: str, context: Span, *about: str) -> str:
         return self.hash(self.place, kind, self.rest(context), *about)
 
-    def _placed(self, former: str, claim: Claim, around: Iterable[Part], opening: str = "") -> PlaceKey:
+    def _placed(self, key: str, claim: Claim, around: Iterable[Part], opening: str = "") -> str:
         """Tells the same words apart by the heading over them, and by whose place they are in."""
         parts = list(around)
         other = next(filter(None, (subject_of(self.page, part) for part in parts)), None)
         subject = letters(other.name or other.identifier) if other else ""
         is_anothers = claim.verdict == Verdict.OTHER
-        return PlaceKey(self.hash(former, self._heading(parts), subject, opening, str(is_anothers)), former)
+        return self.hash(key, self._heading(parts), subject, opening, str(is_anothers))
 
     def heading_at(self, position: int) -> str:
         return self._heading(self.source.places(position))
@@ -150,21 +134,17 @@ class AnswerKeys:
         """Gives a key each to possible matches that read the same. When one goes, all their keys change."""
         if not any(finding.question for finding in found):
             return found
-        keys = self._numbered(found, [finding.key for finding in found])
-        former_keys = self._numbered(found, [finding.former_key for finding in found])
         return [
-            replace(
-                finding, key=pair.key, former_key=pair.former, decision=self.decision(finding.claim, pair)
-            )
-            for finding, pair in zip(found, map(PlaceKey, keys, former_keys), strict=True)
+            replace(finding, key=key, decision=finding.claim.decision(self.answers, key))
+            for finding, key in zip(found, self._numbered(found), strict=True)
         ]
 
-    def _numbered(self, found: list[Finding], keys: list[str]) -> list[str]:
-        pairs = list(zip(found, keys, strict=True))
-        totals = Counter(key for finding, key in pairs if _may_have_twins(finding))
+    def _numbered(self, found: list[Finding]) -> list[str]:
+        totals = Counter(finding.key for finding in found if _may_have_twins(finding))
         seen: Counter[str] = Counter()
         numbered = []
-        for finding, key in pairs:
+        for finding in found:
+            key = finding.key
             if totals[key] > 1:
                 seen[key] += 1
                 key = self._twin_key(key, seen[key], totals[key])

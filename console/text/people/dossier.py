@@ -207,7 +207,7 @@ class Dossier:
         }
         dossier.open_parts = {
             memory_id: {key: Claim(**_with_verdict(claim)) for key, claim in parts.items()}
-            for memory_id, parts in data.get("open_parts", {}).items()
+            for memory_id, parts in data["open_parts"].items()
         }
         return dossier
 

@@ -39,13 +39,6 @@ class Finding:
     hits: tuple[Hit, ...] = ()
     # For a column, which `start` and `end` only name.
     cells: tuple[Span, ...] = ()
-    # An answer under this key counts if there is none under `key`.
-    former_key: str = ""
-
-    @property
-    def keys(self) -> list[str]:
-        """All under which an answer to this place may be stored."""
-        return [key for key in dict.fromkeys([self.key, self.former_key]) if key]
 
     @property
     def spans(self) -> tuple[Span, ...]:

@@ -90,8 +90,8 @@ class _Sorter:
         return self._mention("name", hit, hit.claim)
 
     def _mention(self, kind: str, hit: Hit, claim: Claim) -> Finding:
-        keys = self.keys.of_mention(hit, claim)
-        return self.keys.finding(kind, claim, keys, hit.span, self.source.unit(hit.start), hits=[hit])
+        key = self.keys.of_mention(hit, claim)
+        return self.keys.finding(kind, claim, key, hit.span, self.source.unit(hit.start), hits=[hit])
 
     def _for_part(self, part: Part, around: Claim | None) -> Finding | None:
         if part not in self.parts:
@@ -120,9 +120,9 @@ class _Sorter:
             if placed is None:
                 return None
             claim = placed
-        keys = self.keys.of_part(part, claim, hits[0], is_link=link is not None)
+        key = self.keys.of_part(part, claim, hits[0], is_link=link is not None)
         span = (part.start, part.end)
-        return self.keys.finding(kind, claim, keys, span, span, part=part, hits=hits)
+        return self.keys.finding(kind, claim, key, span, span, part=part, hits=hits)
 
     def _for_column(self, column: Column, around: Claim | None) -> Finding | None:
         if column.cells[0] not in self.columns:
@@ -143,9 +143,9 @@ class _Sorter:
             if not claim.decision(self.page.profile.answers, ""):
                 return None
             claim = self._extent(column.doubt, hit)
-        keys = self.keys.of_column(column.cells, column.number, claim)
+        key = self.keys.of_column(column.cells, column.number, claim)
         table = (column.table.start, column.table.end)
-        return self.keys.finding("column", claim, keys, hit.span, table, hits=column.hits, cells=column.cells)
+        return self.keys.finding("column", claim, key, hit.span, table, hits=column.hits, cells=column.cells)
 
     def _extent(self, reason: str, hit: Hit) -> Claim:
         question = self.page.profile.key("extent", reason)
@@ -175,9 +175,9 @@ class _Sorter:
         for start, end, reason in passages_after(
             self.page, hit, is_in_anothers_store=is_foreign, limit=limit
         ):
-            keys = self.keys.of_passage(self.keys.heading_at(start), self.keys.rest((start, end)))
+            key = self.keys.of_passage(self.keys.heading_at(start), self.keys.rest((start, end)))
             context = (min(mention.context[0], start), max(mention.context[1], end))
-            yield self.keys.finding("passage", self._extent(reason, hit), keys, (start, end), context)
+            yield self.keys.finding("passage", self._extent(reason, hit), key, (start, end), context)
 
 
 def _take(taken: bytearray, finding: Finding) -> None:

@@ -20,22 +20,23 @@ _UNANSWERED = Claim(Verdict.POSSIBLE, "")
 
 def still_open(keys: AnswerKeys, open_parts: Mapping[str, Claim], found: list[Finding]) -> list[Finding]:
     """Those of `open_parts` that stand at a marker, and are not among what has been `found` already."""
-    known = {key for finding in found for key in (finding.key, finding.former_key)}
+    known = {finding.key for finding in found}
     waiting = {key: claim for key, claim in open_parts.items() if key not in known}
     again: dict[tuple[str, Span], Finding] = {}
     for marker in MARKER.finditer(keys.page.text) if waiting else ():
         for search in (_parts, _columns, _passages):
             for finding in search(keys, waiting, marker.span()):
                 again.setdefault((finding.key, finding.reach), finding)
-    return list(again.values())
+    return [finding for finding in again.values() if finding.key not in known]
 
 
 def _parts(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
     for part in keys.source.places(marker[0]):
-        pair = keys.of_cleaned_part(part, marker[0])
-        if claim := waiting.get(pair.key) or waiting.get(pair.former):
+        key = keys.of_cleaned_part(part, marker[0])
+        # What a finished case left open is waiting under the key by its line.
+        if claim := waiting.get(key) or waiting.get(keys.by_line(part, marker[0])):
             span = (part.start, part.end)
-            yield keys.finding(kind_of(part), claim, pair, span, span, part=part)
+            yield keys.finding(kind_of(part), claim, key, span, span, part=part)
 
 
 def _columns(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
@@ -55,9 +56,9 @@ def _cells_around(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) 
     runs = [column[1:], column] if row else [column, table.rows[0]]
     for cells in runs:
         if any(map(keys.rest, cells)):
-            pair = keys.of_column(cells, number, _UNANSWERED)
-            claim = waiting.get(pair.key, _UNANSWERED)
-            yield keys.finding("column", claim, pair, marker, (table.start, table.end), cells=cells)
+            key = keys.of_column(cells, number, _UNANSWERED)
+            claim = waiting.get(key, _UNANSWERED)
+            yield keys.finding("column", claim, key, marker, (table.start, table.end), cells=cells)
 
 
 def _passages(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
@@ -72,10 +73,10 @@ def _passages(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> I
             return
         heading = keys.heading_at(sentence.start)
         for last, words in product(range(first, len(sentences)), (without_hits, with_hits)):
-            pair = keys.of_passage(heading, "".join(words[first : last + 1]))
-            if pair.key in waiting and words[last] and (words[first] or not first):
+            key = keys.of_passage(heading, "".join(words[first : last + 1]))
+            if key in waiting and words[last] and (words[first] or not first):
                 span = (sentence.start, sentences[last].end)
-                yield keys.finding("passage", waiting[pair.key], pair, span, (sentences[0].start, span[1]))
+                yield keys.finding("passage", waiting[key], key, span, (sentences[0].start, span[1]))
 
 
 def _unmarked(page: Page, span: Span) -> str:
@@ -89,7 +90,7 @@ def key_of_cleaned(page: Page, place: str, kind: str, span: Span) -> str:
     """
     keys = AnswerKeys(page, place)
     if kind == "passage":
-        return keys.of_passage(keys.heading_at(span[0]), _unmarked(page, span)).key
+        return keys.of_passage(keys.heading_at(span[0]), _unmarked(page, span))
     if kind == "column":
         markers = MARKER.finditer(page.text, *span)
         found = (finding for marker in markers for finding in _cells_around(keys, {}, marker.span()))
