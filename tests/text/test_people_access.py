@@ -38,3 +38,13 @@ def test_what_is_about_others_is_left_out(store, text):
     found = [each.text for each in passages(workspace.look(priya())) if each.memory_id]
     document = re.sub(r"\[(about )?another person\]", "", " ".join(found))
     assert re.findall(r"\w+", document) == re.findall(r"\w+", re.sub("(?s)«.*?»", "", text))
+
+
+def test_metadata_that_is_keyed_like_a_field_hides_nothing():
+    workspace = one_memory("/a.md", "Likes tea.\n", "CU-20418", {"name": "Priya Raman"})
+    workspace.add_session("Call with Priya Raman", {"title": "Secret plan"})
+    document = "\n".join(each.text for each in passages(workspace.look(priya())))
+    assert "name: CU-20418" in document
+    assert "name (metadata): Priya Raman" in document
+    assert "title: Call with Priya Raman" in document
+    assert "Secret plan" not in document

@@ -13,6 +13,7 @@ from console.erasure.person.work import deletion_key, redactions
 from console.mirror import old_paths
 from console.models import Memory, Store
 from console.text.people import Finding, MemoryResult, Place, Question, SessionResult, StoreResult, Verdict
+from console.text.people.results import metadata_field
 from console.web import diffs
 
 _PLACES_LISTED = 40
@@ -179,15 +180,8 @@ class Cards:
         return shown
 
     def _detail_text(self, place: Place) -> str:
-        """A key in the metadata can be `name` too, so of two such values it is the one with the match."""
-        finding = place.finding
         details = self._details[place.session_id or place.store_id]
-        texts = [detail.old for detail in details if detail.field == finding.field]
-        for text in texts:
-            hits = self._report.judge.page(text, label=finding.field).hits
-            if any(finding.start <= hit.span[0] < finding.end for hit in hits):
-                return text
-        return next(iter(texts), "")
+        return next((detail.old for detail in details if detail.field == place.finding.field), "")
 
     def load_memories(self) -> None:
         """Gives the places that are shown their memories, with paths that are not redacted."""
@@ -216,7 +210,7 @@ def _session_details(result: SessionResult) -> list[Detail]:
 
 
 def _pairs(before: Mapping[str, str], after: Mapping[str, str]) -> list[Detail]:
-    return [Detail(key, value, after.get(key)) for key, value in before.items()]
+    return [Detail(metadata_field(key), value, after.get(key)) for key, value in before.items()]
 
 
 def _options(sure: Iterable[Finding]) -> list[tuple[str, str]]:

@@ -18,7 +18,7 @@ from .page import Page
 from .places import Version
 from .prose import ABOUT, passages_after
 from .report import Report
-from .results import MemoryResult
+from .results import MemoryResult, fields
 from .sentences import split
 from .tables import table_at
 from .withholding import Piece, masked, pieces, plain
@@ -194,12 +194,12 @@ def _of_details(report: Report) -> Iterator[Passage]:
     for result in report.stores:
         store = result.store
         is_theirs = _is_their_store(judge, store.id)
-        texts = {"name": store.name, "description": store.description, **store.metadata}
+        texts = fields(store.metadata, name=store.name, description=store.description)
         shown = {finding.field for finding in result.findings if finding.erase}
         if found := _listed(judge, {key: value for key, value in texts.items() if is_theirs or key in shown}):
             yield Passage(store.id, "", "", "store details", found)
     for each in report.sessions:
-        texts = {"title": each.session.title, **each.session.metadata}
+        texts = fields(each.session.metadata, title=each.session.title)
         shown = {finding.field for finding in each.findings if finding.erase}
         if found := _listed(judge, {key: value for key, value in texts.items() if key in shown}):
             yield Passage("", "", "", "session", found)

@@ -17,7 +17,7 @@ from .places import Session, Store, Version
 from .profile import Profile, Tools
 from .reading import PageCache, read_page
 from .reopening import key_of_cleaned
-from .results import MemoryResult, SessionResult, StoreResult
+from .results import MemoryResult, SessionResult, StoreResult, metadata_field
 from .words import label_kind
 
 # The API's limits, in bytes for a memory and in characters for a store.
@@ -248,7 +248,7 @@ class Judge:
             return _replaced(text, here, label)
 
         new_texts = {label: clean(label, text, label.removeprefix("store ")) for label, text in texts.items()}
-        new_metadata = {key: clean(key, value, key) for key, value in metadata.items()}
+        new_metadata = {key: clean(key, value, metadata_field(key)) for key, value in metadata.items()}
         kept = {key: value for key, value in new_metadata.items() if clean("key", key, "metadata key") == key}
         return found, new_texts, kept
 

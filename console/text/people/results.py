@@ -1,10 +1,20 @@
 """What a memory, a store's details and a session's become."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .findings import Finding
 from .places import Session, Store, Version
+
+
+def metadata_field(key: str) -> str:
+    """What a metadata value is called among the other fields of its store or session."""
+    return f"{key} (metadata)" if key in ("name", "description", "title") else key
+
+
+def fields(metadata: Mapping[str, str], **own: str) -> dict[str, str]:
+    """A store's or a session's texts, by the `field` of the findings in them."""
+    return own | {metadata_field(key): value for key, value in metadata.items()}
 
 
 @dataclass(repr=False)
