@@ -188,6 +188,16 @@ def test_a_mention_in_an_archived_store_can_only_go_with_its_memory(admin, works
     ) * 2
 
 
+def test_a_question_about_a_memory_that_is_deleted_anyway_leaves_nothing_open(admin, workspace, store):
+    memory = workspace.create_memory(store, "/a.md", "Tickets\n\nt.roeder@example.org called. He is ill.\n")
+    workspace.archive_store(store)
+    page = open_request(admin)
+    assert "1 question is unanswered" in text_of(page)
+    page = press(admin, page, do="delete", listed=memory["id"], ticked=memory["id"])
+    assert "will be incomplete" not in text_of(page)
+    assert "Incomplete" not in text_of(approve(admin, page))
+
+
 def test_an_earlier_version_is_shown_only_after_asking_the_api(compliance, workspace, store):
     _, ids = write_versions(
         workspace, store, "/a.md", "Quince for t.roeder@example.org today.\n", "Nothing.\n"

@@ -97,6 +97,15 @@ class Work:
         ]
         return found + [Place(session_id=result.session.id) for result in self.sessions]
 
+    def lasting_questions(self) -> int:
+        """How many unanswered questions are about a place that does not go anyway, with its memory."""
+        deleted = [match for match in self.matches if match.memory_id and match.choice == Choice.DELETE]
+        gone = {version_id for match in deleted for version_id in match.version_ids}
+        return sum(
+            any(place.finding.is_open and place.version_id not in gone for place in question.places)
+            for question in self._report.open_questions
+        )
+
     def digest(self) -> str:
         """Stands for what the page shows, so that approving covers only that."""
         erased = sorted(place.finding.key for place in self._report.places() if place.finding.erase)

@@ -83,6 +83,7 @@ def _changes(scan: PersonScan) -> dict[str, Any]:
         "session_count": len(todo.sessions),
         "own_store_count": len(todo.own_stores),
         "own_session_count": len(todo.own_sessions),
+        "lasting_questions": todo.lasting_questions(),
         "totals": work.totals(todo.matches),
         "estimate": estimate.of(todo.matches),
         "place_count": len(todo.places()),
