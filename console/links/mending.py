@@ -158,6 +158,7 @@ def read_back(plan: Plan, api: Reader) -> ReadBack:
     """The memories with a link that the plan was to mend, and that is broken now.
 
     A cancelled plan has no Retry, so it gets steps that mend the links to what it had moved or deleted.
+    A link that the person has not approved a change to is only reported.
     """
     found = ReadBack(list(_broken_again(plan, api)))
     if not plan.facts.get("mends"):
@@ -169,14 +170,22 @@ def read_back(plan: Plan, api: Reader) -> ReadBack:
     if not plan.cancelled:
         # These are reported by their steps.
         named.update(plan.steps.exclude(state__in=SETTLED_STEPS).values_list("memory_id", flat=True))
+    approved = _approved_versions(plan)
     for mend in mends_for([], done=done):
         if mend.memory_id in named:
             continue
         found.leftovers.append(Leftover(store_id=mend.store_id, memory_id=mend.memory_id, reason=_NOT_MENDED))
-        if plan.cancelled:
+        if plan.cancelled and mend.base_id in approved:
             mend.payload["after_cancel"] = True
             found.repairs.append(mend)
     return found
+
+
+def _approved_versions(plan: Plan) -> set[str]:
+    """The versions that the plan was to move or mend, and those that it made of them."""
+    updates = plan.steps.filter(action=Step.Action.UPDATE)
+    updates = updates.exclude(state__in=[Step.State.LEFT_OUT, Step.State.HELD])
+    return {key for pair in updates.values_list("base_id", "result_version_id") for key in pair}
 
 
 def follows_a_cancel(step: Step) -> bool:

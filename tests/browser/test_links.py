@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from console.findings import scanning
+from console.links import index
 from tests.browser.looks import check_looks
 from tests.links.helpers import NOTES, write
 from tests.support import contents, synced, url_of
@@ -40,6 +41,16 @@ def test_follow_a_link_rename_with_mending_and_preview_a_prune(page, workspace, 
     check_looks(page, "prune-links")
     page.get_by_role("button", name="Mend these links too").click()
     expect(page.get_by_role("button", name="Delete 1 memory and mend links")).to_be_visible()
+
+
+def test_link_cards_fill_in_while_a_large_store_is_read(page, workspace, store, monkeypatch):
+    monkeypatch.setattr(index, "READ_FOR_A_PAGE", 1)
+    write(workspace, store, {f"/{number}.md": f"See [[lost-{number}]]." for number in range(8)})
+    page.open(f"/stores/{store}/health/")
+    expect(page.get_by_text("[[lost-")).to_have_count(8)
+    expect(page.get_by_text("This store has no index file")).to_be_visible()
+    expect(page.get_by_text("Reading the links")).to_have_count(0)
+    expect(page.get_by_role("heading", name="Broken links")).to_have_count(1)
 
 
 def test_what_we_hold_fills_in_and_leads_to_a_prune(page, workspace, store):

@@ -179,7 +179,8 @@ def test_a_link_written_after_the_preview_is_reported_and_retry_mends_it(editor,
     assert contents(workspace, store)["/late.md"] == "See [refunds](old/refunds.md).\n"
 
 
-def test_a_cancelled_move_mends_the_links_to_what_it_had_moved(editor, workspace, store, made, monkeypatch):
+@pytest.fixture
+def cancel_after_one_step(monkeypatch):
     perform = StepRunner.perform
 
     def cancelling(runner, step):
@@ -188,6 +189,10 @@ def test_a_cancelled_move_mends_the_links_to_what_it_had_moved(editor, workspace
 
     monkeypatch.setattr(StepRunner, "perform", cancelling)
     monkeypatch.setattr(running, "parallel", lambda work, batches: list(map(work, batches)))
+
+
+@pytest.mark.usefixtures("cancel_after_one_step")
+def test_a_cancelled_move_mends_the_links_to_what_it_had_moved(editor, workspace, store, made):
     page = with_mends(editor, preview(editor, store, action="move", folder="/notes", to="/old"))
     apply(editor, page)
     now = contents(workspace, store)
@@ -195,3 +200,17 @@ def test_a_cancelled_move_mends_the_links_to_what_it_had_moved(editor, workspace
     assert f"({moved[1:]})" in now["/MEMORY.md"]
     synced()
     assert "None." in card(editor, f"/stores/{store}/health/links/")
+
+
+@pytest.mark.usefixtures("cancel_after_one_step")
+def test_a_cancelled_prune_edits_no_memory_that_its_preview_did_not_edit(editor, workspace, store, made):
+    page = with_mends(editor, preview(editor, store, folder="/notes"))
+    late = "See [refunds](notes/refunds.md) and [tone](notes/tone.md).\n"
+    workspace.create_memory(store, "/late.md", late)
+    result = apply(editor, page)
+    now = contents(workspace, store)
+    [spared] = [path for path in now if path.startswith("/notes/")]
+    assert now[spared] == NOTES[spared]
+    assert now["/late.md"] == late
+    assert now["/MEMORY.md"] != NOTES["/MEMORY.md"]
+    assert "still links to what was moved" in text_of(result)
