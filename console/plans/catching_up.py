@@ -29,10 +29,15 @@ def catch_up(plan: Plan, store_ids: Collection[str], *, heads: bool = False) -> 
     failed = {store.id: store.error for store in stores if not store.synced}
     if synced := [store.id for store in stores if store.synced]:
         outcome = sync.run(synced, heads=heads, priority=_priority(plan))
-        if outcome.passing:
-            raise _Outage(outcome.failed[min(outcome.passing)])
+        wait_out(outcome)
         failed |= outcome.failed
     return [Leftover(store_id=key, reason=f"{UNREAD} {why}".strip()) for key, why in failed.items()]
+
+
+def wait_out(outcome: sync.Outcome) -> None:
+    """Raises if the sync met trouble that will pass, so that the plan waits and tries again."""
+    if outcome.passing:
+        raise _Outage(outcome.failed[min(outcome.passing)])
 
 
 def writes_are_listed(plan: Plan, store_id: str) -> bool:

@@ -99,9 +99,10 @@ def approve(plan: Plan, *, by: str) -> Result:
 def start(plan: Plan, lease: leases.Held) -> Result:
     """Does as much of an approved plan as a page can wait for."""
     attempt = running.Attempt(plan, lease, Priority.PAGE)
-    if plan.steps.count() <= SMALL:
+    kind = kinds.of(plan)
+    if plan.steps.count() <= SMALL and not kind.is_slow_to_check():
         return attempt.run()
-    opening = kinds.of(plan).opening_step()
+    opening = kind.opening_step()
     if opening:
         attempt.run_batch([opening.id])
         opening.refresh_from_db()

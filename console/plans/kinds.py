@@ -66,6 +66,10 @@ class PlanKind(Generic[Facts]):
         """A step of a long plan that runs at once, while the person still has their text on screen."""
         return None
 
+    def is_slow_to_check(self) -> bool:
+        """Whether checking the result takes too long for a page, however few the steps are."""
+        return False
+
     def outlasts_cancelling(self, step: Step) -> bool:
         """Whether the step runs even after a cancel or a failure, as it completes what others did."""
         return False

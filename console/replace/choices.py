@@ -31,6 +31,8 @@ class Group:
     step: Step
     number: int
     ticked: bool
+    # The old text is part of a longer word or number here.
+    is_part: bool
     times: int = 0
     memory_ids: set[str] = field(default_factory=set)
 
@@ -59,16 +61,17 @@ def _shortened(text: str) -> str:
 
 
 def groups(updates: Iterable[Step]) -> list[Group]:
-    """The commonest first."""
+    """The commonest first, and last those where the old text is only a part."""
     found: dict[str, Group] = {}
     for step, text in _with_base_texts(updates):
         ticked = set(step.payload["lines"])
         for number, line in _offered(step, text).items():
             if line not in found:
-                found[line] = Group(line, step, number, number in ticked)
+                is_part = Replacement.from_data(step.payload).changes_a_part(line)
+                found[line] = Group(line, step, number, number in ticked, is_part)
             found[line].times += 1
             found[line].memory_ids.add(step.memory_id)
-    return sorted(found.values(), key=lambda group: -group.times)
+    return sorted(found.values(), key=lambda group: (group.is_part, -group.times))
 
 
 def _with_base_texts(updates: Iterable[Step]) -> Iterator[tuple[Step, str]]:
@@ -89,8 +92,13 @@ def choose(plan: Plan, ticks: Mapping[str, bool]) -> None:
     _choose(plan, lambda group: ticks.get(group.key, group.ticked))
 
 
-def choose_all(plan: Plan, *, ticked: bool) -> None:
-    _choose(plan, lambda group: ticked)
+def tick_all(plan: Plan, *, parts: bool) -> None:
+    """Ticks the groups where the old text is a part, or else the others."""
+    _choose(plan, lambda group: group.ticked or group.is_part == parts)
+
+
+def untick_all(plan: Plan) -> None:
+    _choose(plan, lambda group: False)
 
 
 def _choose(plan: Plan, is_wanted: Callable[[Group], bool]) -> None:

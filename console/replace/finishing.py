@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from console.api.client import Reader
+from console.budget import Priority
 from console.db.transactions import write_transaction
-from console.mirror import live
-from console.models import Memory, Plan, Step, Version
+from console.mirror import live, store_list, sync
+from console.models import Memory, Plan, Step, Store, Version
 from console.models.plans import SETTLED_STEPS
-from console.plans import heads, typed_text
+from console.plans import catching_up, executor, heads, typed_text
 from console.plans.actions.base import CONFLICT, Halt
 from console.replace import planners, steps
 from console.replace.replacement import Replacement
@@ -70,13 +71,16 @@ class Check:
         self._api = api
         self._replacement = Replacement.from_data(check.payload)
         self._scope = Scope(**check.payload["scope"])
+        self._just_read = check.payload.get("just_read", False)
 
     def next_steps(self) -> list[Step]:
         if again := after_conflicts(self._plan, self._api, self._rebase):
             return again
         updates = steps.updates(self._plan)
         failed = {step.memory_id for step in updates if step.state not in SETTLED_STEPS}
-        self._read([step for step in updates if step.state == Step.State.DONE])
+        done = [step for step in updates if step.state == Step.State.DONE]
+        self._read(done)
+        self._catch_up(done)
         left = [
             [head.store_id, head.memory_id] for head in self._holders(updates) if head.memory_id not in failed
         ]
@@ -92,13 +96,10 @@ class Check:
 
     def _rebase(self, step: Step, head: Version) -> Step | None:
         """Only lines that the person approved are changed. Any that the agent added are reported."""
-        approved = set()
-        for _, base in steps.with_bases([step]):
-            before = self._replacement.lines_in(base.content or "")
-            approved = {before[number] for number in step.payload["lines"]}
+        approved = steps.ticked_lines([step])
         lines = self._replacement.lines_in(head.content or "")
         if numbers := [number for number, line in lines.items() if line in approved]:
-            return steps.update(head, self._replacement, numbers)
+            return steps.update(head, self._replacement, numbers, ticked=numbers)
         return None
 
     def _read(self, done: list[Step]) -> None:
@@ -112,6 +113,22 @@ class Check:
             live.fetch_texts(Version.objects.filter(Version.CURRENT, store_id=store_id), self._api)
 
         parallel(read_store, by_store)
+
+    def _catch_up(self, done: list[Step]) -> None:
+        """Reads what has been written since the preview. A store that fails shows in the coverage."""
+        stores = self._scope.stores()
+        # A first sync that is under way can take an hour, and is the worker's job.
+        skipped = {store.id for store in stores if not store.synced}
+        if self._just_read:
+            stores = Store.objects.filter(id__in={step.store_id for step in done})
+        elif not self._scope.named_store_ids():
+            store_list.refresh(self._api)
+        # So that a plan which had to wait goes on where it was.
+        if ended := max((step.sent_at for step in done if step.sent_at), default=None):
+            stores = stores.exclude(caught_up_at__gt=ended)
+        todo = [store for store in stores.all() if store.id not in skipped]
+        priority = Priority.TASK if len(todo) > executor.SMALL else Priority.PAGE
+        catching_up.wait_out(sync.stores(todo, full=False, priority=priority))
 
     def _holders(self, updates: list[Step]) -> Iterator[Version]:
         """The heads that have the old text in a line where it should not be."""

@@ -7,10 +7,11 @@ from django.db.models import Q
 from console.api.client import Reader
 from console.mirror import prefilter, scrub
 from console.models import ContentIndex, Leftover, Plan, Step
-from console.plans import kinds, sources, typed_text
+from console.plans import executor, kinds, sources, typed_text
 from console.plans.draft import Draft
 from console.plans.kinds import PlanKind, ReadBack
 from console.replace import finishing, planners, steps, undo
+from console.replace.scope import Scope
 from console.search import services as searches
 
 searches.add_bulk_action("Replace text…", "replace")
@@ -41,6 +42,10 @@ class Replace(_Counted, PlanKind[planners.Facts]):
 
     def replanner(self, marker: Step, api: Reader) -> finishing.Check:
         return finishing.Check(self.plan, marker, api)
+
+    def is_slow_to_check(self) -> bool:
+        check = steps.check_of(self.plan)
+        return check is not None and Scope(**check.payload["scope"]).stores().count() > executor.SMALL
 
     def read_back(self, api: Reader) -> ReadBack:
         """Reports what the plan's last step found."""

@@ -1,7 +1,7 @@
 """Plans a replacement, for the first time or for what an earlier one left."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NotRequired, TypedDict
 
 from console.models import Plan, Step
@@ -23,22 +23,39 @@ class Facts(TypedDict):
     left: NotRequired[list[list[str]]]
 
 
-def replace(replacement: Replacement, scope: Scope, *, settled: Lines | None = None) -> Draft:
-    """Has no steps if nothing holds the old text. Lines that are `settled` are not offered."""
+def replace(
+    replacement: Replacement,
+    scope: Scope,
+    *,
+    settled: Lines | None = None,
+    wants_part: Callable[[str], bool] = lambda line: False,
+    just_read: bool = False,
+) -> Draft:
+    """Has no steps if nothing holds the old text. Lines that are `settled` are not offered.
+
+    A line where it is part of a longer word or number starts unticked, unless `wants_part` says otherwise.
+    `just_read` says that the stores have just been caught up, and that the plan will run at once.
+    """
+
+    def starts_ticked(line: str) -> bool:
+        return wants_part(line) or not replacement.changes_a_part(line)
+
     replacement.validate()
     settled = settled or {}
     planned = []
     for head, lines in scope.holders(replacement):
-        numbers = [number for number, line in lines.items() if line not in settled.get(head.memory_id, ())]
-        if numbers:
-            planned.append(steps.update(head, replacement, numbers))
+        offered = [number for number, line in lines.items() if line not in settled.get(head.memory_id, ())]
+        ticked = [number for number in offered if starts_ticked(lines[number])]
+        if offered:
+            planned.append(steps.update(head, replacement, offered, ticked=ticked))
         if len(planned) > MOST_MEMORIES:
             raise Invalid(
                 f"More than {MOST_MEMORIES:,} memories hold this text. Take fewer stores at a time."
             )
     store_ids = {step.store_id for step in planned}
     if planned:
-        planned.append(steps.closing_check(replacement.to_data() | {"scope": scope.to_data()}))
+        where = {"scope": scope.to_data(), "just_read": just_read}
+        planned.append(steps.closing_check(replacement.to_data() | where))
     only_store = store_ids.pop() if len(store_ids) == 1 else ""
     return Draft(steps.KIND, planned, only_store, facts=Facts(incomplete=not scope.coverage().complete))
 
@@ -48,7 +65,13 @@ def rest_of(plan: Plan) -> Draft:
     if check is None:
         raise Invalid("The console no longer keeps the old and the new text. Start again from a search.")
     replacement = Replacement.from_data(check.payload)
-    return replace(replacement, Scope(**check.payload["scope"]), settled=settled_lines(plan, replacement))
+    approved = steps.ticked_lines(steps.updates(plan))
+    return replace(
+        replacement,
+        Scope(**check.payload["scope"]),
+        settled=settled_lines(plan, replacement),
+        wants_part=lambda line: line in approved,
+    )
 
 
 def settled_lines(plan: Plan, replacement: Replacement) -> Lines:

@@ -42,12 +42,26 @@ class Replacement:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        pattern = re.escape(self.old)
         if self.whole_words:
-            pattern = (
-                _edge(self.old[0], "(?<!{})", r"\d\.") + pattern + _edge(self.old[-1], "(?!{})", r"\.\d")
-            )
+            # A comma is as likely to part two cells of a table, so that is left to the person.
+            return self._whole(within_numbers=r"\.")
+        return self._compile(re.escape(self.old))
+
+    @cached_property
+    def _surely_whole(self) -> re.Pattern[str]:
+        return self._whole(within_numbers="[.,]")
+
+    def _whole(self, *, within_numbers: str) -> re.Pattern[str]:
+        before = _edge(self.old[0], "(?<!{})", rf"\d{within_numbers}")
+        after = _edge(self.old[-1], "(?!{})", rf"{within_numbers}\d")
+        return self._compile(before + re.escape(self.old) + after)
+
+    def _compile(self, pattern: str) -> re.Pattern[str]:
         return re.compile(pattern, re.IGNORECASE if self.ignore_case else re.NOFLAG)
+
+    def changes_a_part(self, line: str) -> bool:
+        """Whether it would change part of a longer word or number, as `£35` would in `£350` or `£35,000`."""
+        return not all(self._surely_whole.match(line, found.start()) for found in self.occurrences(line))
 
     def occurrences(self, line: str) -> list[re.Match[str]]:
         """Those that would change."""

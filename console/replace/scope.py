@@ -1,12 +1,14 @@
 """Where a replacement looks."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
+from django.db.models import QuerySet
+
 from console.mirror import coverage, prefilter, search
 from console.mirror.candidates import Query
-from console.models import Memory, SavedSearch, Version
+from console.models import Memory, SavedSearch, Store, Version
 from console.replace import steps
 from console.replace.replacement import Replacement
 from console.search import services as searches
@@ -30,6 +32,17 @@ class Scope:
 
     def to_data(self) -> dict[str, object]:
         return asdict(self)
+
+    def named_store_ids(self) -> Sequence[str]:
+        """Empty if it looks in every store."""
+        if self.words:
+            return self._query().store_ids
+        return self.store_ids
+
+    def stores(self) -> QuerySet[Store]:
+        if named := self.named_store_ids():
+            return Store.objects.filter(id__in=named)
+        return Store.objects.all()
 
     def coverage(self) -> coverage.Coverage:
         if not self.words:

@@ -31,12 +31,14 @@ def has_text(step: Step) -> bool:
     return "old" in step.payload
 
 
-def update(head: Version, replacement: Replacement, numbers: Collection[int]) -> Step:
+def update(
+    head: Version, replacement: Replacement, offered: Collection[int], *, ticked: Collection[int]
+) -> Step:
     """`offered` stays as it is, and `lines` follows the person's ticks."""
     step = update_of(head)
     step.transform = TRANSFORM
-    step.payload = replacement.to_data() | {"offered": sorted(numbers)}
-    choose_lines(step, head, numbers)
+    step.payload = replacement.to_data() | {"offered": sorted(offered)}
+    choose_lines(step, head, ticked)
     return step
 
 
@@ -93,6 +95,15 @@ def check_of(plan: Plan) -> Step | None:
 
 def updates(plan: Plan) -> list[Step]:
     return list(plan.steps.filter(action=Step.Action.UPDATE).order_by("id"))
+
+
+def ticked_lines(steps: Iterable[Step]) -> set[str]:
+    """The lines that these steps are still to change."""
+    ticked = set()
+    for step, base in with_bases(steps):
+        lines = Replacement.from_data(step.payload).lines_in(base.content or "")
+        ticked |= {lines[number] for number in step.payload["lines"]}
+    return ticked
 
 
 def with_texts(version_ids: Iterable[str]) -> dict[str, Version]:

@@ -64,8 +64,10 @@ def preview(request: Request, plan_id: str) -> HttpResponse:
 def _act(request: Request, plan: Plan, *, do: str, shown: list[str], ticked: list[str]) -> None:
     if do == "cancel":
         executor.cancel(plan)
-    elif do in ("all", "none"):
-        choices.choose_all(plan, ticked=do == "all")
+    elif do in ("all", "parts"):
+        choices.tick_all(plan, parts=do == "parts")
+    elif do == "none":
+        choices.untick_all(plan)
     else:
         choices.choose(plan, {key: key in ticked for key in shown})
     if do == "apply":
@@ -81,7 +83,8 @@ def _held(plan: Plan) -> dict[str, Any]:
 
 
 def _lines(request: Request, plan: Plan) -> dict[str, Any]:
-    page = paging.paged(request, choices.groups(steps.updates(plan)))
+    groups = choices.groups(steps.updates(plan))
+    page = paging.paged(request, groups)
     # A memory may have been changed, and the version that is quoted here redacted, since this was planned.
     sources = Version.objects.select_related("store").filter(
         id__in=[group.step.base_id for group in page.items]
@@ -93,7 +96,12 @@ def _lines(request: Request, plan: Plan) -> dict[str, Any]:
     rows = [(group, standing[group.step.base_id]) for group in page.items if group.step.base_id in standing]
     shown = [(version.store_id, version.memory_id) for _, version in rows]
     audit_log.record_shown(request.user.actor, shown, where="preview", plan_id=plan.id)
-    return {"page": page, "rows": rows, "problem": checked.error and Problem.of(checked.error)}
+    return {
+        "page": page,
+        "rows": rows,
+        "parts": sum(group.times for group in groups if group.is_part),
+        "problem": checked.error and Problem.of(checked.error),
+    }
 
 
 @requires(Role.EDITOR, "POST")

@@ -59,3 +59,14 @@ def test_it_takes_one_read_a_store_and_at_most_three_calls_a_change(sandbox, wor
     assert command("replace_text", "--apply", stdin="€49\n€59\n").code == 0
     assert len(writes(sandbox)) == 45
     assert len(sandbox.calls) <= 1 + len(stores) + 2 * 45
+
+
+def test_part_of_a_longer_number_changes_only_if_asked(workspace, store, other):
+    other.put("/a.md", "Fee £35\nSofa £350\n")
+    assert "£400" not in command("replace_text", stdin="£35\n£40\n").out
+    ran = command("replace_text", "--apply", stdin="£35\n£40\n")
+    assert "--inside-words" in ran.err
+    assert contents(workspace, store) == {"/a.md": "Fee £40\nSofa £350\n"}
+    assert command("replace_text", "--apply", stdin="£35\n£40\n").code == 0
+    assert command("replace_text", "--inside-words", "--apply", stdin="£35\n£40\n").code == 0
+    assert contents(workspace, store) == {"/a.md": "Fee £40\nSofa £400\n"}

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from console.mirror import scrub
-from console.models import AuditEvent, Plan, Step, Store
+from console.models import AuditEvent, Plan, Step
 from console.plans import executor
 from console.replace.replacement import Replacement
 from console.sandbox import Fault
@@ -266,15 +266,66 @@ def test_a_redaction_reaches_the_old_text_of_a_preview(editor, workspace, store,
     assert files_holding("Zebulon") == []
 
 
-def test_a_store_that_could_not_be_read_keeps_it_unfinished_until_retry(editor, workspace, store, other):
+def test_a_store_that_could_not_be_read_keeps_it_unfinished_until_retry(editor, sandbox, workspace, other):
     other.put("/a.md", PRICE)
     unread = workspace.create_store("Sales")["id"]
     page = preview(editor, "€49", "€59")
     workspace.create_memory(unread, "/b.md", PRICE)
-    Store.objects.filter(id=unread).update(error="The API refused.")
+    sandbox.faults.append(Fault(path=unread, status=403, times=None))
     result = apply(editor, page)
     assert "Not every store could be read" in text_of(result)
+    sandbox.faults.clear()
     synced()
     again = editor.post(result.wsgi_request.path, {"do": "retry"}, follow=True)
     assert "Finished." in text_of(apply(editor, again))
     assert contents(workspace, unread) == {"/b.md": NEW_PRICE}
+
+
+def test_part_of_a_longer_number_or_word_is_set_apart_and_unticked(editor, workspace, store, other):
+    longer = "Sofa £350\nCar £35,000\nLamp £35.99\nFrom £35 to £350\n"
+    other.put("/a.md", f"{longer}Fee £35, or £35.\n")
+    other.put("/b.md", "Sofa £350\n")
+    page = submit(editor, preview(editor, "£35", "£40"), do="all")
+    assert next(iter(keys_of(page))) == "Fee £35, or £35."
+    assert "In 5 lines it is part of a longer word or number" in text_of(page)
+    assert "Finished. Changed 1 memory." in text_of(apply(editor, page))
+    assert contents(workspace, store) == {"/a.md": f"{longer}Fee £40, or £40.\n", "/b.md": "Sofa £350\n"}
+
+
+def test_parts_of_words_can_be_ticked_and_stay_so_for_retry(editor, sandbox, workspace, store, agent):
+    agent.put("/a.md", "Two colours\n")
+    page = submit(editor, preview(editor, "colour", "color"), do="parts")
+    agent.put("/a.md", "Two colours\nMore\n")
+    sandbox.faults.append(Fault(method="POST", status=403, times=None))
+    result = apply(editor, page)
+    sandbox.faults.clear()
+    again = editor.post(result.wsgi_request.path, {"do": "retry"}, follow=True)
+    assert "Finished." in text_of(apply(editor, again))
+    assert contents(workspace, store) == {"/a.md": "Two colors\nMore\n"}
+
+
+@pytest.mark.parametrize("where", ["same store", "other store", "new store"])
+def test_a_memory_written_after_the_preview_is_not_called_done(editor, workspace, store, other, where):
+    other.put("/a.md", PRICE)
+    stores = {"same store": store, "other store": workspace.create_store("Sales")["id"]}
+    page = preview(editor, "€49", "€59")
+    stores["new store"] = workspace.create_store("New")["id"]
+    workspace.create_memory(stores[where], "/late.md", PRICE)
+    result = apply(editor, page)
+    assert "written after the preview" in text_of(result)
+    again = editor.post(result.wsgi_request.path, {"do": "retry"}, follow=True)
+    assert "Finished." in text_of(apply(editor, again))
+    assert contents(workspace, stores[where])["/late.md"] == NEW_PRICE
+
+
+def test_the_worker_reads_many_stores_back_at_one_call_each(editor, sandbox, workspace, other):
+    other.put("/a.md", PRICE)
+    for number in range(20):
+        workspace.create_store(f"Store {number}")
+    page = preview(editor, "€49", "€59")
+    sandbox.calls.clear()
+    submit(editor, page, do="apply")
+    assert writes(sandbox) == []
+    assert executor.finish(last_plan()).complete
+    # One more call lists the stores.
+    assert len(sandbox.calls) <= 1 + 21 + 3

@@ -7,7 +7,6 @@ from console import audit_log
 from console.management.base import usage_error
 from console.management.planning import PlanCommand
 from console.models import Step
-from console.plans.draft import Draft
 from console.replace import choices, finishing, planners
 from console.replace.replacement import Replacement
 from console.replace.scope import Scope
@@ -21,6 +20,9 @@ class Command(PlanCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--whole-words", action="store_true")
+        parser.add_argument(
+            "--inside-words", action="store_true", help="also where it is part of a longer word or number"
+        )
         parser.add_argument("--ignore-case", action="store_true")
 
     def run(self, **options: Any) -> None:
@@ -30,17 +32,25 @@ class Command(PlanCommand):
         replacement = Replacement(lines[0], lines[1], options["ignore_case"], options["whole_words"])
         replacement.validate()
         outcome = self.catch_up(options["store"])
-        draft = planners.replace(replacement, Scope(options["store"]))
+        draft = planners.replace(
+            replacement,
+            Scope(options["store"]),
+            wants_part=lambda line: options["inside_words"],
+            just_read=True,
+        )
+        groups = choices.groups(step for step in draft.steps if step.memory_id)
+        if left := sum(group.times for group in groups if not group.ticked):
+            self.say(f"Lines left alone, as it is part of a longer word or number there: {left:,}.")
+            self.say("--inside-words changes those too, and --whole-words only where it stands alone.")
         if not draft.steps:
             self.say("No current memory has exactly that text. Spaces and case count.")
         else:
             self.say("Earlier versions keep the old text. To remove it for good, use `erase`.")
         if not options["apply"]:
-            self._show_lines(draft, replacement)
+            self._show_lines([group for group in groups if group.ticked], replacement)
         self.carry_out(draft, apply=options["apply"], complete=outcome.complete)
 
-    def _show_lines(self, draft: Draft, replacement: Replacement) -> None:
-        groups = choices.groups(step for step in draft.steps if step.memory_id)
+    def _show_lines(self, groups: list[choices.Group], replacement: Replacement) -> None:
         shown = [(group.step.store_id, group.step.memory_id) for group in groups]
         audit_log.record_shown(self.actor, shown, where="preview")
         for group in groups:
