@@ -1,6 +1,6 @@
 """Keeps one `Change` for each unreviewed memory, and has it sorted again whenever it could be out of date."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from console.db.transactions import upsert, write_transaction
 from console.findings import services as findings
-from console.models import Attachment, Change, Finding, Memory, Session, Sorting, Version, Workspace
+from console.models import Attachment, Change, Finding, Memory, Session, Sorting, Store, Version, Workspace
 from console.models.findings import KINDS
 from console.review import reasons
 from console.thread_pool import batches
@@ -64,6 +64,21 @@ def renew(memory_ids: Iterable[str]) -> None:
 
 def renew_where(condition: Q) -> None:
     renew(list(Change.objects.filter(condition, waiting=False).values_list("memory_id", flat=True)))
+
+
+def reissue(changes: Sequence[Change]) -> None:
+    """Saves them under new ids, which keeps them out of an "accept all" from an earlier page."""
+    Change.objects.filter(id__in=[change.id for change in changes]).delete()
+    for change in changes:
+        change.pk = None
+    Change.objects.bulk_create(changes)
+
+
+def follow_details(store: Store) -> None:
+    """With a new name or metadata, a store's changes may match a filter that did not count them."""
+    unflagged = Change.objects.filter(store_id=store.id).exclude(section=Change.Section.ALONE)
+    for batch in batches(list(unflagged)):
+        reissue(batch)
 
 
 def forget_redacted(version_ids: list[str]) -> None:

@@ -12,6 +12,7 @@ from console.web import navigation
 from console.worker import Phase
 
 ingest.on_change(backlog.renew)
+ingest.on_new_details(backlog.follow_details)
 purge.on_redaction(backlog.forget_redacted)
 scrub.before_rewrite(backlog.forget_expired)
 

@@ -62,10 +62,7 @@ def _kind(change: Change) -> tuple[str, str]:
 
 
 def _unflag(changes: list[Change]) -> None:
-    Change.objects.filter(id__in=[change.id for change in changes]).delete()
     for change in changes:
-        # A new id keeps it out of an "accept all" from a page that did not count it.
-        change.pk = None
         change.section = histories.section_of(change.bundle)
         change.rank = _own_rank(change)
-    Change.objects.bulk_create(changes)
+    backlog.reissue(changes)

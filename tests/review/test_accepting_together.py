@@ -98,8 +98,16 @@ def test_typed_filters_stay_out_of_urls(editor, customers, typed, count):
 def test_a_store_renamed_into_the_filter_is_not_accepted_uncounted(editor, workspace, customers):
     page = editor.post("/review/", {"typed": "gold"})
     workspace.update_store(customers[1].store, name="Gold customer")
+    # As many match as before, since one that was counted has changed.
+    customers[0].put("/tickets/0.md", late("Ann Lee", 7))
     synced(full=True)
-    assert "nothing was accepted" in text_of(accept(editor, page, "Accept all 3 that match"))
+    assert "Accepted 2. Left out 1" in text_of(accept(editor, page, "Accept all 3 that match"))
+    assert unreviewed() == [f"/tickets/{number}.md" for number in (0, 1, 3, 5)]
+
+
+def test_nothing_is_accepted_if_more_match_than_were_counted(editor, customers):
+    posted = {"up_to": 2**62, "counted": 2, "typed": "gold"}
+    assert "nothing was accepted" in text_of(editor.post("/review/accept-all/", posted, follow=True))
     assert len(unreviewed()) == 6
 
 
