@@ -31,7 +31,7 @@ class Group:
     step: Step
     number: int
     ticked: bool
-    # The old text is part of a longer word or number here.
+    # The old text is part of a longer number here.
     is_part: bool
     times: int = 0
     memory_ids: set[str] = field(default_factory=set)

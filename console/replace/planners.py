@@ -33,7 +33,7 @@ def replace(
 ) -> Draft:
     """Has no steps if nothing holds the old text. Lines that are `settled` are not offered.
 
-    A line where it is part of a longer word or number starts unticked, unless `wants_part` says otherwise.
+    A line where it is part of a longer number starts unticked, unless `wants_part` says otherwise.
     `just_read` says that the stores have just been caught up, and that the plan will run at once.
     """
 

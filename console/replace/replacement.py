@@ -13,6 +13,7 @@ from console.text.tokens import UNSPACED, body, split_lines
 MOST_CHARS = 1000
 # A letter, digit or combining accent, except in scripts that are written without spaces.
 _IN_WORD = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f])"
+_INSIDE_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 
 
 # It has no repr, which would carry its texts into tracebacks and logs.
@@ -42,26 +43,20 @@ class Replacement:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
+        pattern = re.escape(self.old)
         if self.whole_words:
-            # A comma is as likely to part two cells of a table, so that is left to the person.
-            return self._whole(within_numbers=r"\.")
-        return self._compile(re.escape(self.old))
-
-    @cached_property
-    def _surely_whole(self) -> re.Pattern[str]:
-        return self._whole(within_numbers="[.,]")
-
-    def _whole(self, *, within_numbers: str) -> re.Pattern[str]:
-        before = _edge(self.old[0], "(?<!{})", rf"\d{within_numbers}")
-        after = _edge(self.old[-1], "(?!{})", rf"{within_numbers}\d")
-        return self._compile(before + re.escape(self.old) + after)
-
-    def _compile(self, pattern: str) -> re.Pattern[str]:
+            before = _edge(self.old[0], "(?<!{})", r"\d\.")
+            after = _edge(self.old[-1], "(?!{})", r"\.\d")
+            pattern = before + pattern + after
         return re.compile(pattern, re.IGNORECASE if self.ignore_case else re.NOFLAG)
 
     def changes_a_part(self, line: str) -> bool:
-        """Whether it would change part of a longer word or number, as `£35` would in `£350` or `£35,000`."""
-        return not all(self._surely_whole.match(line, found.start()) for found in self.occurrences(line))
+        """Whether it would change part of a longer number, as `£35` would in `£350` or `£35,000`.
+
+        A comma is as likely to part two cells of a table, so even whole words leave that to the person.
+        """
+        ends = (end for found in self.occurrences(line) for end in found.span())
+        return any(_INSIDE_A_NUMBER.match(line, end) for end in ends)
 
     def occurrences(self, line: str) -> list[re.Match[str]]:
         """Those that would change."""

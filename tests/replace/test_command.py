@@ -65,8 +65,15 @@ def test_part_of_a_longer_number_changes_only_if_asked(workspace, store, other):
     other.put("/a.md", "Fee £35\nSofa £350\n")
     assert "£400" not in command("replace_text", stdin="£35\n£40\n").out
     ran = command("replace_text", "--apply", stdin="£35\n£40\n")
-    assert "--inside-words" in ran.err
+    assert "--inside-numbers" in ran.err
     assert contents(workspace, store) == {"/a.md": "Fee £40\nSofa £350\n"}
     assert command("replace_text", "--apply", stdin="£35\n£40\n").code == 0
-    assert command("replace_text", "--inside-words", "--apply", stdin="£35\n£40\n").code == 0
+    assert command("replace_text", "--inside-numbers", "--apply", stdin="£35\n£40\n").code == 0
     assert contents(workspace, store) == {"/a.md": "Fee £40\nSofa £400\n"}
+
+
+def test_part_of_a_longer_word_changes_unless_whole_words_are_asked_for(workspace, store, other):
+    other.put("/a.md", "Two colours\nOne colour\n")
+    assert command("replace_text", "--whole-words", "--apply", stdin="colour\nshade\n").code == 0
+    assert command("replace_text", "--apply", stdin="colour\ncolor\n").code == 0
+    assert contents(workspace, store) == {"/a.md": "Two colors\nOne shade\n"}

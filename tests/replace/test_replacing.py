@@ -281,27 +281,27 @@ def test_a_store_that_could_not_be_read_keeps_it_unfinished_until_retry(editor, 
     assert contents(workspace, unread) == {"/b.md": NEW_PRICE}
 
 
-def test_part_of_a_longer_number_or_word_is_set_apart_and_unticked(editor, workspace, store, other):
+def test_part_of_a_longer_number_is_set_apart_and_unticked(editor, workspace, store, other):
     longer = "Sofa £350\nCar £35,000\nLamp £35.99\nFrom £35 to £350\n"
     other.put("/a.md", f"{longer}Fee £35, or £35.\n")
     other.put("/b.md", "Sofa £350\n")
     page = submit(editor, preview(editor, "£35", "£40"), do="all")
     assert next(iter(keys_of(page))) == "Fee £35, or £35."
-    assert "In 5 lines it is part of a longer word or number" in text_of(page)
+    assert "In 5 lines it is part of a longer number" in text_of(page)
     assert "Finished. Changed 1 memory." in text_of(apply(editor, page))
     assert contents(workspace, store) == {"/a.md": f"{longer}Fee £40, or £40.\n", "/b.md": "Sofa £350\n"}
 
 
-def test_parts_of_words_can_be_ticked_and_stay_so_for_retry(editor, sandbox, workspace, store, agent):
-    agent.put("/a.md", "Two colours\n")
-    page = submit(editor, preview(editor, "colour", "color"), do="parts")
-    agent.put("/a.md", "Two colours\nMore\n")
+def test_parts_of_numbers_can_be_ticked_and_stay_so_for_retry(editor, sandbox, workspace, store, agent):
+    agent.put("/a.md", "Call 555012\n")
+    page = submit(editor, preview(editor, "555", "777"), do="parts")
+    agent.put("/a.md", "Call 555012\nMore\n")
     sandbox.faults.append(Fault(method="POST", status=403, times=None))
     result = apply(editor, page)
     sandbox.faults.clear()
     again = editor.post(result.wsgi_request.path, {"do": "retry"}, follow=True)
     assert "Finished." in text_of(apply(editor, again))
-    assert contents(workspace, store) == {"/a.md": "Two colors\nMore\n"}
+    assert contents(workspace, store) == {"/a.md": "Call 777012\nMore\n"}
 
 
 @pytest.mark.parametrize("where", ["same store", "other store", "new store"])

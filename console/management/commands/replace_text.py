@@ -21,7 +21,7 @@ class Command(PlanCommand):
         super().add_arguments(parser)
         parser.add_argument("--whole-words", action="store_true")
         parser.add_argument(
-            "--inside-words", action="store_true", help="also where it is part of a longer word or number"
+            "--inside-numbers", action="store_true", help="also where it is part of a longer number"
         )
         parser.add_argument("--ignore-case", action="store_true")
 
@@ -35,13 +35,13 @@ class Command(PlanCommand):
         draft = planners.replace(
             replacement,
             Scope(options["store"]),
-            wants_part=lambda line: options["inside_words"],
+            wants_part=lambda line: options["inside_numbers"],
             just_read=True,
         )
         groups = choices.groups(step for step in draft.steps if step.memory_id)
         if left := sum(group.times for group in groups if not group.ticked):
-            self.say(f"Lines left alone, as it is part of a longer word or number there: {left:,}.")
-            self.say("--inside-words changes those too, and --whole-words only where it stands alone.")
+            self.say(f"Lines left alone, as it is part of a longer number there: {left:,}.")
+            self.say("--inside-numbers changes those too, and --whole-words only where it stands alone.")
         if not draft.steps:
             self.say("No current memory has exactly that text. Spaces and case count.")
         else:
