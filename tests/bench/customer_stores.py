@@ -41,16 +41,17 @@ def _plant_one(workspace, rng, number):
     workspace.create_memory(store, "/profile.md", f"- Name: {name}\n- E-mail: {email}\n", by=by, at=at)
     likes = "".join(f"- Prefers {each}.\n" for each in rng.sample(_LIKES, 2))
     workspace.create_memory(store, "/preferences.md", likes, by=by, at=at)
-    history = _event(rng)
+    history = _event(rng, number, 0)
     memory = workspace.create_memory(store, "/history.md", history, by=by, at=at)["id"]
     for later in (1, 2, 3):
-        history += _event(rng)
+        history += _event(rng, number, later)
         workspace.update_memory(store, memory, content=history, by=by, at=ago(days=days - later))
     return store
 
 
-def _event(rng):
-    return f"- Order ORD-{rng.randrange(10**5, 10**6)} {rng.choice(_EVENTS)}. {rng.choice(_OUTCOMES)}\n"
+def _event(rng, customer, order):
+    """No two customers share an order number, as an erasure would ask about it."""
+    return f"- Order ORD-{100_000 + customer}{order} {rng.choice(_EVENTS)}. {rng.choice(_OUTCOMES)}\n"
 
 
 def request_list(count):
