@@ -1,9 +1,10 @@
 """Finds the memories into which someone else copied a line that a session was the first to write."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -24,33 +25,55 @@ _MARKUP = " \t-*+>_`.!"
 _NUMBERING = re.compile(r"^[ \t]*(?:\d+[.)]|[-*+] \[[ xX]\]) ", re.MULTILINE)
 
 
-@dataclass
-class _Origin:
-    """When the session first added a line, and the memories of the files that it added it to."""
-
+class _Write(NamedTuple):
     at: datetime
-    memory_ids: set[str] = field(default_factory=set)
+    # The memories of the file that was written.
+    memory_ids: set[str]
+
+
+class _AddedLines:
+    """The lines that the session added. Most were added once, and those of one write share its record."""
+
+    def __init__(self) -> None:
+        self.first: dict[str, _Write] = {}
+        self._also_in: defaultdict[str, set[str]] = defaultdict(set)
+
+    def add(self, line: str, write: _Write) -> None:
+        known = self.first.setdefault(line, write)
+        if known is not write:
+            self._also_in[line] |= known.memory_ids | write.memory_ids
+            self.first[line] = min(known, write, key=lambda each: each.at)
+
+    def is_foreign(self, line: str, memory_id: str) -> bool:
+        """Whether the session added it only to other files."""
+        return memory_id not in self._also_in.get(line, self.first[line].memory_ids)
 
 
 def holders(session_id: str, since: Mapping[str, datetime], files: Mapping[str, set[str]]) -> list[Memory]:
     """`since` has the session's first write to each store, and `files` the memories of each file it wrote."""
-    origins = _added_lines(session_id, files)
-    if not origins:
+    added = _added_lines(session_id, files)
+    if not added.first:
         return []
     began = min(since.values())
     stores = _within_reach(since.keys(), began)
     later = Memory.objects.filter(store__in=stores, updated_at__gte=began, deleted_at=None)
-    heads = dict(later.values_list("id", "head__text_id"))
-    in_text = dict(_lines_among(origins.keys(), set(heads.values())))
-    copied = {
-        memory_id: {line for line in in_text[text_id] if memory_id not in origins[line].memory_ids}
-        for memory_id, text_id in heads.items()
-        if text_id in in_text
-    }
-    candidates = {line: origins[line].at for held in copied.values() for line in held}
+    copied = dict(_foreign_lines(later, added))
+    candidates = {line: added.first[line].at for held in copied.values() for line in held}
     original = _not_written_before(candidates, stores)
     found = sorted(memory_id for memory_id, held in copied.items() if held & original)
     return [memory for batch in batches(found) for memory in Memory.objects.filter(id__in=batch)]
+
+
+def _foreign_lines(memories: QuerySet[Memory], added: _AddedLines) -> Iterator[tuple[str, set[str]]]:
+    """Each memory that has telling lines which the session added elsewhere, with those lines."""
+    by_text: defaultdict[int | None, list[str]] = defaultdict(list)
+    for memory_id, text_id in memories.values_list("id", "head__text_id"):
+        by_text[text_id].append(memory_id)
+    for text_id, found in _lines_among(added.first, by_text):
+        for memory_id in by_text[text_id]:
+            foreign = {line for line in found if added.is_foreign(line, memory_id) and _is_telling(line)}
+            if foreign:
+                yield memory_id, foreign
 
 
 def _plain_lines(text: str) -> set[str]:
@@ -63,19 +86,17 @@ def _is_telling(line: str) -> bool:
     return len(words) >= _FEWEST_WORDS and not line.startswith("#")
 
 
-def _added_lines(session_id: str, files: Mapping[str, set[str]]) -> dict[str, _Origin]:
-    """The telling lines that the session added."""
+def _added_lines(session_id: str, files: Mapping[str, set[str]]) -> _AddedLines:
     same_file = {memory_id: members for members in files.values() for memory_id in members}
-    found: dict[str, _Origin] = {}
+    added = _AddedLines()
     for batch in batches(_own_writes(session_id, same_file.keys()), _TEXTS_AT_ONCE):
-        texts = lines.read(text_id for before, write in batch for text_id in (before, write.text_id))
-        for before, write in batch:
-            added = _plain_lines(texts.get(write.text_id, "")) - _plain_lines(texts.get(before, ""))
-            for line in filter(_is_telling, added):
-                origin = found.setdefault(line, _Origin(write.created_at))
-                origin.at = min(origin.at, write.created_at)
-                origin.memory_ids |= same_file[write.memory_id]
-    return found
+        texts = lines.read(text_id for before, point in batch for text_id in (before, point.text_id))
+        plain = {text_id: _plain_lines(text) for text_id, text in texts.items()}
+        for before, point in batch:
+            write = _Write(point.created_at, same_file[point.memory_id])
+            for line in plain.get(point.text_id, set()) - plain.get(before, set()):
+                added.add(line, write)
+    return added
 
 
 def _own_writes(session_id: str, memory_ids: Collection[str]) -> Iterator[tuple[int | None, Point]]:
