@@ -67,8 +67,8 @@ def holders(session_id: str, since: Mapping[str, datetime], files: Mapping[str, 
 def _foreign_lines(memories: QuerySet[Memory], added: _AddedLines) -> Iterator[tuple[str, set[str]]]:
     """Each memory that has telling lines which the session added elsewhere, with those lines."""
     by_text: defaultdict[int | None, list[str]] = defaultdict(list)
-    for memory_id, text_id in memories.values_list("id", "head__text_id"):
-        by_text[text_id].append(memory_id)
+    for memory_id, head_text_id in memories.values_list("id", "head__text_id"):
+        by_text[head_text_id].append(memory_id)
     for text_id, found in _lines_among(added.first, by_text):
         for memory_id in by_text[text_id]:
             foreign = {line for line in found if added.is_foreign(line, memory_id) and _is_telling(line)}
