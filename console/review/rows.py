@@ -1,4 +1,7 @@
-"""What the inbox's rows and groups say before they are opened. They quote current text only."""
+"""What the inbox's rows and groups say before they are opened.
+
+They make no API call, so they quote only current text, and a deleted memory's path is loaded by itself.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +9,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from console import actors, audit_log
-from console.mirror import old_paths, prefilter
+from console.mirror import prefilter
 from console.models import Change, Memory, Plan
 from console.plans import kinds
 from console.review import backlog, histories, inbox, marks, reasons
@@ -60,10 +63,6 @@ class Rows:
     def __init__(self, changes: Sequence[Change], *, groups: Sequence[Bundle] = (), by: str) -> None:
         samples = inbox.by_ids([group.sample_id for group in groups])
         everything = [*changes, *samples]
-        checked = old_paths.check_memories(change.memory for change in everything)
-        # Set if the API could not be asked about the paths of deleted memories.
-        self.error = checked.error
-        remaining = {memory.id for memory in checked.items}
         sessions = backlog.sessions_by_store(
             change.store_id for change in everything if change.reasons & reasons.BITS["shared"]
         )
@@ -76,23 +75,22 @@ class Rows:
                 _quote(change, texts.get(_quoted_text_id(change) or 0, "")),
             )
             for change in everything
-            if change.memory_id in remaining
         }
         quoted = [(row.change.store_id, row.memory.id) for row in self._rows.values() if row.quote]
         audit_log.record_shown(by, quoted, where="review")
 
     def of(self, changes: Sequence[Change]) -> list[Row]:
-        return [self._rows[change.id] for change in changes if change.id in self._rows]
+        return [self._rows[change.id] for change in changes]
 
     def summary_of(self, group: Bundle) -> Summary:
         sample = self._rows.get(group.sample_id)
         if sample is None:
             return Summary(group, "changes")
-        title = shapes.path_pattern(sample.memory.path or "(redacted path)")
+        title = "memories, since deleted,"
+        if not sample.memory.deleted_at:
+            title = shapes.path_pattern(sample.memory.path or "(redacted path)")
         if sample.change.is_new:
             title = f"new {title}"
-        if sample.memory.deleted_at:
-            title += ", since deleted,"
         return Summary(group, title, shapes.template(sample.quote))
 
 

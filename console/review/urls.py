@@ -11,5 +11,6 @@ urlpatterns = [
     path("review/add-left-out/", many.add_left_out, name="review_add_left_out"),
     path("review/export/", exporting.export_changes, name="review_export"),
     path("review/<id:memory_id>/", one.change, name="review_change"),
+    path("review/<id:memory_id>/path/", one.checked_path, name="review_path"),
     path("review/<id:memory_id>/decide/", one.decide, name="review_decide"),
 ]

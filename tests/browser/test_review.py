@@ -16,6 +16,7 @@ from console.sandbox import sample as names
 from tests.bench.weeks import Week
 from tests.browser.looks import check_looks, settle
 from tests.support import contents, synced, url_of
+from tests.writers import ago
 
 
 @pytest.fixture
@@ -229,3 +230,12 @@ def test_back_returns_to_the_card_that_was_open(scanned, page):
     page.wait_for_url(re.compile("/memories/"))
     page.go_back()
     at(page, names.WRONG_FACT_PATH)
+
+
+def test_a_deleted_memory_gets_its_path_once_the_api_has_confirmed_it(workspace, store, other, page):
+    other.put("/policies/refunds.md", "Refunds take 30 days.\n", at=ago(days=20))
+    synced()
+    other.delete("/policies/refunds.md")
+    synced()
+    page.open("/review/")
+    expect(page.get_by_role("link", name="/policies/refunds.md")).to_be_visible()

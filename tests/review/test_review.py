@@ -263,15 +263,19 @@ def test_a_deleted_memory_whose_text_is_gone_says_so(editor, workspace, store, o
     assert "Accepted." in text_of(decide(editor, old, "deleted", "accept"))
 
 
-def test_a_path_redacted_elsewhere_is_not_listed(viewer, workspace, store):
+def test_a_path_redacted_elsewhere_is_not_listed(editor, sandbox, workspace, store):
     memory = workspace.create_memory(store, "/patients/ida-lund-hiv.md", "text")
     workspace.delete_memory(store, memory["id"])
     synced()
     for version in workspace.versions(store, memory["id"]):
         workspace.redact(store, version["id"])
-    html = viewer.get("/review/").content.decode()
+    sandbox.calls.clear()
+    html = editor.get("/review/").content.decode()
     assert "ida-lund" not in html
-    assert "(redacted path)" in html
+    assert sandbox.calls == []
+    url = f"/review/{memory['id']}/path/"
+    assert url in html
+    assert text_of(editor.get(url)).strip() == "(redacted path)"
 
 
 def test_accept_is_not_the_suggested_step_for_a_leaked_secret(editor, workspace, store):

@@ -11,7 +11,6 @@ from console.review import backlog, first_inbox, inbox, reasons, rows
 from console.review.forms import BundleForm, InboxForm
 from console.web import navigation
 from console.web.access import Request, requires
-from console.web.errors import Problem
 from console.web.forms import submitted
 
 _SAMPLES = 5
@@ -34,7 +33,6 @@ def changes(request: Request) -> HttpResponse:
         "batches": rows.summaries_of_batches(found.batches),
         "groups": [shown.summary_of(group) for group in found.groups],
         "rest": shown.of(found.rest.changes),
-        "problem": shown.error and Problem.of(shown.error),
         # Filtering replaces only the lists.
         "totals": None if request.htmx else inbox.totals(None if wanted else found.count),
         "days": days,

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from console.mirror import old_paths
 from console.models import Memory, Role
 from console.plans.draft import Invalid
 from console.review import backlog, cards, decisions, inbox, marks, sorting
@@ -18,6 +19,14 @@ from console.web.errors import Problem
 @requires(Role.VIEWER)
 def change(request: Request, memory_id: str) -> HttpResponse:
     return _card(request, get_object_or_404(Memory, id=memory_id))
+
+
+@requires(Role.VIEWER)
+def checked_path(request: Request, memory_id: str) -> HttpResponse:
+    """A deleted memory's path may have been redacted elsewhere, and the inbox does not wait to be told."""
+    memory = get_object_or_404(Memory, id=memory_id)
+    old_paths.check_memories([memory])
+    return render(request, "review/path.html", {"memory": memory})
 
 
 def _card(request: Request, memory: Memory, problem: Problem | None = None) -> HttpResponse:
