@@ -33,8 +33,7 @@ function problemOf({ response, page }) {
   return said ?? (response.ok ? "" : NO_ANSWER);
 }
 
-let pagesShown = 0;
-
+// Parsed scripts do not run, so the scripts of the first page serve those that are shown in its place.
 function show({ response, page }) {
   if (page.querySelector("form[data-guard]")) {
     history.replaceState(history.state, "", response.url);
@@ -47,12 +46,8 @@ function show({ response, page }) {
   document.head.append(...styles.filter((link) => !document.querySelector(`[href="${link.getAttribute("href")}"]`)));
   document.title = page.title;
   document.body.replaceChildren(...page.body.childNodes);
-  // Parsed scripts do not run, and a module runs once for each address.
-  pagesShown += 1;
-  document.body.querySelectorAll("script[src]").forEach((script) => {
-    if (script.src !== import.meta.url) import(`${script.src}#page${pagesShown}`);
-  });
   htmx.process(document.body);
+  htmx.trigger(document.body, "htmx:load");
   unsaved = Boolean(document.querySelector("[data-unsaved]"));
   scrollTo(0, 0);
   document.querySelector("[autofocus]")?.focus();

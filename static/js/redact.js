@@ -29,7 +29,6 @@ on("mouseup", "[data-select-into]", (source) => {
 const firstScreen = shownScreen();
 let lastScreen = firstScreen;
 let followingHistory = false;
-let editorLoads = 0;
 history.replaceState({ screen: firstScreen }, "");
 
 function followHistory() {
@@ -56,8 +55,6 @@ function recordScreen(screen) {
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target !== redaction()) return;
   unsaved ||= Boolean(target.querySelector("[data-unsaved]"));
-  // Scripts in swapped HTML do not run, and a module runs once for each address.
-  if (target.querySelector("#content")) import(`${target.dataset.editorScript}#${editorLoads++}`);
   const screen = shownScreen();
   if (screen === lastScreen) {
     followingHistory = false;
