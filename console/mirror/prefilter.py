@@ -3,8 +3,6 @@
 import operator
 from collections.abc import Iterable
 from functools import reduce
-from itertools import groupby
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from django.db.models import Lookup, Q
@@ -22,17 +20,17 @@ _BY_FREQUENCY = "zqxjkvbpygfwmucldrhsnioate"
 
 
 class Columns(NamedTuple):
-    """Where a table has a search form, and the text that it was made from."""
+    """Where a table has a search form, and the symbols that go with it."""
 
     form: str
-    text: str = ""
+    symbols: str = ""
 
 
 STORE = Columns("form")
-INDEX = Columns("form", "text__content")
+INDEX = Columns("form", "symbols")
 VERSION = (
-    Columns("content_index__form", "text__content"),
-    Columns("path_index__form", "path_text__content"),
+    Columns("content_index__form", "content_index__symbols"),
+    Columns("path_index__form", "path_index__symbols"),
 )
 
 
@@ -90,7 +88,7 @@ def for_search(matcher: Matcher, *places: Columns) -> Q:
 
 
 def every_part(parts: Iterable[Matcher], *places: Columns) -> Q:
-    """Words are enough to narrow a search, so symbols, which take a slower scan, count only without any."""
+    """Words are enough to narrow a search, so symbols count only without any."""
     parts = list(parts)
     words = sorted((part for part in parts if all(part.keys)), key=_part_cost)
     if words:
@@ -103,15 +101,10 @@ def _part_cost(part: Matcher) -> int:
 
 
 def _may_hold_symbols(part: Matcher, place: Columns) -> Q:
-    """Search forms have no symbols, so this looks in the text itself."""
-    spellings = sorted(map(to_bytes, part.rules[0].symbols))
-    if not (spellings and place.text):
+    if not place.symbols:
         return Q()
-    # Each costs a scan, so spellings that start alike share one.
-    starts = [commonprefix(list(alike)) for _, alike in groupby(spellings, key=lambda spelt: spelt[0])]
-    written = [Q((f"{place.text}__holds_bytes", start)) for start in starts]
-    # A form has a space only if its text has escapes, which may stand for any symbol.
-    return any_of([*written, _holds(place.form, [" "])])
+    symbols = part.rules[0].symbols[:_KEY_CHARS]
+    return Q(*((f"{place.symbols}__holds_bytes", to_bytes(symbol)) for symbol in symbols))
 
 
 def exactly(text: str, column: str) -> Q:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from console.db.transactions import upsert
 from console.models import ContentIndex, PathIndex, Text, Version
 from console.models.fields import to_bytes
-from console.text.matching import search_form
+from console.text.matching import search_form, search_symbols
 from console.thread_pool import batches
 
 Key = TypeVar("Key")
@@ -49,10 +49,14 @@ def keep(contents: dict[str, str | None], paths: Iterable[str]) -> dict[str, int
         ]
         upsert(Text, rows)
         ids |= _ids(new)
-        forms = {key: {"text_id": ids[key], "form": search_form(text)} for key, text in new.items()}
+        forms = {key: _index_row(ids[key], text) for key, text in new.items()}
         upsert(ContentIndex, [form for key, form in forms.items() if key not in by_path_key])
         upsert(PathIndex, [form for key, form in forms.items() if key in by_path_key])
     return ids
+
+
+def _index_row(text_id: int, text: str) -> dict[str, object]:
+    return {"text_id": text_id, "form": search_form(text), "symbols": to_bytes(search_symbols(text))}
 
 
 def _ids(keys: Iterable[str]) -> dict[str, int]:

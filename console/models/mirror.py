@@ -119,6 +119,8 @@ class ContentIndex(models.Model):
 
     text = models.OneToOneField(Text, primary_key=True, related_name="content_index", **LINK)
     form = models.TextField()
+    # Each kind of punctuation that it has, once.
+    symbols = ExactText(default="")
 
 
 class PathIndex(models.Model):
@@ -126,6 +128,7 @@ class PathIndex(models.Model):
 
     text = models.OneToOneField(Text, primary_key=True, related_name="path_index", **LINK)
     form = models.TextField()
+    symbols = ExactText(default="")
 
 
 class Memory(models.Model):

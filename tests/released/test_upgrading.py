@@ -7,7 +7,7 @@ import pytest
 
 from console.sandbox import Sandbox
 from tests import processes
-from tests.released.visitor import Visitor, path_of
+from tests.released.visitor import Visitor, path_of, text_of
 
 PLAN_ENDED = r"Finished|Incomplete|Cancelled"
 ERASURE_ENDED = r"Erasure receipt"
@@ -149,3 +149,10 @@ def test_a_dismissal_and_a_flag_hold_even_for_new_text(conrad, box, folder, envi
     assert revealed_values(conrad, "dismissed") == {values["dismissed"]}
     assert revealed_values(conrad, "flagged") == {values["flagged"]}
     assert revealed_values(conrad, "") - {values["flagged"]} == {values["revealed"], "new@fjordmail.no"}
+
+
+def test_a_symbol_is_found_in_text_that_was_copied_before(edith, expected, contents):
+    paths = [path for path, text in contents("contacts").items() if expected["values"]["flagged"] in text]
+    found = text_of(edith.post("/search/", q="@", store=expected["stores"]["contacts"]))
+    assert paths
+    assert all(path in found for path in paths)

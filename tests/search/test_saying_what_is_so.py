@@ -30,7 +30,13 @@ def counted(client, page):
 
 @pytest.mark.parametrize(
     ("symbol", "texts"),
-    [("$", ["It costs $5", "＄5", "%245"]), ("%", ["5%", "5 &#37;"]), ("€", ["5 €", r"5 \u20ac"])],
+    [
+        ("$", ["It costs $5", "＄5", "%245", "\0 $5"]),
+        ("%", ["5%", "5 &#37;"]),
+        ("€", ["5 €", r"5 \u20ac"]),
+        ("->", ["a -> b", "a –&gt; b"]),
+        ("\u200b", ["no\u200bspace", "\u200b"]),
+    ],
 )
 def test_a_symbol_is_found_behind_many_newer_memories(viewer, workspace, store, monkeypatch, symbol, texts):
     monkeypatch.setattr(search, "_REJECTIONS", 5)

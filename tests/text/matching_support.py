@@ -1,10 +1,13 @@
 """Shows matches as ⟦brackets⟧ in the text, so that a case is one readable line."""
 
-from console.text.matching import Matcher, for_erasure, search_form
+from console.text.matching import Matcher, for_erasure, search_form, search_symbols
 
 
 def passes_prefilter(matcher: Matcher, *texts: str) -> bool:
     form = " ".join(map(search_form, texts))
+    symbols = "".join(map(search_symbols, texts))
+    if len(matcher.rules) == 1 and not set(matcher.rules[0].symbols) <= set(symbols):
+        return False
     return any(all(key in form for key in keys) for keys in matcher.keys)
 
 

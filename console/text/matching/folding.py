@@ -6,15 +6,14 @@ Search forms are stored, so a change to the folding means that they must be rebu
 import re
 import string
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ASCII = bytes(range(128))
 _FEW = 16
 _ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
+_ASCII_LETTERS = bytes(code for code in range(128) if chr(code).isalnum())
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _MASK = bytes(ord("x" if chr(code).isalnum() else " ") for code in range(256))
 _STROKED = re.compile(r"LATIN SMALL LETTER (?:DOTLESS )?([A-Z])(?: WITH .*| BAR)?")
@@ -91,7 +90,15 @@ def _simplify(char: str) -> str:
     return {"Pd": "-", "Zs": " "}.get(category, char)
 
 
+def _symbols_in(char: str) -> str:
+    folded = _fold_char(char)
+    if not folded:
+        return char
+    return "".join(filterfalse(is_letter, folded))
+
+
 _FOLDED = _Table(_fold_char)
+_SYMBOLS = _Table(_symbols_in)
 _LETTERS = _Table(lambda char: "".join(filter(is_letter, _fold_char(char))))
 _MASKED = _Table(lambda char: "x" if is_letter(char) else " ")
 
@@ -122,29 +129,17 @@ def fold(text: str) -> str:
     return _translate_non_ascii(_lower_ascii(text), _FOLDED)
 
 
-def spellings(symbol: str) -> list[str]:
-    """The characters that have this symbol in their folded form, as `＄` has `$`."""
-    return [symbol, *_other_spellings().get(symbol, [])]
-
-
-@cache
-def _other_spellings() -> dict[str, list[str]]:
-    found = defaultdict(list)
-    # Beyond these two planes, only letters are folded.
-    for char in map(chr, range(0x80, 0x20000)):
-        if (
-            char in _SAME
-            or unicodedata.decomposition(char)
-            or unicodedata.category(char) in ("Pd", "Zs", "So")
-        ):
-            for symbol in set(_fold_char(char)) - {char}:
-                found[symbol].append(char)
-    return found
-
-
 def letters_of(text: str) -> str:
     """The letters of `fold(text)`, by a quicker way."""
     return _translate_non_ascii(_lower_ascii(text, _ASCII_SEPARATORS), _LETTERS)
+
+
+def symbols_of(text: str) -> set[str]:
+    """The characters of `fold(text)` that are not letters, and those that folding drops."""
+    found: set[str] = set()
+    for char in set(_lower_ascii(text, _ASCII_LETTERS)):
+        found.update(_SYMBOLS[ord(char)])
+    return found
 
 
 def letter_mask(folded: str) -> bytes:

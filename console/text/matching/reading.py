@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, pairwise
 
 from .escapes import Layer, Span, layers
-from .folding import fold, folded_ends, is_optional_mark, letter_mask, letters_of
+from .folding import fold, folded_ends, is_optional_mark, letter_mask, letters_of, symbols_of
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
 _GAP = re.compile(b" +")
@@ -16,6 +16,11 @@ _LOOKUPS_BEFORE_INDEXING = 16
 def search_form(text: str) -> str:
     """The folded letters and digits of the text, then of each decoding that differs, with spaces between."""
     return " ".join(dict.fromkeys(letters_of(layer.text) for layer in layers(text)))
+
+
+def search_symbols(text: str) -> str:
+    """What the search form leaves out: each symbol of the text and of its decodings, once."""
+    return "".join(sorted({symbol for layer in layers(text) for symbol in symbols_of(layer.text)}))
 
 
 class Reading:

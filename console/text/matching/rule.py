@@ -24,7 +24,7 @@ class Rule(ABC):
 
     @property
     def symbols(self) -> list[str]:
-        """For a rule without keys: characters of which each match that is not escaped has one, if known."""
+        """For a rule without keys: the search symbols that every text with a match has."""
         return []
 
     @abstractmethod

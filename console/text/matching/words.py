@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .boundaries import IDEOGRAPHIC, is_boundary, script, splits_syllable
 from .escapes import Span
-from .folding import fold, spellings
+from .folding import fold, symbols_of
 from .reading import Reading, as_written
 from .rule import Rule, SpelledRule
 
@@ -159,9 +159,7 @@ class Symbols(Rule):
 
     @property
     def symbols(self) -> list[str]:
-        if folded := fold(self.term).strip():
-            return min(map(spellings, folded), key=len)
-        return list(self.term[:1])
+        return sorted(symbols_of(fold(self.term).strip() or self.term))
 
     def spans(self, reading: Reading) -> Iterator[Span]:
         if folded := fold(self.term).strip():
