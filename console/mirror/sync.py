@@ -1,6 +1,6 @@
 """Syncs many stores at once, and says which could not be read."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from django.utils import timezone
@@ -47,19 +47,18 @@ def run(
     sync = _Sync(priority, full=full, heads=heads)
     done_before = _read_since(since, full=full)
     if store_ids:
-        sync.outcome.read += [store_id for store_id in store_ids if store_id in done_before]
         todo = sync.look_up([store_id for store_id in store_ids if store_id not in done_before])
     else:
-        listed = sync.list_all()
-        sync.outcome.read += [store.id for store in listed if store.id in done_before]
-        todo = [store for store in listed if store.id not in done_before]
+        store_ids = sync.list_all()
+        todo = [store_id for store_id in store_ids if store_id not in done_before]
+    sync.outcome.read += [store_id for store_id in store_ids if store_id in done_before]
     total = len(todo) + len(sync.outcome.read) + len(sync.outcome.failed)
 
     def report(done: int) -> None:
         if progress:
             progress(done, total)
 
-    sync.read(todo, report)
+    sync.read(_loaded(todo), report)
     sync.drop_deleted()
     return sync.outcome
 
@@ -76,6 +75,13 @@ def stores(
     sync = _Sync(priority, full=full, heads=heads)
     sync.read(todo, on_store)
     return sync.outcome
+
+
+def _loaded(store_ids: list[str]) -> Iterator[Store]:
+    """A few at a time, to save memory. A store that was deleted meanwhile is left out."""
+    for batch in batches(store_ids):
+        found = Store.objects.in_bulk(batch)
+        yield from (found[store_id] for store_id in batch if store_id in found)
 
 
 def _read_since(since: datetime | None, *, full: bool) -> set[str]:
@@ -96,13 +102,13 @@ class _Sync:
         # An error that each of thousands of stores would meet too, so no more calls are made.
         self._halted_by: ApiError | None = None
 
-    def list_all(self) -> list[Store]:
+    def list_all(self) -> list[str]:
         if error := store_list.refresh(self._api):
             self.outcome.add_list_error(error)
             self._halt_if_general(error)
-        return list(Store.objects.order_by("-created_at"))
+        return list(Store.objects.order_by("-created_at").values_list("id", flat=True))
 
-    def look_up(self, store_ids: Sequence[str]) -> list[Store]:
+    def look_up(self, store_ids: Sequence[str]) -> list[str]:
         found = []
         for store_id in store_ids:
             if self._halted_by:
@@ -114,7 +120,7 @@ class _Sync:
                 self._fail([store_id], error)
                 continue
             if store:
-                found.append(store)
+                found.append(store.id)
             elif not Tombstone.objects.filter(store_id=store_id).exists():
                 self.outcome.failed[store_id] = GONE
         return found
