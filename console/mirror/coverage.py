@@ -63,6 +63,11 @@ def of(store_ids: Sequence[str] = (), *, author: str = "") -> Coverage:
     )
 
 
+def workspace_problem() -> str:
+    """Why no store can be trusted to be up to date, if that is so. Unlike `of`, it counts nothing."""
+    return _general_problem(scoped=False, oldest=None)
+
+
 def _general_problem(*, scoped: bool, oldest: datetime | None) -> str:
     if breaker.is_down():
         return str(Down())

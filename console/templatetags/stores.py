@@ -1,4 +1,4 @@
-"""What every tab of a store shows."""
+"""Why a store, or the whole workspace, cannot be read."""
 
 from django import template
 
@@ -12,3 +12,8 @@ register = template.Library()
 def why_unread(store: Store) -> str:
     """The store's own error, or what keeps every store from being read, such as an outage."""
     return store.error or coverage.of([store.id]).list_error
+
+
+@register.simple_tag
+def why_nothing_is_read() -> str:
+    return coverage.workspace_problem()

@@ -41,7 +41,7 @@ def email_row(client):
 def test_the_page_and_the_file_count_values_memories_and_stores(viewer, second):
     assert "Covers 2 of 2 stores" in text_of(viewer.get("/inventory/"))
     shown = text_of(viewer.get("/inventory/kinds/email/"))
-    assert "1 value in 2 memories, 2 stores 2 values in 2 memories, 1 store 2 only there" in shown
+    assert "1 value in 2 memories, 2 stores 2 values in 2 memories, 1 store 2 only in history" in shown
     row = email_row(viewer)
     counts = [
         row[f"{when}_{what}"] for when in ("current", "history") for what in ("values", "memories", "stores")

@@ -49,6 +49,7 @@ def erasure(request: Request, erasure_id: str) -> HttpResponse:
             case.refresh_from_db()
     if request.htmx:
         if case.state not in Erasure.MOVING:
+            navigation.recount()
             return HttpResponseClientRefresh()
         return render(request, "erasure/working.html#progress", context)
     if case.state in (State.PREVIEW, State.APPROVAL):
