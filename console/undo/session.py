@@ -115,11 +115,15 @@ class SessionUndo:
         earlier = {point.text_id for point in lineage.points[:first]}
         touched = {point.text_id for point in lineage.points[first:] if point.text_id} - earlier
         starts = Version.objects.filter(text_id__in=touched, size__gt=0).exclude(actor_id=self._session_id)
+        after = lineage.points[first].created_at
+        if lineage.memory.id in self._earlier.removed:
+            # What had the same text before an undo deleted it, such as a template, did not take its place.
+            after = lineage.points[-1].created_at
         return [
             version.memory
             for version in starts.select_related("memory")
             if (version.operation, version.store_id) == ("created", lineage.memory.store_id)
-            and version.created_at > lineage.points[first].created_at
+            and version.created_at > after
             and not version.memory.deleted_at
             and version.memory_id not in self._earlier.brought_back
         ]

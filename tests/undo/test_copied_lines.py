@@ -80,3 +80,30 @@ def test_the_bars_of_a_table_are_not_words(agent, colleague, undo):
     agent.put("/a.md", f"{table}| 1 | 2 |\n")
     colleague.put("/b.md", table)
     assert undo() == {"/b.md": table}
+
+
+def test_the_headings_of_a_table_are_not_a_copy(agent, colleague, undo):
+    table = "| Day | Order | Amount | Status |\n|:--|---|--:|---|\n"
+    agent.put("/a.md", table)
+    colleague.put("/b.md", table)
+    assert undo() == {"/b.md": table}
+
+
+@pytest.mark.parametrize("could_read", [False, True])
+def test_a_line_that_others_write_without_having_seen_it_is_not_a_copy(
+    workspace, store, session, agent, colleague, could_read
+):
+    shared = workspace.create_store("Team notes")["id"]
+    agent.put("/a.md", USUAL)
+    colleague.put("/b.md", USUAL)
+    if could_read:
+        Writer(workspace, shared, workspace.create_session("Tidy", [store, shared])["id"]).put("/a.md", USUAL)
+    customers = [workspace.create_store("A customer")["id"] for _ in range(3)]
+    for theirs in customers:
+        writer = workspace.create_session("Ticket", [theirs, shared])["id"]
+        Writer(workspace, theirs, writer).put("/a.md", USUAL)
+    assert command("sync").code == 0
+    ran = command("undo_session", session, "--apply")
+    assert (ran.code, COPIED_LINE in ran.out) == (could_read, could_read)
+    assert contents(workspace, store) == {"/b.md": USUAL}
+    assert [contents(workspace, theirs) for theirs in customers] == [{"/a.md": USUAL}] * 3
