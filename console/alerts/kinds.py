@@ -12,6 +12,7 @@ class Kind(StrEnum):
     FINDING = "finding"
     REMOVAL = "removal"
     REAPPEARED = "reappeared"
+    IN_SESSION = "in_session"
     WATCH_LAPSED = "watch_lapsed"
     HOLD_BREACHED = "hold_breached"
     REQUEST_DUE = "request_due"
@@ -42,6 +43,11 @@ WORDINGS = {
     Kind.REAPPEARED: Wording(
         one="What 1 erasure removed has come back",
         many="What {count} erasures removed has come back",
+        role=Role.COMPLIANCE,
+    ),
+    Kind.IN_SESSION: Wording(
+        one="What 1 erasure removed is in a session's title or metadata",
+        many="What {count} erasures removed is in sessions' titles or metadata",
         role=Role.COMPLIANCE,
     ),
     Kind.WATCH_LAPSED: Wording(

@@ -122,7 +122,6 @@ def _mark(watch: Watch, places: list[Sighting]) -> None:
     watch.sightings += places
     if watch.reappeared_at is None:
         watch.reappeared_at = timezone.now()
-        _alert(alerts.Kind.REAPPEARED, watch, f"{case.id}:{watch.reappeared_at.isoformat()}")
         audit_log.record(
             ACTOR,
             "erasure",
@@ -132,6 +131,11 @@ def _mark(watch: Watch, places: list[Sighting]) -> None:
             target=case.id,
             reference=case.reference,
         )
+    kind = alerts.Kind.REAPPEARED
+    # A title has no history, so it may have been there before the erasure.
+    if all("session_id" in place for place in places):
+        kind = alerts.Kind.IN_SESSION
+    _alert(kind, watch, f"{case.id}:{watch.reappeared_at.isoformat()}")
     watch.save(update_fields=["sightings", "reappeared_at"])
     for hook in _hooks:
         hook(case)

@@ -101,7 +101,7 @@ def test_the_watch_notices_a_session_and_its_follow_up_cleans_it(
     session = titled(workspace, "Ticket 8", [store], customer=EMAIL)
     activity.poll_recent()
     activity.poll_recent()
-    assert Alert.objects.get(kind="reappeared").count == 1
+    assert Alert.objects.get(kind="in_session").count == 1
 
     page = after_the_worker(compliance, case.follow_ups.get().get_absolute_url())
     after_the_worker(compliance, submit(compliance, page, do="erase").wsgi_request.path)
@@ -181,6 +181,22 @@ def test_only_a_title_that_was_searched_is_said_to_be_written_again(
     page = text_of(compliance.get(case.get_absolute_url()))
     assert ("has been written again" in page) == were_searched
     assert ("may have been there all along" in page) != were_searched
+
+
+def test_the_alert_does_not_say_that_an_old_title_has_come_back(compliance, sandbox, workspace, store, other):
+    titled(workspace, NAME, [store])
+    sandbox.faults.append(Fault("GET", "/v1/sessions", status=403, times=None))
+    erased(other)
+    sandbox.faults.clear()
+    activity.poll_recent()
+    alerts = text_of(compliance.get("/alerts/"))
+    assert "is in a session's title or metadata" in alerts
+    assert "come back" not in alerts
+
+    other.put("/again.md", NAME)
+    synced()
+    watch.check_new()
+    assert "has come back" in text_of(compliance.get("/alerts/"))
 
 
 def test_the_download_of_the_matches_has_the_titles(compliance, workspace, store):
