@@ -156,6 +156,7 @@ def refresh(
     store_id: str | None = None,
     api: Reader | None = None,
     *,
+    status: str = "",
     most: int | None = None,
     until: datetime | None = None,
 ) -> datetime | None:
@@ -166,7 +167,7 @@ def refresh(
     api = api or budget.get_client()
     listed: list[records.Session] = []
     stopped_at = None
-    for page in api.sessions(store_id=store_id, until=until):
+    for page in api.sessions(store_id=store_id, statuses=[status] if status else [], until=until):
         keep(page.items)
         listed += page.items
         enough = most is not None and len(listed) >= most
@@ -179,6 +180,8 @@ def refresh(
     expected = Session.objects.filter(gone=False)
     if store_id:
         expected = expected.filter(attachments__store_id=store_id)
+    if status:
+        expected = expected.filter(status=status)
     if until:
         expected = expected.filter(created_at__lte=until)
     if stopped_at:

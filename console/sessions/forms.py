@@ -18,7 +18,7 @@ class SessionListForm(OptionsForm):
     wrote = forms.BooleanField(required=False)
 
 
-class ReadersForm(OptionsForm):
+class ReadOnForm(OptionsForm):
     # The sessions that were started after this time have been read.
     until = forms.DateTimeField(required=False)
 

@@ -1,15 +1,13 @@
 """The sessions that may have read what one wrote, on a store with more of them than a request reads."""
 
-import json
 import re
 
 import pytest
 
 from console.sandbox import Fault
+from tests.sessions.helpers import look_further
 from tests.support import synced, text_of
 from tests.writers import ago
-
-HTMX = {"HX-Request": "true"}
 
 
 @pytest.fixture
@@ -23,12 +21,6 @@ def add_sessions(workspace, store, count, title, at=None):
     with workspace.bulk():
         for number in range(count):
             workspace.create_session(f"{title} {number}", [store], at=at)
-
-
-def look_further(client, url, page):
-    """Sends what the page sends by itself while its list is not whole."""
-    values = re.search(r"hx-vals='(.*?)'", page.content.decode())
-    return client.post(url, json.loads(values[1]), headers=HTMX)
 
 
 def test_a_busy_store_gives_a_whole_first_page_in_one_call(viewer, sandbox, workspace, store, url):

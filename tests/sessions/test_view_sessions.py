@@ -1,8 +1,11 @@
 import re
 
+import pytest
+
 from console.mirror import scrub
 from console.models import AuditEvent, Session
 from console.sandbox import Fault
+from tests.sessions.helpers import look_further
 from tests.support import files_holding, submit, synced, text_of
 from tests.writers import ago
 
@@ -129,12 +132,38 @@ def test_an_undone_session_says_so_and_a_previewed_one_does_not(editor, session,
     assert "This session was undone" in text_of(editor.get(f"/sessions/{session}/"))
 
 
-def test_a_filter_says_how_far_back_it_has_looked(viewer, workspace, store):
-    synced()
+@pytest.fixture
+def many_sessions(workspace, store):
+    """One that wrote and has ended, behind more than a page of others."""
+    ended = workspace.create_session("Ended", [store], status="terminated", at=ago(days=90))["id"]
+    workspace.create_memory(store, "/a.md", "text", ended)
     with workspace.bulk():
-        workspace.create_session("Ended", [store], status="terminated", at=ago(days=90))
-        for minutes in range(100):
+        for minutes in range(110):
             workspace.create_session("Finished", [store], at=ago(days=40, minutes=minutes))
-    assert "listed only if" not in text_of(viewer.get("/sessions/"))
-    filtered = text_of(viewer.get("/sessions/?status=terminated"))
-    assert "Sessions started more than 40 days ago are listed only if" in filtered
+    synced()
+
+
+@pytest.mark.parametrize("path", ["/sessions/", "/stores/{store}/sessions/"])
+def test_a_filtered_list_reads_on_until_it_is_whole(viewer, store, many_sessions, path):
+    url = path.format(store=store) + "?wrote=on"
+    assert "Still looking" not in text_of(viewer.get(path.format(store=store)))
+    first = viewer.get(url)
+    assert re.findall("Ended|No session matches|Still looking", text_of(first)) == ["Still looking"]
+    assert f'hx-post="{url}"' in first.content.decode()
+    assert re.findall("Ended|Finished|Still looking", text_of(look_further(viewer, url, first))) == ["Ended"]
+
+
+def test_a_status_is_looked_for_in_one_call(viewer, sandbox, many_sessions):
+    viewer.get("/sessions/")
+    sandbox.calls.clear()
+    found = text_of(viewer.get("/sessions/?status=terminated"))
+    assert re.findall("Ended|Finished|Still looking", found) == ["Ended"]
+    assert len(sandbox.calls) == 1
+
+
+def test_a_session_that_has_stopped_is_not_listed_as_running(viewer, workspace, session):
+    synced()
+    workspace.set_session_status(session, "running")
+    assert "Ticket 1" in text_of(viewer.get("/sessions/?status=running"))
+    workspace.set_session_status(session, "idle")
+    assert "No session matches" in text_of(viewer.get("/sessions/?status=running"))

@@ -16,7 +16,7 @@ from console.budget import Priority
 from console.mirror import coverage, histories, old_paths, schedule, sessions, timelines
 from console.models import Attachment, Role, Session, Store, Version, Workspace
 from console.sessions import undone
-from console.sessions.forms import ReadersForm, SessionListForm
+from console.sessions.forms import ReadOnForm, SessionListForm
 from console.thread_pool import parallel
 from console.undo import services as undo
 from console.web import diffs, memory_frame, paging
@@ -31,7 +31,7 @@ _WRITES_PAGE = 20
 _MOST_READ = 500
 
 
-@requires(Role.VIEWER)
+@requires(Role.VIEWER, "GET POST")
 def listing(request: Request) -> HttpResponse:
     if not Workspace.get().started_at:
         return redirect("start")
@@ -41,14 +41,14 @@ def listing(request: Request) -> HttpResponse:
     return render(request, "sessions/list.html", context)
 
 
-@requires(Role.VIEWER)
+@requires(Role.VIEWER, "GET POST")
 def of_store(request: Request, store_id: str) -> HttpResponse:
     store = open_store(store_id)
     return render(request, "sessions/of_store.html", _list(request, store_id) | {"store": store})
 
 
 def _list(request: Request, store_id: str | None) -> dict[str, Any]:
-    """What `sessions/filtered.html` shows."""
+    """What `sessions/filtered.html` shows. Until it is full or none is left, the page posts to read on."""
     options = SessionListForm(request.GET).options
     lookups = {"status": options["status"], "agent_id": options["agent"]}
     found = sessions.newest_first().filter(**{name: value for name, value in lookups.items() if value})
@@ -59,7 +59,9 @@ def _list(request: Request, store_id: str | None) -> dict[str, Any]:
     problem = None
     stopped_at = None
     try:
-        stopped_at = sessions.refresh(store_id, most=_enough_for_page(request))
+        # The API would refuse a status that it does not know.
+        status = options["status"] if options["status"] in _STATUSES else ""
+        stopped_at = _read_sessions(request, [store_id], status)
     except ApiError as error:
         problem = Problem.of(error)
     return _table(request, found, stopped_at, store_id) | {
@@ -189,12 +191,12 @@ def readers(request: Request, session_id: str) -> HttpResponse:
     return render(request, template, context)
 
 
-def _read_sessions(request: Request, store_ids: Iterable[str]) -> datetime | None:
+def _read_sessions(request: Request, store_ids: Iterable[str | None], status: str = "") -> datetime | None:
     """Returns the time at or before which some sessions are still unread, if any are."""
-    until = ReadersForm(request.POST).options["until"]
+    until = ReadOnForm(request.POST).options["until"]
     if until:
         # This can go on for many requests, so it leaves other pages their turns.
         read = partial(sessions.refresh, api=budget.get_client(Priority.TASK), most=_MOST_READ, until=until)
     else:
         read = partial(sessions.refresh, most=_enough_for_page(request))
-    return max(filter(None, parallel(read, store_ids)), default=None)
+    return max(filter(None, parallel(partial(read, status=status), store_ids)), default=None)
