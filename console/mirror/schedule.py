@@ -7,6 +7,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from console import budget
+from console.mirror import retention
 from console.mirror.sessions import ACTIVE, LISTED_WITHIN
 from console.models import Attachment, Store, StoreVisit, Workspace
 
@@ -94,11 +95,11 @@ def is_first_sync_under_way() -> bool:
 def first_syncs() -> Iterator[Store]:
     """Unfinished stores, each once. It looks again as it goes, so a store that is opened goes next."""
     waiting = _ready().exclude(_SYNCED)
-    todo = dict.fromkeys(waiting.order_by("created_at").values_list("id", flat=True))
+    todo = dict.fromkeys(retention.in_sync_order(waiting).reverse().values_list("id", flat=True))
     while todo:
         opened = waiting.filter(_open()).values_list("id", flat=True)
-        newest = next(reversed(todo))
-        store_id = next((store_id for store_id in opened if store_id in todo), newest)
+        first = next(reversed(todo))
+        store_id = next((store_id for store_id in opened if store_id in todo), first)
         del todo[store_id]
         yield from list(waiting.filter(id=store_id))
 

@@ -16,6 +16,7 @@ from console.db import leases
 from console.db.transactions import write_transaction
 from console.mirror import ingest, live, purge
 from console.mirror.listing import Listing
+from console.mirror.retention import Retention
 from console.models import Memory, Store, Version, Window
 from console.thread_pool import TaskGroup, parallel, raise_if_stopped, read_ahead
 
@@ -28,9 +29,10 @@ VersionPage = records.Page[records.Version]
 
 
 class StoreSync:
-    def __init__(self, store: Store, api: Reader) -> None:
+    def __init__(self, store: Store, api: Reader, retention: Retention) -> None:
         self._store = store
         self._api = api
+        self._retention = retention
         self._versions = Version.objects.filter(store_id=store.id)
         self._memories = Memory.objects.filter(store_id=store.id, deleted_at=None)
         self._began = timezone.now()
@@ -89,9 +91,8 @@ class StoreSync:
     def _read_history(self, *, heads: bool) -> None:
         """Reads every version. Once the store has a cursor, its saved windows are all that is left.
 
-        The API keeps a live memory's newest versions whatever their age, so the history names every head.
-        Unless `heads` asks for them, they are listed only beside a long history. They have the higher
-        priority, so that the store can be browsed meanwhile.
+        The history names the heads. They are listed too if `heads` asks for them, if one may have expired, or
+        beside a long history. They have the higher priority, so that the store can be browsed meanwhile.
         """
         whole = Window(store_id=self._store.id)
         tasks = TaskGroup()
@@ -114,6 +115,8 @@ class StoreSync:
             if heads and not self._store.heads_synced:
                 tasks.run(self._read_heads)
             self._list(windows, full=True, on_page=note, api=budget.get_client(Priority.HISTORY))
+        if not self._store.heads_synced and not self._retention.covers(self._store):
+            self._read_heads()
 
     def _list(
         self,
@@ -125,6 +128,8 @@ class StoreSync:
     ) -> None:
         def keep(page: VersionPage) -> None:
             self._server_began = self._server_began or page.server_time
+            if page.items:
+                self._retention.note_listed(page.items[-1].created_at)
             ingest.versions(self._store.id, page.items)
             if on_page:
                 on_page(page)

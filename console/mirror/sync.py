@@ -11,7 +11,7 @@ from console.api.errors import ApiError
 from console.budget import Priority
 from console.db import leases
 from console.db.transactions import write_transaction
-from console.mirror import live, store_list
+from console.mirror import live, retention, store_list
 from console.mirror.outcome import GONE, Outcome
 from console.mirror.store_sync import StoreSync
 from console.models import Store, Tombstone, Workspace
@@ -99,6 +99,7 @@ class _Sync:
         self._full = full
         self._heads = heads
         self._api = budget.get_client(priority)
+        self._retention = retention.Retention()
         # An error that each of thousands of stores would meet too, so no more calls are made.
         self._halted_by: ApiError | None = None
 
@@ -106,7 +107,7 @@ class _Sync:
         if error := store_list.refresh(self._api):
             self.outcome.add_list_error(error)
             self._halt_if_general(error)
-        return list(Store.objects.order_by("-created_at").values_list("id", flat=True))
+        return list(retention.in_sync_order(Store.objects.all()).values_list("id", flat=True))
 
     def look_up(self, store_ids: Sequence[str]) -> list[str]:
         found = []
@@ -150,7 +151,7 @@ class _Sync:
             del self.outcome.failed[store_id]
 
     def _read_store(self, store: Store) -> None:
-        job = StoreSync(store, self._api)
+        job = StoreSync(store, self._api, self._retention)
         try:
             if self._full:
                 job.reconcile()

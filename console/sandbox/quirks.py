@@ -18,6 +18,8 @@ class Quirks:
     # Deleting, or updating, a memory drops its versions older than 30 days.
     expire_on_delete: bool = True
     expire_on_update: bool = False
+    # `expire_old` takes a live memory's newest versions too, its head included.
+    heads_expire: bool = False
     # A memory's times are 40 microseconds before its versions'.
     updated_at_early: bool = False
     # A path conflict names the other memory.

@@ -20,7 +20,7 @@ SELECT v.id FROM (
     SELECT *, row_number() OVER (PARTITION BY store, memory_id ORDER BY created_at DESC, id DESC) AS recency
     FROM versions
 ) v LEFT JOIN memories m ON m.store = v.store AND m.id = v.memory_id
-WHERE v.created_at < ? AND (m.id IS NULL OR (v.recency > ? AND v.id != m.head))
+WHERE v.created_at < ? AND (? OR m.id IS NULL OR (v.recency > ? AND v.id != m.head))
 """
 
 
@@ -73,16 +73,17 @@ class Versions(Stores):
         """Drops these versions whatever their age."""
         with self.db.write_transaction():
             ids = list(version_ids)
-            if any(self._is_head(version_id) for version_id in ids):
-                raise self._refusal("The head of a live memory never expires.")
             for version_id in ids:
-                self.db.erase_texts("SELECT text FROM versions WHERE id = ?", version_id)
+                if not self._is_head(version_id):
+                    self.db.erase_texts("SELECT text FROM versions WHERE id = ?", version_id)
+                elif not self.quirks.heads_expire:
+                    raise self._refusal("The head of a live memory never expires.")
                 self.db.run("DELETE FROM versions WHERE id = ?", version_id)
 
     def expire_old(self) -> int:
         """Drops what is past retention, but for a live memory's most recent versions. Returns how many."""
         with self.db.write_transaction():
-            rows = self.db.rows(_EXPIRED, self.now() - RETENTION, KEPT_WHILE_LIVE)
+            rows = self.db.rows(_EXPIRED, self.now() - RETENTION, self.quirks.heads_expire, KEPT_WHILE_LIVE)
             self.expire(row["id"] for row in rows)
         return len(rows)
 

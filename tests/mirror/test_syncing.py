@@ -60,7 +60,7 @@ def test_an_interrupted_first_sync_resumes_where_it_stopped(viewer, sandbox, wor
 
 @pytest.mark.parametrize(("versions", "calls"), [(0, 1), (20, 1), (21, 2), (110, 6)])
 def test_a_first_sync_of_a_small_store_only_lists_its_history(sandbox, workspace, versions, calls):
-    store = workspace.create_store("Old, with a burst of writes", at=ago(days=400))["id"]
+    store = workspace.create_store("With a burst of writes", at=ago(days=29))["id"]
     for number in range(versions):
         workspace.create_memory(store, f"/{number}.md", "text")
     synced()
@@ -80,7 +80,8 @@ def test_a_first_sync_finds_the_heads_in_what_expiry_has_left(sandbox, workspace
     assert workspace.expire_old()
     synced()
     assert_mirrors(workspace)
-    assert sum(store in call.path for call in sandbox.calls) == 1
+    # The store is older than any listed version, so its heads are listed too.
+    assert sum(store in call.path for call in sandbox.calls) == 2
 
 
 @pytest.mark.parametrize("wanted", [{"full": True}, {"heads": True}])
