@@ -227,3 +227,31 @@ def test_a_secret_is_known_by_the_words_around_it(sentence: str, value: str) -> 
 )
 def test_placeholders_and_talk_about_secrets_are_not_secrets(text: str) -> None:
     assert secrets(text) == []
+
+
+@pytest.mark.parametrize(
+    ("host", "password", "is_secret"),
+    [
+        ("db.example.com", "tulips", False),
+        ("203.0.113.7", "tulips", False),
+        ("db.example.com", "Xk29!vq8", True),
+        ("db.example.com.au", "tulips", True),
+        ("192.168.1.20", "tulips", True),
+        ("localhost", "tulips", True),
+    ],
+)
+def test_a_weak_password_in_a_listing_is_excused_only_by_an_examples_host(
+    host: str, password: str, is_secret: bool
+) -> None:
+    for line in (f"{{ host: '{host}', password: '{password}' }}", f"'mysql://shop:{password}@{host}/orders'"):
+        assert secrets(f"```js\nconnect({line})\n```") == [password] * is_secret
+        assert secrets(line) == [password]
+
+
+def test_a_stock_password_in_a_url_is_an_example_only_for_localhost() -> None:
+    assert secrets("amqp://guest:guest@localhost/") == []
+    assert secrets("amqp://guest:guest@queue.internal/") == ["guest"]
+
+
+def test_the_token_of_a_build_badge_is_public() -> None:
+    assert secrets("![](https://ci.example.com/main.svg?style=shield&circle-token=81c0de5a7b3f49e2)") == []

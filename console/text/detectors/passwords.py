@@ -47,7 +47,7 @@ _NOT_SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 # Badges and embedded pictures carry a plain `token` that is meant to be published.
-_IMAGE_TOKEN = re.compile(r"\.(?:svg|png|jpe?g|gif|webp)\?(?:[\w=&-]*&)?token=\Z")
+_IMAGE_TOKEN = re.compile(r"\.(?:svg|png|jpe?g|gif|webp)\?(?:[\w=&-]*&)?(?:circle-)?token=\Z")
 _STAND_IN_HOST = re.compile(r"@(?:(?:my|your|some)[_-]?)?host(?:name)?(?![\w.-])")
 _LONGEST_VALUE = 512
 _SHORTEST_PASSWORD = 4
