@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from console.models import Memory, Version
 from console.thread_pool import batches
@@ -72,7 +72,9 @@ def of(memory_ids: Iterable[str]) -> Iterator[History]:
     for batch in batches(memory_ids):
         memories = Memory.objects.in_bulk(batch)
         points = defaultdict(list)
+        # Most of a version's values are those of the one before, and are kept in memory once.
+        values: dict[Any, Any] = {}
         for row in Version.objects.filter(memory_id__in=batch).values_list(*Point._fields):
-            point = Point(*row)
+            point = Point._make(map(values.setdefault, row, row))
             points[point.memory_id].append(point)
         yield from (History(memories[key], points[key]) for key in batch if key in memories and points[key])

@@ -92,13 +92,18 @@ class Tracer:
         self._replaced_by: dict[str, str] = {}
         self._traced: set[str] = set()
 
-    def lineages(self, memory_ids: Sequence[str]) -> list[Lineage]:
+    def lineages(self, memory_ids: Sequence[str]) -> Iterator[Lineage]:
         """Newest first, so that a memory is taken into its replacement's lineage before it gets its own."""
         found = self._load(memory_ids)
         for departures in self._departures.values():
             departures.sort(key=_time)
         found.sort(key=lambda history: history.points[0].created_at, reverse=True)
-        return [self._trace(history) for history in found if history.memory.id not in self._traced]
+        # Each history is let go once it is dealt with, as together they can be large.
+        found.reverse()
+        while found:
+            history = found.pop()
+            if history.memory.id not in self._traced:
+                yield self._trace(history)
 
     def _load(self, memory_ids: Sequence[str]) -> list[History]:
         """These histories, and those of every memory that has since been at a path that one of them left."""
