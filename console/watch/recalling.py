@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from django.db.models import QuerySet
 
 from console.db.transactions import write_transaction
-from console.models import Erasure, Store, Text, Version
+from console.mirror import prefilter
+from console.models import Erasure, Store, Version
 from console.text.fingerprints import Index, Recalled
 from console.thread_pool import batches, raise_if_stopped
 from console.watch import keys, lifetime, lookout
@@ -49,8 +50,11 @@ def _texts(scope: list[str], versions: QuerySet[Version]) -> Iterator[list[str]]
     if scope:
         stores = stores.filter(id__in=scope)
         versions = versions.filter(store_id__in=scope)
-    text_ids = {key for keys in versions.values_list("text_id", "path_text_id") for key in keys if key}
+    # A version is read quickest straight after the one that it changed.
+    rows = versions.order_by("memory_id", "created_at").values_list("path_text_id", "text_id")
+    text_ids = dict.fromkeys(key for keys in rows.iterator() for key in keys if key)
     for some in batches(stores, _BATCH):
         yield [text for store in some for text in store.texts]
-    for ids in batches(sorted(text_ids), _BATCH):
-        yield list(Text.objects.filter(id__in=ids).values_list("content", flat=True))
+    for ids in batches(text_ids, _BATCH):
+        contents = prefilter.contents(ids)
+        yield [contents[key] for key in ids if key in contents]

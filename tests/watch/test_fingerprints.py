@@ -1,8 +1,10 @@
 import random
+from itertools import chain
 
 import pytest
 
 from console.text.fingerprints import Index, Key, Subject
+from console.text.fingerprints.windows import windows
 from console.text.matching import for_erasure
 from console.text.people import Person, Store, Version
 from tests.customers.workspace import ListWorkspace
@@ -211,3 +213,18 @@ def test_a_name_that_was_only_guessed_is_not_watched():
         return len(dossier.clues), {each.digest for each in subject.fingerprints}
 
     assert fingerprints("Ida Holm forwarded zq@example.org.") == (2, fingerprints("zq@example.org")[1])
+
+
+@pytest.mark.parametrize("longest", [3, 8, 30])
+def test_texts_read_after_one_another_give_what_each_gives_alone(longest):
+    rng = random.Random(longest)
+    pieces = [*chain(*SPELLINGS.values()), *NEAR_MISSES, *"abcdef--,\n7" * 10]
+    lengths = dict.fromkeys(["LATIN", "DIGIT", "CJK", "ARABIC", "symbols", "exact"], (2, 3, longest))
+    for _ in range(60):
+        words = rng.choices(pieces, k=20)
+        texts = []
+        for _ in range(4):
+            texts.append(" ".join(words))
+            start = rng.randrange(len(words) + 1)
+            words[start : start + rng.randrange(3)] = rng.choices(pieces, k=rng.randrange(3))
+        assert windows(texts, lengths) == set().union(*(windows([text], lengths) for text in texts))

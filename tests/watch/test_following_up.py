@@ -153,7 +153,13 @@ def test_an_untyped_check_opens_fingerprints_only_on_what_the_receipt_does_not_c
     other.put("/new.md", "Ring Ann Leroux")
     read = []
     cut = index.windows
-    monkeypatch.setattr(index, "windows", lambda text, lengths: read.append(text) or cut(text, lengths))
+
+    def noted(texts):
+        for text in texts:
+            read.append(text)
+            yield text
+
+    monkeypatch.setattr(index, "windows", lambda texts, lengths: cut(noted(texts), lengths))
 
     compliance.post(case.get_absolute_url(), {"do": "check"})
     after_the_worker(compliance, case.get_absolute_url())

@@ -27,7 +27,7 @@ class Index:
     def open(self, texts: Iterable[str]) -> dict[str, set[Clue]]:
         """By subject, the identifiers whose anchors are in the texts."""
         opened: dict[str, set[Clue]] = defaultdict(set)
-        for window in set().union(*(windows(text, self._lengths) for text in texts)):
+        for window in windows(texts, self._lengths):
             for subject_id, fingerprint in self._by_digest.get(self._key.digest(window), ()):
                 opened[subject_id].update(fingerprint.open(self._key, window))
         return opened

@@ -1,13 +1,15 @@
 """Cuts out of a text every string that could be an anchor. The matcher has the last word on a hit."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from ipaddress import IPv6Address
-from itertools import product
+from itertools import chain, product, takewhile
+from operator import eq
 
 from console.text.matching.boundaries import is_boundary, script
-from console.text.matching.reading import Reading, readings
+from console.text.matching.folding import letters_of
+from console.text.matching.reading import Reading, as_written, readings
 from console.text.visible import hidden_runs
 
 from .anchors import EXACT, IPV6, SYMBOLS
@@ -24,18 +26,56 @@ _STARTS_ANYWHERE = ("DIGIT", "ARABIC", "HEBREW")
 _MIDDLE_WORDS = 3
 
 
-def windows(text: str, lengths: Lengths) -> set[str]:
+def windows(texts: Iterable[str], lengths: Lengths) -> set[str]:
+    """Quickest when like texts follow each other, as the versions of a memory do."""
     found: set[str] = set()
-    for reading in readings(text):
-        found.update(_of_letters(reading, lengths))
-        if SYMBOLS in lengths:
-            starts = [gap.start() for gap in _NO_LETTER.finditer(reading.mask)]
-            found.update(_cut(reading.text, starts, lengths[SYMBOLS]))
-        if EXACT in lengths:
-            found.update(_around_hidden(reading.source, lengths[EXACT]))
-        if IPV6 in lengths:
-            found.update(_ipv6_addresses(reading.text))
+    longest = max(chain.from_iterable(lengths.values()), default=0)
+    before = None
+    for reading in chain.from_iterable(map(readings, texts)):
+        found.update(_of_letters(_changed_part(reading, before, longest), lengths))
+        found.update(_of_other_tracks(reading, lengths))
+        before = reading
     return found
+
+
+def _of_other_tracks(reading: Reading, lengths: Lengths) -> Iterator[str]:
+    if SYMBOLS in lengths:
+        starts = [gap.start() for gap in _NO_LETTER.finditer(reading.mask)]
+        yield from _cut(reading.text, starts, lengths[SYMBOLS])
+    if EXACT in lengths:
+        yield from _around_hidden(reading.source, lengths[EXACT])
+    if IPV6 in lengths:
+        yield from _ipv6_addresses(reading.text)
+
+
+def _changed_part(reading: Reading, before: Reading | None, longest: int) -> Reading:
+    """Leaves out the beginning and the end that both have, but for what a window can reach."""
+    if before is None or reading.layer.reveals_tags or before.layer.reveals_tags:
+        return reading
+    pieces = reading.source.split(" ")
+    earlier = before.source.split(" ")
+    first = _in_common(pieces, earlier)
+    last = len(pieces) - _in_common(reversed(pieces[first:]), reversed(earlier))
+    first -= _within_reach(reversed(pieces[:first]), longest)
+    last += _within_reach(pieces[last:], longest)
+    return as_written(" ".join(pieces[first:last]))
+
+
+def _in_common(one: Iterable[str], other: Iterable[str]) -> int:
+    return len(list(takewhile(bool, map(eq, one, other))))
+
+
+def _within_reach(pieces: Iterable[str], longest: int) -> int:
+    """How many pieces it takes to hold the longest window, and a name with words in its middle."""
+    count = words = letters = 0
+    for piece in pieces:
+        if letters >= longest and words > _MIDDLE_WORDS:
+            break
+        count += 1
+        if found := letters_of(piece):
+            words += 1
+            letters += len(found)
+    return count
 
 
 def _cut(text: str, starts: Collection[int], lengths: Collection[int]) -> Iterator[str]:
