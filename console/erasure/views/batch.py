@@ -1,10 +1,13 @@
 """Going from one request to the next, and approving them together."""
 
 from dataclasses import fields
+from functools import cache, partial
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import date
+from django.template.loader import render_to_string
 from django_htmx.http import HttpResponseClientRefresh
 
 from console.erasure import batch, estimate
@@ -46,6 +49,7 @@ def approve_together(request: Request) -> HttpResponse:
     totals = Totals(**{each.name: sum(row["totals"][each.name] for row in rows) for each in fields(Totals)})
     context = {
         "items": items,
+        "rows": _rows(items),
         "ready_count": sum(item.is_ready for item in items),
         "ticked_count": len(ticked),
         "totals": totals,
@@ -58,6 +62,13 @@ def approve_together(request: Request) -> HttpResponse:
         "is_full": len(items) == batch.MOST_AT_ONCE,
     }
     return render(request, "erasure/batch.html", context)
+
+
+def _rows(items: list[batch.Item]) -> list[tuple[batch.Item, str, str]]:
+    """Each item with its due date and what it will do. Most of them are alike, and are worded only once."""
+    day = cache(partial(date, arg="j M Y"))
+    effect = cache(lambda totals: render_to_string("erasure/batch_totals.html", {"totals": totals}))
+    return [(item, day(item.due_on), effect(Totals(**item.row["totals"]))) for item in items]
 
 
 def _approve(request: Request) -> HttpResponse:
