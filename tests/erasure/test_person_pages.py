@@ -1,10 +1,12 @@
 import re
+from unittest.mock import Mock
 
 import pytest
 
 from console.erasure import reading
 from console.models import Erasure, Plan
 from console.sandbox import Fault
+from console.text import people
 from tests.erasure.people import after_the_worker
 from tests.erasure.roeder import (
     AFTER,
@@ -160,6 +162,24 @@ def test_a_memory_that_became_anothers_after_the_preview_is_not_deleted(admin, s
     workspace.update_memory(store, memory["id"], content=idas)
     assert "Complete" in text_of(approve(admin, page))
     assert [version["content"] for version in workspace.versions(store)] == [idas, None]
+
+
+@pytest.mark.parametrize(("titles", "searches"), [([], 1), (["Call with Tobias Röder"], 2)])
+def test_a_preview_searches_again_only_if_their_store_had_unknown_sessions(
+    compliance, workspace, stores, monkeypatch, titles, searches
+):
+    case = open_request(compliance).context["case"]
+    del case.facts["sessions_read"]
+    case.save()
+    for title in titles:
+        workspace.create_session(title, [stores.own])
+    search = Mock(wraps=people.investigate)
+    monkeypatch.setattr(people, "investigate", search)
+
+    page = compliance.get(case.get_absolute_url())
+
+    assert search.call_count == searches
+    assert [result.session.title for result in page.context["report"].sessions] == titles
 
 
 def test_their_sessions_are_deleted_only_when_ticked(compliance, admin, workspace, stores):

@@ -16,7 +16,7 @@ from console.erasure.person import identifiers
 from console.erasure.person.subject import PersonScan, report_for
 from console.erasure.person.work import deletion_key
 from console.mirror import sessions
-from console.models import Erasure
+from console.models import Attachment, Erasure
 from console.models.erasure import Flags
 from console.plans.draft import Invalid
 from console.text.people import Judge, MemoryResult, Person, Question, Report, Verdict
@@ -188,12 +188,25 @@ def scan_for_page(case: Erasure) -> PersonScan:
     unread = set(scan.work.own_stores) - set(case.facts.get("sessions_read", ()))
     if not unread or case.state != State.PREVIEW:
         return scan
+    known = _sessions_of(unread)
+    searched_at = case.updated_at
+    is_unchanged = False
     with suppress(ApiError, Invalid):
         for store_id in unread:
             sessions.refresh(store_id, most=_SESSIONS_READ_AT_ONCE)
         with editing(case):
+            is_unchanged = case.updated_at == searched_at
             case.facts["sessions_read"] = sorted({*case.facts.get("sessions_read", ()), *unread})
+    if is_unchanged and _sessions_of(unread) == known:
+        return scan
     return PersonScan(case, report_for(case))
+
+
+def _sessions_of(store_ids: Collection[str]) -> set[tuple[object, ...]]:
+    """All that a search reads of these stores' sessions."""
+    session_ids = Attachment.objects.filter(store_id__in=store_ids).values("session_id")
+    attached = Attachment.objects.filter(session_id__in=session_ids)
+    return set(attached.values_list("session_id", "store_id", "session__title", "session__gone"))
 
 
 def approve(case: Erasure, *, seen: str, by: str) -> None:
