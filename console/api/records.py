@@ -1,14 +1,16 @@
 """What the API returns, as plain objects. Unknown fields are ignored and unknown values kept."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Generic, Self, TypeVar
 
 from console.api.limits import AGENT_TOOLSET
 
 Json = dict[str, Any]
 T = TypeVar("T")
+H = TypeVar("H", bound=Hashable)
 
 
 def in_utc(time: datetime) -> datetime:
@@ -23,6 +25,12 @@ def _time(value: str) -> datetime:
 def _id(value: object) -> str:
     if not value or not isinstance(value, str):
         raise ValueError("An id is empty, or is not text.")
+    return value
+
+
+@lru_cache(maxsize=1024)
+def _shared(value: H) -> H:
+    """One copy of a value that many records repeat, as an erasure holds every session at once."""
     return value
 
 
@@ -145,7 +153,7 @@ class Attachment:
     def parse(cls, data: Json) -> Self:
         return cls(
             store_id=_id(data["memory_store_id"]),
-            access=data.get("access") or "read_write",
+            access=_shared(data.get("access") or "read_write"),
             mount_path=data.get("mount_path") or "",
             instructions=data.get("instructions") or "",
         )
@@ -215,13 +223,13 @@ class Session:
         return cls(
             id=_id(data["id"]),
             title=data.get("title") or "",
-            agent=Agent.parse(data["agent"]),
-            status=data["status"],
+            agent=_shared(Agent.parse(data["agent"])),
+            status=_shared(data["status"]),
             attachments=_attachments(data),
             created_at=_time(data["created_at"]),
             updated_at=_time(data["updated_at"]),
             archived_at=_maybe_time(data.get("archived_at")),
-            environment_id=data.get("environment_id") or "",
+            environment_id=_shared(data.get("environment_id") or ""),
             metadata=data.get("metadata") or {},
         )
 

@@ -11,6 +11,7 @@ from console.text.people import (
     Version,
     flag_answers,
     investigate,
+    investigation,
     passages,
 )
 from tests.customers.workspace import ListWorkspace
@@ -255,18 +256,25 @@ def test_with_only_a_name_two_customers_of_that_name_are_both_asked_about(shop):
     assert flag_answers(report, delete_stores=True, possible=None) == {}
 
 
-def test_many_requests_share_each_scan_and_get_the_same_answers(shop):
+@pytest.mark.parametrize("remembered", [1, 100])
+def test_many_requests_share_each_scan_and_get_the_same_answers(shop, monkeypatch, remembered):
+    monkeypatch.setattr(investigation, "MOST_REMEMBERED", remembered)
     people = [
         greta(),
         Person(["Omar Said"]),
         *(Person([f"No{letter} Body{letter}"]) for letter in "abcdefgh"),
     ]
-    alone = [shop.workspace.look(person).dossier.to_data() for person in people]
+    alone = [shop.workspace.look(person) for person in people]
     shop.workspace.calls.clear()
 
     reports = investigate([Request(person) for person in people], shop.workspace)
 
-    assert [report.dossier.to_data() for report in reports] == alone
+    for report, expected in zip(reports, alone, strict=True):
+        assert report.dossier == expected.dossier
+        assert report.hits == expected.hits
+        assert [place.finding.key for place in report.places()] == [
+            place.finding.key for place in expected.places()
+        ]
     assert shop.workspace.calls["scan"] == 2
 
 

@@ -74,15 +74,17 @@ class People(Subject):
         reports: dict[Erasure, Report] = {}
         todo = list(cases)
         for rounds_left in reversed(range(_ANSWERING_ROUNDS)):
-            found = people.investigate([_request(case) for case in todo], workspace)
-            reports.update(zip(todo, found, strict=True))
+            asked = [_request(case) for case in todo]
+            reports.update(zip(todo, people.investigate(asked, workspace), strict=True))
             answered = {case: _new_answers(case, reports[case]) for case in todo if rounds_left}
             todo = [case for case, answers in answered.items() if answers]
             for case in todo:
                 case.answers = case.answers | answered[case]
+                # Its memory is needed for the next search.
+                del reports[case]
             if not todo:
                 break
-        return [PersonScan(case, report, workspace) for case, report in reports.items()]
+        return [PersonScan(case, reports[case], workspace) for case in cases]
 
     def take(self, typed: str) -> None:
         person = identifiers.new_person()

@@ -33,7 +33,7 @@ def plain_store(store: Store) -> people.Store:
 
 
 def plain_session(session: records.Session) -> people.Session:
-    store_ids = [attached.store_id for attached in session.attachments]
+    store_ids = tuple(attached.store_id for attached in session.attachments)
     return people.Session(session.id, session.title, session.metadata, store_ids)
 
 
@@ -59,7 +59,8 @@ class LocalWorkspace:
                 yield from _load(versions.filter(**{f"{column}__in": batch}))
 
     def search_stores(self, sieve: people.Sieve) -> Iterator[people.Store]:
-        return self.stores([store_id for store_id, form in self._store_forms if sieve.wants(form)])
+        forms = Store.objects.values_list("id", "form").iterator()
+        return self.stores([store_id for store_id, form in forms if sieve.wants(form)])
 
     def search_sessions(self, sieve: people.Sieve) -> Iterator[people.Session]:
         found = [session_id for session_id, form in self._session_forms.items() if sieve.wants(form)]
@@ -89,12 +90,8 @@ class LocalWorkspace:
     @cached_property
     def other_titles(self) -> dict[str, str]:
         """The titles in the copy of the sessions that were not given, by id."""
-        titles = Session.objects.values_list("id", "title")
+        titles = Session.objects.values_list("id", "title").iterator()
         return {key: title for key, title in titles if title and key not in self._sessions}
-
-    @cached_property
-    def _store_forms(self) -> list[tuple[str, str]]:
-        return list(Store.objects.values_list("id", "form"))
 
     @cached_property
     def _session_forms(self) -> dict[str, str]:

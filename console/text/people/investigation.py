@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from console.text.matching import search_form
@@ -20,6 +21,8 @@ from .words import letters
 
 MAX_SCANS = 6
 _MAX_SURVEYS = 12
+# Texts that have been taken apart are large, so with more requests than this they are read again when needed.
+MOST_REMEMBERED = 100
 
 
 @dataclass(repr=False)
@@ -37,13 +40,17 @@ def investigate(requests: Sequence[Request], workspace: Workspace) -> list[Repor
     tools = Tools()
     inquiries = [_Inquiry(request, workspace, tools) for request in requests]
     for _ in range(MAX_SCANS):
-        waiting = [inquiry for inquiry in inquiries if inquiry.wanted or inquiry.sampled]
+        waiting = [inquiry for inquiry in inquiries if inquiry.needs_scan]
         if not waiting:
             break
         _scan(waiting, workspace)
-        for inquiry in waiting:
+        for number, inquiry in enumerate(waiting, start=1):
             inquiry.think()
-    return [inquiry.report() for inquiry in inquiries]
+            if len(inquiries) > MOST_REMEMBERED:
+                inquiry.forget_pages()
+                if number % MOST_REMEMBERED == 0:
+                    tools.source.cache_clear()
+    return [inquiry.report for inquiry in inquiries]
 
 
 def _scan(inquiries: list["_Inquiry"], workspace: Workspace) -> None:
@@ -111,16 +118,27 @@ class _Inquiry:
     def _keys(self, clues: list[Clue]) -> set[Keys]:
         return set(Profile(Dossier(self.earlier.person, clues), self.answers, self.tools).keys())
 
+    @property
+    def needs_scan(self) -> bool:
+        return bool(self.wanted or self.sampled)
+
     def think(self) -> None:
         """Judges what has been found until the leads stay the same, or one has to be searched for."""
         self.wanted = set()
         self.sampled = set()
         self._is_settled = False
-        while self._remaining and not (self._is_settled or self.wanted or self.sampled):
+        while self._remaining and not (self._is_settled or self.needs_scan):
             self._remaining -= 1
             self._step()
-        if not self.wanted and not self.sampled:
+        if not self.needs_scan:
             self._pages.clear()
+
+    def forget_pages(self) -> None:
+        assert self._survey is not None
+        if not self.needs_scan:
+            self.report.hits  # noqa: B018 - counted now, or every page would be read and kept again
+        self._pages.clear()
+        self._survey.judge.forget_pages()
 
     def _step(self) -> None:
         self.pool.load_stores(self.pool.by_store)
@@ -146,7 +164,7 @@ class _Inquiry:
         self._find_indexes(survey.dossier)
         self.wanted = self._keys([*self.known, *firm, *loose]) - self.searched
         is_same = before == (firm, loose, len(self.pool.memories))
-        self._is_settled = is_same and not self.wanted and not self.sampled
+        self._is_settled = is_same and not self.needs_scan
 
     def _learn_name(self, survey: Survey) -> bool:
         """Without a name, their own would count as another person's. Returns whether there is news."""
@@ -213,6 +231,7 @@ class _Inquiry:
             for version in self.pool.workspace.search(Sieve(wanted), store_id):
                 self.pool.add_found(version)
 
+    @cached_property
     def report(self) -> Report:
         if self._survey is None:
             self.think()

@@ -42,6 +42,9 @@ class Judge:
             page = self._pages[key] = read_page(self.profile, self.profile.tools.source(*key))
         return page
 
+    def forget_pages(self) -> None:
+        self._pages.clear()
+
     def content_page(self, version: Version) -> Page:
         return self.page(version.content, version.path)
 

@@ -15,7 +15,7 @@ Keys = tuple[str, ...]
 SAMPLE = 200
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, slots=True)
 class Version:
     """An unredacted version. `is_head` is true only while its memory exists."""
 
@@ -28,7 +28,7 @@ class Version:
     is_head: bool = False
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, slots=True)
 class Store:
     id: str
     name: str
@@ -41,7 +41,7 @@ class Store:
         return [("store name", self.name), ("description", self.description), *self.metadata.items()]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, slots=True)
 class Session:
     id: str
     title: str

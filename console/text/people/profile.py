@@ -19,7 +19,7 @@ class Tools:
     def __init__(self) -> None:
         self.name: Callable[[str, tuple[str, ...]], Name] = cache(Name)
         self.finder: Callable[[str, str], Finder] = cache(Finder)
-        self.source: Callable[[str, str, str | None], Source] = cache(Source)
+        self.source = cache(Source)
 
 
 class Profile:
