@@ -117,6 +117,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "console.web.middleware.go_first",
     "console.web.middleware.no_store",
     "console.web.middleware.redirect_by_script",
     "console.web.time_zones.follow_browser",

@@ -15,7 +15,7 @@ from typing import TypeVar
 from django.conf import settings
 from django.db import close_old_connections
 
-from console import thread_pool, threads
+from console import foreground, thread_pool, threads
 from console.db import leases
 from console.models import Plan, Store
 from console.thread_pool import Lane
@@ -51,6 +51,16 @@ class Job:
         if self.phase is Phase.CHANGE:
             return Lane.CHANGES
         return Lane.UPKEEP
+
+    def run_round(self) -> float:
+        """Returns how many seconds to rest for."""
+        if self.phase is not Phase.ANALYSE:
+            return 0 if self.work(0) else self.rest
+        # Analysing is all computing. Resting for as long again leaves room for the other jobs.
+        began = time.thread_time()
+        with foreground.behind_pages():
+            found_work = self.work(0)
+        return time.thread_time() - began if found_work else self.rest
 
 
 _jobs: list[Job] = []
@@ -140,8 +150,7 @@ class Scheduler:
         try:
             close_old_connections()
             with thread_pool.in_lane(due.lane):
-                found_work = due.work(0)
-            rest = 0 if found_work else due.rest
+                rest = due.run_round()
         except Exception:
             logger.exception("Background work failed and will be tried again")
         finally:

@@ -25,7 +25,7 @@ def open_values() -> QuerySet[Any, Any]:
 def scan(wait: float) -> bool:
     """In the background it goes a batch at a time, between rests. Asked to wait, it finishes."""
     if not wait:
-        return scanning.scan_gently()
+        return bool(scanning.scan_batch() + judging.judge_stale())
     scanning.finish()
     return False
 

@@ -1,7 +1,6 @@
 """Runs the detectors over each text once, and forgets the values that no text holds any more."""
 
 import secrets
-import time
 from collections.abc import Callable
 from typing import TypedDict
 
@@ -12,6 +11,7 @@ from django.utils.crypto import salted_hmac
 from console.db.transactions import upsert, write_transaction
 from console.findings import judging
 from console.findings.policy import Policy, revision
+from console.foreground import giving_way
 from console.mirror.texts import first_that_fit
 from console.models import Finding, FoundValue, Scan, Text, Verdict
 from console.models.fields import to_bytes
@@ -103,7 +103,8 @@ def scan_batch() -> int:
     text_ids = first_that_fit(unscanned.values_list("id", Length("content"))[:_BATCH_TEXTS])
     found: dict[int, list[FindingRow]] = {}
     count = 0
-    for text_id, content in unscanned.filter(id__lte=max(text_ids, default=0)).values_list("id", "content"):
+    texts = unscanned.filter(id__lte=max(text_ids, default=0)).values_list("id", "content")
+    for text_id, content in giving_way(texts):
         found[text_id] = rows_for(text_id, content, policy)
         count += len(found[text_id])
         if count >= _BATCH_FINDINGS:
@@ -145,15 +146,6 @@ def finish(progress: Callable[[int, int], None] | None = None) -> None:
             progress(min(done, total), total)
     while judging.judge_stale():
         pass
-
-
-def scan_gently() -> bool:
-    """Scans a batch, then rests for as long as it computed, so that pages in this process get their turn."""
-    began = time.thread_time()
-    if not scan_batch() + judging.judge_stale():
-        return False
-    time.sleep(time.thread_time() - began)
-    return True
 
 
 def forget_purged_values() -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet
 
 from console.db.transactions import upsert, write_transaction
+from console.foreground import giving_way
 from console.mirror import tree
 from console.models import Link, Memory, Note, Version
 from console.text import links
@@ -90,7 +91,7 @@ def _forget(version_ids: Collection[str]) -> None:
 
 def _read(version_ids: list[str]) -> int:
     versions = Version.objects.filter(id__in=version_ids, text__isnull=False, path_text__isnull=False)
-    found = {version.id: _rows_of(version) for version in versions.select_related("text")}
+    found = {version.id: _rows_of(version) for version in giving_way(versions.select_related("text"))}
     if not found:
         return 0
     with write_transaction():

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from console.foreground import giving_way
 from console.mirror import prefilter
 from console.models import Version
 from console.review import reasons
@@ -76,7 +77,8 @@ class RecentWriting:
         if len(latest_by_memory) < _LEAST_MEMORIES:
             return None
         texts = prefilter.contents(latest_by_memory.values())
-        return Usual(texts.get(text_id, "")[-_LAST_CHARS:] for text_id in latest_by_memory.values())
+        endings = (texts.get(text_id, "")[-_LAST_CHARS:] for text_id in latest_by_memory.values())
+        return Usual(giving_way(endings))
 
 
 @dataclass(frozen=True, repr=False)  # A repr would put memory text in tracebacks and logs.

@@ -8,6 +8,7 @@ from datetime import datetime
 from django.db.models import Count, Q
 
 from console.findings import services as findings
+from console.foreground import giving_way
 from console.mirror import prefilter
 from console.models import Change, DreamOutput, Finding, Memory, Review, Session, Step, Version
 from console.plans import kinds
@@ -53,14 +54,14 @@ def load(memory_ids: Sequence[str], *, shared_store_ids: Iterable[str]) -> Histo
     reviews = Review.objects.in_bulk(memory_ids)
     versions = list(Version.objects.filter(memory_id__in=memory_ids))
     by_memory = defaultdict(list)
-    for version in versions:
+    for version in giving_way(versions):
         by_memory[version.memory_id].append(version)
     started = marks.started_at()
     each = [_history(memory, by_memory[memory.id], reviews.get(memory.id), started) for memory in memories]
 
     plans = _plans(memories, versions)
     dreams = DreamOutput.objects.in_bulk({memory.store_id for memory in memories})
-    for history in each:
+    for history in giving_way(each):
         _note_batch(history, plans, dreams.get(history.memory.store_id))
 
     writes = [version for history in each for version in history.writes]
@@ -139,5 +140,5 @@ def with_texts(versions: Iterable[Version]) -> Iterator[tuple[Version, str | Non
     """Each version with its text, if it has one. A long history is not held in memory at once."""
     for batch in batches(versions, _TEXTS_AT_ONCE):
         texts = prefilter.contents(version.text_id for version in batch)
-        for version in batch:
+        for version in giving_way(batch):
             yield version, texts.get(version.text_id or 0)

@@ -40,6 +40,6 @@ def sort(wait: float) -> bool:
     """In the background it goes a batch at a time, between rests. Asked to wait, it finishes."""
     first_inbox.look_back()
     if not wait:
-        return sorting.sort_gently()
+        return sorting.sort_batch()
     sorting.finish()
     return False

@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection
 
 from console.db.transactions import write_transaction
+from console.foreground import giving_way
 from console.mirror.texts import first_that_fit
 from console.models import Change
 from console.review import assessment, backlog, hints, histories, ranking
@@ -32,7 +33,7 @@ def sort_batch(*, among: Collection[str] | None = None) -> bool:
     recent = hints.RecentWriting()
     changes = [
         assessment.assess(history, known, recent, shared_by=sessions.get(history.memory.store_id, 0))
-        for history in known.each
+        for history in giving_way(known.each)
     ]
     with write_transaction():
         now = backlog.basis()
@@ -50,15 +51,6 @@ def sort_batch(*, among: Collection[str] | None = None) -> bool:
 def finish() -> None:
     while sort_batch():
         pass
-
-
-def sort_gently() -> bool:
-    """Sorts a batch, then rests for as long as it computed, so that pages in this process get their turn."""
-    began = time.thread_time()
-    if not sort_batch():
-        return False
-    time.sleep(time.thread_time() - began)
-    return True
 
 
 def catch_up(*, among: Collection[str] | None = None) -> None:

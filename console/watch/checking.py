@@ -12,6 +12,7 @@ from console import audit_log
 from console.alerts import services as alerts
 from console.api import records
 from console.db.transactions import write_transaction
+from console.foreground import giving_way
 from console.models import Erasure, Match, Step, Store, Unchecked, Version, Watch
 from console.models.watch import Sighting
 from console.text import people
@@ -58,7 +59,7 @@ def _hits(current: Lookout, arrivals: list[Unchecked]) -> dict[str, list[Sightin
     versions = Version.objects.select_related("text").in_bulk([each.version_id for each in arrivals])
     stores = Store.objects.in_bulk([each.store_id for each in arrivals if not each.version_id])
     hits = defaultdict(list)
-    for arrival in arrivals:
+    for arrival in giving_way(arrivals):
         watches = []
         if version := versions.get(arrival.version_id):
             new = lookout.version_details(version)

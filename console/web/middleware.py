@@ -12,6 +12,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.utils.cache import patch_vary_headers
 
+from console import foreground
 from console.api.errors import ApiError
 from console.models import Role, User
 from console.plans.draft import Invalid
@@ -19,6 +20,11 @@ from console.web import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 _EXTEND_EVERY_SECONDS = 10
+
+
+def go_first(get_response: Handler) -> Handler:
+    """Background work gives way while a page is being made."""
+    return foreground.page()(get_response)
 
 
 def no_store(get_response: Handler) -> Handler:

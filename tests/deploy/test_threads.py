@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from console import thread_pool, worker
+from console import foreground, thread_pool, worker
 from console.thread_pool import LANE_THREADS, THREADS, Lane, TaskGroup, parallel
 from console.worker import Job, Phase
 
@@ -117,3 +117,31 @@ def test_a_long_or_failing_job_holds_up_no_other(monkeypatch):
     for thread in worker.start(stop):
         thread.join(LONG)
     assert rounds == [*["quick"] * 5, "long"]
+
+
+def analysis(done, phase=Phase.ANALYSE):
+    def work(wait):
+        for item in foreground.giving_way(["first", "second"]):
+            done.append(item)
+        return True
+
+    return Job(work, phase, rest=1)
+
+
+def test_analysis_waits_for_the_page_under_way(monkeypatch):
+    monkeypatch.setattr(foreground, "_LONGEST_WAIT", LONG)
+    done = []
+    thread = threading.Thread(target=analysis(done).run_round)
+    with foreground.page():
+        thread.start()
+        analysis(done, Phase.CHANGE).run_round()
+        done.append("page")
+    thread.join()
+    assert done == ["first", "second", "page", "first", "second"]
+
+
+def test_a_page_that_never_ends_does_not_stop_analysis():
+    done = []
+    with foreground.page():
+        analysis(done).run_round()
+    assert done == ["first", "second"]

@@ -9,7 +9,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 from waitress.server import create_server
 
-from console import budget, worker
+from console import budget, foreground, worker
 from console.accounts import links
 from console.api.errors import ApiError
 from console.api.transport import is_loopback
@@ -72,6 +72,7 @@ class Command(ConsoleCommand):
     def run(self, **options: Any) -> None:
         require_lasting_watch_key()
         footprint.share_between_threads()
+        foreground.switch_threads_sooner()
         server = self._listen(options["host"], options["port"])
         bound = _url(options["host"], getattr(server, "effective_port", options["port"]))
         # Without a public URL, the console answers to no name but loopback's.
