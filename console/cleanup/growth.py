@@ -1,12 +1,12 @@
 """How fast stores fill, worked back from today's count and the memories created and deleted."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, DateTimeField, ExpressionWrapper, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from console.api.limits import RETENTION_DAYS
@@ -41,7 +41,7 @@ def chart(store: Store) -> Chart:
     days = [timezone.localdate() - _DAY * back for back in range(RETENTION_DAYS, -1, -1)]
     ends = [timezone.make_aware(datetime.combine(day + _DAY, time())) for day in days]
     counts = [store.memory_count] * len(days)
-    for sign, rows, column in _changes(Store.objects.filter(id=store.id), ends[0]):
+    for sign, rows, column in _changes(store, ends[0]):
         # Not TruncDate, which on SQLite calls Python for every row.
         later = {f"day{n}": Count(column, filter=Q(**{f"{column}__gte": end})) for n, end in enumerate(ends)}
         found = rows.aggregate(**later)
@@ -52,27 +52,22 @@ def chart(store: Store) -> Chart:
 def daily_rates(stores: QuerySet[Store]) -> dict[str, float]:
     """Memories gained a day lately, or since the store was made. A store that gained none is left out."""
     now = timezone.now()
-    net = Counter[str]()
-    since = now - _DAY * RATE_DAYS
-    for sign, rows, _ in _changes(stores, since):
-        net.update(_signed(sign, rows))
-    first_hour = (F("store__created_at"), F("store__created_at") + _FIRST_FILL)
-    for sign, rows, column in _changes(stores.filter(created_at__gte=since - _FIRST_FILL), since):
-        net.subtract(_signed(sign, rows.filter(**{f"{column}__range": first_hour})))
+    # Worked out once for each store, as on SQLite adding to a time calls Python.
+    filled_at = ExpressionWrapper(OuterRef("created_at") + _FIRST_FILL, DateTimeField())
+    since = Greatest(filled_at, Value(now - _DAY * RATE_DAYS))
+    created, deleted = (_count(rows) for _, rows, _ in _changes(OuterRef("id"), since))
     return {
-        store_id: net[store_id] / min(RATE_DAYS, max(1, (now - created_at) / _DAY))
-        for store_id, created_at in stores.values_list("id", "created_at")
-        if net[store_id] > 0
+        store_id: net / min(RATE_DAYS, max(1, (now - created_at) / _DAY))
+        for store_id, created_at, net in stores.values_list("id", "created_at", created - deleted)
+        if net > 0
     }
 
 
-def _changes(stores: QuerySet[Store], since: datetime) -> Iterator[tuple[int, QuerySet[Any], str]]:
-    created = Version.objects.filter(store__in=stores, operation="created", created_at__gte=since)
-    yield 1, created, "created_at"
+def _changes(store: Store | OuterRef, since: datetime | Greatest) -> Iterator[tuple[int, QuerySet[Any], str]]:
+    yield 1, Version.objects.filter(store=store, operation="created", created_at__gte=since), "created_at"
     # The count drops as soon as the console deletes, before the `deleted` version is listed.
-    yield -1, Memory.objects.filter(store__in=stores, deleted_at__gte=since), "deleted_at"
+    yield -1, Memory.objects.filter(store=store, deleted_at__gte=since), "deleted_at"
 
 
-def _signed(sign: int, rows: QuerySet[Any]) -> dict[str, int]:
-    counted = rows.values_list("store_id").annotate(count=Count("*")).order_by()
-    return {name: sign * count for name, count in counted}
+def _count(rows: QuerySet[Any]) -> Coalesce:
+    return Coalesce(Subquery(rows.values("store_id").annotate(count=Count("*")).values("count")), 0)

@@ -117,9 +117,10 @@ def cluttered() -> list[Clutter]:
     archived = Store.objects.exclude(archived_at=None)
     live = Memory.objects.filter(deleted_at=None).exclude(store__in=archived)
     spares = duplicates.spare_counts(live)
-    large = _by_store(live.filter(_is_large()))
-    stale = _by_store(live.filter(_is_stale()))
-    found = [Clutter(spares[key], large[key], stale[key], key) for key in spares | large | stale]
+    by_store = live.filter(_is_large() | _is_stale()).values_list("store_id").order_by()
+    rows = by_store.annotate(large=Count("size", filter=_is_large()), stale=Count("id", filter=_is_stale()))
+    found = [Clutter(spares.pop(key, 0), large, stale, key) for key, large, stale in rows]
+    found += [Clutter(count, 0, 0, key) for key, count in spares.items()]
     return sorted(found, reverse=True)
 
 
