@@ -90,6 +90,9 @@ class Change(models.Model):
                 name="change_by_rank",
             ),
             models.Index(fields=["section", "bundle", "store"], name="change_by_bundle"),
+            models.Index(
+                fields=["path_index", "section", "store", "authors", "reasons"], name="change_by_path"
+            ),
             models.Index(fields=["rank"], condition=models.Q(waiting=True), name="change_waiting"),
         )
 

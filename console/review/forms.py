@@ -53,7 +53,7 @@ class BundleForm(InboxForm):
     def changes(self) -> QuerySet[Change]:
         if self.options["bundle"]:
             return inbox.in_bundle(self.filter, self.options["bundle"])
-        return inbox.everything_else(self.filter, self.options["shown_apart"])
+        return inbox.everything_else(self.filter.changes(), self.options["shown_apart"])
 
 
 class AcceptAllForm(BundleForm):

@@ -7,8 +7,9 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from django.core.cache import cache
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
-from django.db.models.lookups import Exact
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import Exact, GreaterThan
 from django.utils import timezone
 
 from console.mirror import authors
@@ -23,10 +24,29 @@ _MANY = 4000
 _MOST_WORDS = 10
 _WORD_CHARS = 60
 _CHART_DAYS = 14
+_OWN_FIELDS = [field.name for field in Change._meta.fields]
+_MEMORY_FIELDS = [
+    f"memory__{name}" for name in ("path", "updated_at", "deleted_at", "store__name", "head__text")
+]
 _CURSOR = re.compile(r"([0-9]{1,19})-([0-9]{1,18})")
 
 
 @dataclass(frozen=True, repr=False)  # A repr would put what was typed in tracebacks and logs.
+class _Word:
+    in_store: Q
+    # Empty if no path has it, as looking up each change's path costs more than all else.
+    in_path: str = ""
+
+    def condition(self, *, are_many: bool) -> Q:
+        if not self.in_path:
+            return self.in_store
+        if are_many:
+            # With no samples of paths, PostgreSQL expects hardly any to pass LIKE, and a third to pass this.
+            return self.in_store | Q(GreaterThan(StrIndex("path_index__form", Value(self.in_path)), 0))
+        return self.in_store | Q(path_index__form__contains=self.in_path)
+
+
+@dataclass(frozen=True, repr=False)
 class Filter:
     typed: str = ""
     store: str = ""
@@ -37,7 +57,8 @@ class Filter:
     def __bool__(self) -> bool:
         return any(astuple(self))
 
-    def changes(self) -> QuerySet[Change]:
+    def changes(self, *, are_many: bool = False) -> QuerySet[Change]:
+        """`are_many` changes no result. It helps the database to find the first few of very many."""
         found = Change.objects.all()
         if self.store:
             found = found.filter(store_id=self.store)
@@ -47,10 +68,10 @@ class Filter:
             found = found.filter(_written_by(self.author))
         if self.reason:
             found = found.filter(reasons.any_of([self.reason]))
-        return found.filter(*self._words)
+        return found.filter(*(word.condition(are_many=are_many) for word in self._words))
 
     @cached_property
-    def _words(self) -> list[Q]:
+    def _words(self) -> list[_Word]:
         return [_named(word) for word in self.typed.split()[:_MOST_WORDS]]
 
 
@@ -61,19 +82,18 @@ def _written_by(author: str) -> Q:
     return Q(id__in=writes.values("memory__change__id"))
 
 
-def _named(word: str) -> Q:
+def _named(word: str) -> _Word:
     """The word is in the path, or in the store's name, description or metadata."""
     if word.startswith("memstore_"):
-        return Q(store_id=word)
+        return _Word(Q(store_id=word))
     # `tier=gold` is two things that the store holds.
     forms = [search_form(part).partition(" ")[0][:_WORD_CHARS] for part in word.split("=", 1)]
     if not any(forms):
-        return Q(pk__in=[])
+        return _Word(Q(pk__in=[]))
     in_store = _in_stores(Q(*(Q(form__contains=form) for form in forms)))
-    # Looking up each change's path costs more than all else, so it is left out if it can find nothing.
     if not PathIndex.objects.filter(form__contains="".join(forms)).exists():
-        return in_store
-    return in_store | Q(path_index__form__contains="".join(forms))
+        return _Word(in_store)
+    return _Word(in_store, "".join(forms))
 
 
 def _in_stores(condition: Q) -> Q:
@@ -87,16 +107,12 @@ def _in_stores(condition: Q) -> Q:
     return ~Q(store_id__in=Store.objects.exclude(condition).values("id"))
 
 
-def alone(wanted: Filter) -> QuerySet[Change]:
-    return wanted.changes().filter(section=Change.Section.ALONE)
-
-
 def in_bundle(wanted: Filter, bundle: str) -> QuerySet[Change]:
     return wanted.changes().filter(section__in=[Change.Section.CLEAR, Change.Section.BATCH], bundle=bundle)
 
 
-def everything_else(wanted: Filter, groups: Sequence[str]) -> QuerySet[Change]:
-    return wanted.changes().filter(section=Change.Section.CLEAR).exclude(bundle__in=groups)
+def everything_else(changes: QuerySet[Change], groups: Sequence[str]) -> QuerySet[Change]:
+    return changes.filter(section=Change.Section.CLEAR).exclude(bundle__in=groups)
 
 
 @dataclass(frozen=True)
@@ -139,8 +155,8 @@ class Inbox:
 def load(wanted: Filter, *, after: str = "", rest_after: str = "") -> Inbox:
     """A filter makes a group of its own, so there are no others then."""
     up_to = Change.objects.aggregate(last=Max("id", default=0))["last"]
-    found = wanted.changes()
-    counts = _counts(found)
+    counts = _counts(wanted.changes())
+    found = wanted.changes(are_many=sum(counts.values()) > _MANY)
     batches = []
     if counts[Change.Section.BATCH]:
         batches = _bundles(found.filter(section=Change.Section.BATCH), least=1)
@@ -148,11 +164,11 @@ def load(wanted: Filter, *, after: str = "", rest_after: str = "") -> Inbox:
     if not wanted:
         one_in = counts[Change.Section.CLEAR] // _MANY + 1
         groups = _bundles(found.filter(section=Change.Section.CLEAR), least=LEAST_IN_GROUP, one_in=one_in)
-    rest = everything_else(wanted, [group.key for group in groups])
+    rest = everything_else(found, [group.key for group in groups])
     rest_count = max(0, counts[Change.Section.CLEAR] - sum(group.count for group in groups))
     return Inbox(
         up_to,
-        flagged=_listing(alone(wanted), counts[Change.Section.ALONE], after),
+        flagged=_listing(found.filter(section=Change.Section.ALONE), counts[Change.Section.ALONE], after),
         batches=batches,
         in_batches=counts[Change.Section.BATCH],
         groups=groups,
@@ -208,7 +224,9 @@ def _first(changes: QuerySet[Change], count: int) -> list[tuple[int, int]]:
 
 
 def by_ids(ids: Sequence[int]) -> list[Change]:
-    found = Change.objects.select_related("memory__store", "memory__head").in_bulk(ids)
+    """With what a row shows of their memories."""
+    changes = Change.objects.select_related("memory__store", "memory__head")
+    found = changes.only(*_OWN_FIELDS, *_MEMORY_FIELDS).in_bulk(ids)
     return [found[change_id] for change_id in ids if change_id in found]
 
 

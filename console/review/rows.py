@@ -4,7 +4,7 @@ They make no API call, so they quote only current text, and a deleted memory's p
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.urls import reverse
 
@@ -52,9 +52,12 @@ class Summary:
     """A group, a plan or a dream."""
 
     bundle: Bundle
-    title: str
+    title: str = ""
     template: str = ""
     url: str = ""
+    is_new: bool = False
+    # In place of a title, for a group of deleted memories.
+    deleted_sample_id: str = ""
 
 
 class Rows:
@@ -86,12 +89,15 @@ class Rows:
         sample = self._rows.get(group.sample_id)
         if sample is None:
             return Summary(group, "changes")
-        title = "memories, since deleted,"
-        if not sample.memory.deleted_at:
-            title = shapes.path_pattern(sample.memory.path or "(redacted path)")
-        if sample.change.is_new:
-            title = f"new {title}"
-        return Summary(group, title, shapes.template(sample.quote))
+        summary = Summary(group, template=shapes.template(sample.quote), is_new=sample.change.is_new)
+        if sample.memory.deleted_at:
+            return replace(summary, deleted_sample_id=sample.memory.id)
+        return replace(summary, title=path_pattern(sample.memory))
+
+
+def path_pattern(memory: Memory) -> str:
+    """What its path has in common with those of its group."""
+    return shapes.path_pattern(memory.path or "(redacted path)")
 
 
 def _quoted_text_id(change: Change) -> int | None:

@@ -12,5 +12,6 @@ urlpatterns = [
     path("review/export/", exporting.export_changes, name="review_export"),
     path("review/<id:memory_id>/", one.change, name="review_change"),
     path("review/<id:memory_id>/path/", one.checked_path, name="review_path"),
+    path("review/<id:memory_id>/pattern/", one.checked_path, {"of_group": True}, name="review_pattern"),
     path("review/<id:memory_id>/decide/", one.decide, name="review_decide"),
 ]

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 Rows = Callable[[], QuerySet[Any, Any]]
 
-_CACHE_KEY = "section-counts"
+_CACHE_PREFIX = "badge:"
 _CACHE_SECONDS = 15
 _MOST = 99
 _badges: dict[str, Rows] = {}
@@ -26,15 +26,20 @@ def badge(name: str) -> Callable[[Rows], Rows]:
 
 def counts() -> dict[str, str]:
     """Counting stops at the limit, and the answer serves many pages."""
-    labels: dict[str, str] | None = cache.get(_CACHE_KEY)
-    if labels is None:
-        labels = {name: _label(rows()) for name, rows in _badges.items()}
-        cache.set(_CACHE_KEY, labels, _CACHE_SECONDS)
-    return labels
+    return {name: _remembered_label(name) for name in _badges}
 
 
-def recount() -> None:
-    cache.delete(_CACHE_KEY)
+def recount(*names: str) -> None:
+    """These badges, or all of them."""
+    cache.delete_many([_CACHE_PREFIX + name for name in names or _badges])
+
+
+def _remembered_label(name: str) -> str:
+    label: str | None = cache.get(_CACHE_PREFIX + name)
+    if label is None:
+        label = _label(_badges[name]())
+        cache.set(_CACHE_PREFIX + name, label, _CACHE_SECONDS)
+    return label
 
 
 def _label(rows: QuerySet[Any, Any]) -> str:

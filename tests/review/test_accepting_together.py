@@ -1,9 +1,11 @@
+import re
+
 import pytest
 
 from console import worker
 from console.mirror import sessions
 from console.models import AuditEvent, Session
-from console.review import backlog
+from console.review import backlog, inbox
 from tests.forms import fields_of
 from tests.plans import building
 from tests.review.helpers import POISON, accept, flagged, form_with, in_inbox, sorted_out
@@ -46,6 +48,30 @@ def test_a_group_is_sampled_accepted_and_put_back(editor, customers):
     undone = editor.post("/review/undo/", form_with(done, "Undo"), follow=True)
     assert "Put 6 back" in text_of(undone)
     assert "Accept 6" in text_of(undone)
+
+
+def test_a_group_of_deleted_memories_loads_its_path_once_that_is_checked(editor, workspace, store):
+    made = [workspace.create_memory(store, f"/ida-lund/{number}.md", "Likes tea.") for number in range(5)]
+    for memory in made:
+        workspace.delete_memory(store, memory["id"])
+    sorted_out()
+    page = editor.get("/review/")
+    assert "ida-lund" not in page.content.decode()
+    [url] = re.findall(r"/review/\w+/pattern/", page.content.decode())
+    assert text_of(editor.get(url)).strip() == "/ida-lund/*.md"
+    for version in workspace.versions(store):
+        workspace.redact(store, version["id"])
+    assert text_of(editor.get(url)).strip() == "(redacted path)"
+
+
+def test_a_word_that_matches_very_many_lists_the_same(editor, customers, monkeypatch):
+    def listed(typed):
+        return [row.memory.path for row in editor.post("/review/", {"typed": typed}).context["rest"]]
+
+    usual = [listed(typed) for typed in ("TICKETS", "tickets 3.md", "t_ckets")]
+    assert [len(paths) for paths in usual] == [6, 1, 0]
+    monkeypatch.setattr(inbox, "_MANY", 0)
+    assert [listed(typed) for typed in ("TICKETS", "tickets 3.md", "t_ckets")] == usual
 
 
 def test_a_group_takes_only_the_versions_that_were_counted(editor, customers):

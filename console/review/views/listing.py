@@ -26,7 +26,7 @@ def changes(request: Request) -> HttpResponse:
         [*found.flagged.changes, *found.rest.changes], groups=found.groups, by=request.user.actor
     )
     days = inbox.writes_by_day()
-    navigation.recount()
+    navigation.recount("review")
     context = {
         "inbox": found,
         "flagged": shown.of(found.flagged.changes),
@@ -40,7 +40,7 @@ def changes(request: Request) -> HttpResponse:
         "filter": wanted,
         "filters": form.filters,
         "options": form.options,
-        "store": Store.objects.filter(id=wanted.store).first(),
+        "store": Store.objects.filter(id=wanted.store).first() if wanted.store else None,
         "authors": authors.choices(),
         "reasons": reasons.CHOICES,
         "coverage": coverage.of([wanted.store] if wanted.store else (), author=wanted.author),

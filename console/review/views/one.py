@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from console.mirror import old_paths
 from console.models import Memory, Role
 from console.plans.draft import Invalid
-from console.review import backlog, cards, decisions, inbox, marks, sorting
+from console.review import backlog, cards, decisions, inbox, marks, rows, sorting
 from console.review.forms import DecisionForm
 from console.review.item import Item
 from console.web import navigation
@@ -22,11 +22,12 @@ def change(request: Request, memory_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
-def checked_path(request: Request, memory_id: str) -> HttpResponse:
+def checked_path(request: Request, memory_id: str, of_group: bool = False) -> HttpResponse:
     """A deleted memory's path may have been redacted elsewhere, and the inbox does not wait to be told."""
     memory = get_object_or_404(Memory, id=memory_id)
     old_paths.check_memories([memory])
-    return render(request, "review/path.html", {"memory": memory})
+    path = rows.path_pattern(memory) if of_group else memory.path
+    return render(request, "review/path.html", {"path": path})
 
 
 def _card(request: Request, memory: Memory, problem: Problem | None = None) -> HttpResponse:
