@@ -57,12 +57,12 @@ def changes_of(steps: Iterable[Step]) -> dict[str, Changes]:
     return found
 
 
-def catch_up(steps: Iterable[Step]) -> None:
+def catch_up(steps: Iterable[Step], *, glance: bool = False) -> None:
     """Reads the latest writes to the stores where the steps move or delete, as they may have added links."""
     # A first sync is the worker's job.
     stores = [store for store in Store.objects.filter(id__in=list(changes_of(steps))) if store.synced]
     if 0 < len(stores) <= _MOST_STORES_CAUGHT_UP:
-        sync.stores(stores, full=False, priority=Priority.PAGE)
+        sync.stores(stores, full=False, priority=Priority.PAGE, glance=glance)
 
 
 def breakage(steps: Iterable[Step], *, done: Iterable[Step] = (), most: int | None = None) -> Breakage:

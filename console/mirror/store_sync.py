@@ -24,6 +24,7 @@ OVERLAP = timedelta(minutes=2)
 _WAIT_FOR_OTHER_SYNC = 15 * 60
 # After so many edits a history is taken to be much longer than the list of memories.
 _EDITS_WORTH_HEADS = 200
+_VERSIONS_IN_A_GLANCE = limits.PAGE_SIZE // 2
 
 VersionPage = records.Page[records.Version]
 
@@ -52,6 +53,22 @@ class StoreSync:
             self._confirm_unlisted_heads()
         self._complete()
         self._save(cursor=self._server_began, caught_up_at=self._began, error="")
+
+    def glance(self) -> None:
+        """Reads what is new since the last catch-up, in one call even just after a burst.
+
+        It reads the overlap only as far back as the last few versions. So the cursor stays, and a version
+        that was listed late, behind those, is left to the next catch-up.
+        """
+        cursor = self._store.cursor
+        assert cursor
+        overlap = self._versions.filter(created_at__range=(cursor - OVERLAP, cursor)).order_by("-created_at")
+        since = overlap.values_list("created_at", flat=True)[_VERSIONS_IN_A_GLANCE:].first()
+        if since is None:
+            self.catch_up()
+            return
+        self._list([Window(since=since)], full=False)
+        self._complete()
 
     def reconcile(self) -> None:
         if not self._store.synced and self._first_sync(heads=True):

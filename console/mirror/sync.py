@@ -69,10 +69,14 @@ def stores(
     full: bool,
     priority: Priority,
     heads: bool = False,
+    glance: bool = False,
     on_store: Callable[[int], None] | None = None,
 ) -> Outcome:
-    """Syncs stores that the mirror knows. `on_store` is told how many are done."""
-    sync = _Sync(priority, full=full, heads=heads)
+    """Syncs stores that the mirror knows. `on_store` is told how many are done.
+
+    A `glance` is for advice on a page, about stores whose first sync has ended.
+    """
+    sync = _Sync(priority, full=full, heads=heads, glance=glance)
     sync.read(todo, on_store)
     return sync.outcome
 
@@ -94,10 +98,11 @@ def _read_since(since: datetime | None, *, full: bool) -> set[str]:
 
 
 class _Sync:
-    def __init__(self, priority: Priority, *, full: bool, heads: bool) -> None:
+    def __init__(self, priority: Priority, *, full: bool, heads: bool, glance: bool = False) -> None:
         self.outcome = Outcome()
         self._full = full
         self._heads = heads
+        self._glance = glance
         self._api = budget.get_client(priority)
         self._retention = retention.Retention()
         # An error that each of thousands of stores would meet too, so no more calls are made.
@@ -155,6 +160,8 @@ class _Sync:
         try:
             if self._full:
                 job.reconcile()
+            elif self._glance:
+                job.glance()
             else:
                 job.catch_up(heads=self._heads)
         except leases.Busy:

@@ -1,5 +1,9 @@
-import pytest
+from datetime import timedelta
 
+import pytest
+from django.utils import timezone
+
+from console.models import Store
 from console.plans import executor, running
 from console.plans.step_runner import StepRunner
 from tests.cleanup.helpers import apply, plan_of, preview, undo
@@ -158,6 +162,24 @@ def test_a_rename_mends_a_link_written_since_the_last_sync(editor, workspace, st
     workspace.create_memory(store, "/late.md", LATE)
     submit(editor, rename(editor, made, path="/money.md"), links="mend")
     assert contents(workspace, store)["/late.md"] == "See [refunds](money.md).\n"
+
+
+def test_the_offer_sees_a_new_link_without_listing_a_burst_again(editor, sandbox, workspace, store, made):
+    began = timezone.now() - timedelta(seconds=5)
+    with workspace.bulk():
+        for number in range(210):
+            at = began + timedelta(milliseconds=number)
+            workspace.create_memory(store, f"/burst/{number}.md", "No links.", at=at)
+    synced()
+    page = preview(editor, store, action="move", folder="/notes", to="/old")
+    cursor = Store.objects.get().cursor
+    sandbox.calls.clear()
+    assert "/late.md" not in offer(editor, page)
+    assert len(sandbox.calls) == 1
+    workspace.create_memory(store, "/late.md", LATE)
+    assert "/late.md" in offer(editor, page)
+    # So the next catch-up still reads the whole overlap.
+    assert Store.objects.get().cursor == cursor
 
 
 def test_a_deletion_asks_again_about_a_link_that_its_page_did_not_show(editor, workspace, store, made):

@@ -65,7 +65,7 @@ def broken_links(request: Request, plan_id: str) -> HttpResponse:
     if request.method == "POST":
         return redirect(mending.add(plan, by=request.user.actor))
     steps = plan.steps.all() if mending.can_add(plan) else plan.steps.none()
-    links.catch_up(steps)
+    links.catch_up(steps, glance=True)
     breakage = links.breakage(steps)
     archived = archived_store_ids()
     context = {
