@@ -16,6 +16,15 @@ from tests.support import synced
 
 expect.set_options(timeout=30_000)
 
+# A test can click sooner than a person: before the scripts have run, or htmx has taken in new HTML.
+# Playwright waits with a click while its target takes no pointer events.
+_CLICK_ONLY_WHEN_READY = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("* { pointer-events: none }");
+    document.adoptedStyleSheets = [sheet];
+    addEventListener("load", () => sheet.replaceSync(".htmx-added, .htmx-added * { pointer-events: none }"));
+}"""
+
 
 @pytest.fixture(scope="package")
 def browser():
@@ -35,6 +44,7 @@ def tab(browser):
     context = browser.new_context(
         viewport={"width": 1360, "height": 800}, permissions=["clipboard-read", "clipboard-write"]
     )
+    context.add_init_script(_CLICK_ONLY_WHEN_READY)
     page = context.new_page()
     page.errors = []
     page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))

@@ -69,6 +69,7 @@ def test_ctrl_s_on_a_conflict_merges_but_never_overwrites(workspace, store, page
     page.get_by_label("Keep theirs").check()
     page.get_by_label("Path", exact=True).press("Enter")
     page.get_by_text("They do not overlap").wait_for()
+    page.unroute("**/*.js")
     page.keyboard.press("Control+s")
     expect(page.get_by_text("Saved")).to_be_visible()
     assert contents(workspace, store) == {"/theirs.md": "ONE\ntwo\nmine\n"}

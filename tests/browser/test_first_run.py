@@ -32,6 +32,7 @@ def test_from_an_empty_folder_to_a_redacted_current_version(tab, tmp_path):
         tab.get_by_role("link", name="Edit", exact=True).click()
         tab.get_by_label("Text").fill(f"{original}Tell the on-call engineer first.\n")
         agent.update_memory(store_id, memory_id, content=f"Last checked on Monday.\n{original}")
+        settle(tab)
         tab.keyboard.press("Control+s")
         expect(tab.get_by_role("alert")).to_contain_text("changed while you were editing")
         expect(tab.get_by_label("Text")).to_have_value(re.compile("Tell the on-call"))
