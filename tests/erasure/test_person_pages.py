@@ -3,7 +3,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from console.erasure import reading
+from console.erasure import hooks, reading
 from console.models import Erasure, Plan
 from console.sandbox import Fault
 from console.text import people
@@ -180,6 +180,14 @@ def test_a_preview_searches_again_only_if_their_store_had_unknown_sessions(
 
     assert search.call_count == searches
     assert [result.session.title for result in page.context["report"].sessions] == titles
+
+
+def test_a_preview_does_not_ask_again_for_the_sessions_that_its_search_listed(compliance, sandbox, stores):
+    submit(compliance, compliance.get("/erasures/new/?type=erase"), do="find", **REQUEST)
+    hooks.make_previews(0)
+    sandbox.calls.clear()
+    assert "Will be erased" in text_of(compliance.get(Erasure.objects.get().get_absolute_url()))
+    assert sandbox.calls == []
 
 
 def test_their_sessions_are_deleted_only_when_ticked(compliance, admin, workspace, stores):

@@ -218,6 +218,9 @@ class PersonScan(Scan):
         self.case.sessions = [asdict(session) for session in found]
         if "flags" in self.case.facts:
             self.prepare_approval()
+        elif self._workspace.has_listed(session.id for session in self.work.own_sessions):
+            # So the page need not ask for them, or write anything.
+            self.case.facts["sessions_read"] = self.work.own_stores
 
     def prepare_approval(self) -> None:
         self.prepare_round()

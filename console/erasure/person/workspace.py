@@ -87,6 +87,10 @@ class LocalWorkspace:
         beside = Attachment.objects.filter(session_id__in=its_sessions).exclude(store_id=store_id)
         return beside.values("store_id").distinct().count()
 
+    def has_listed(self, session_ids: Iterable[str]) -> bool:
+        """Whether it was given all the sessions that the API has, with these among them."""
+        return self._all_sessions and all(session_id in self._sessions for session_id in session_ids)
+
     @cached_property
     def other_titles(self) -> dict[str, str]:
         """The titles in the copy of the sessions that were not given, by id."""
