@@ -84,3 +84,13 @@ def test_a_request_with_a_question_that_the_list_did_not_show_comes_back(complia
     work()
     assert not Erasure.objects.get(reference="R-1").plans.exists()
     assert "1 question unanswered" in text_of(compliance.get(URL))
+
+
+def test_the_total_follows_the_ticks_and_a_tick_approves_nothing(compliance, workspace):
+    page = compliance.get(URL)
+    assert "With 3 requests ticked: Cleans 3 memories" in text_of(page)
+    ticks = {"approve": fields_of(page)["approve"][:2]}
+    total = compliance.post(URL, ticks, headers={"HX-Request": "true"})
+    assert "With 2 requests ticked: Cleans 2 memories" in text_of(total)
+    work()
+    assert still_there(workspace, 3) == ALL

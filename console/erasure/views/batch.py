@@ -37,6 +37,8 @@ def next_request(request: Request, erasure_id: str) -> HttpResponse:
 
 @requires(Role.COMPLIANCE, "GET POST")
 def approve_together(request: Request) -> HttpResponse:
+    if request.method == "POST" and request.htmx:
+        return _show_total(request)
     if request.method == "POST":
         return _approve(request)
     items = batch.items(by=request.user.actor)
@@ -44,13 +46,30 @@ def approve_together(request: Request) -> HttpResponse:
         return render(request, "erasure/batch_waiting.html")
     if request.htmx:
         return HttpResponseClientRefresh()
-    ticked = [item for item in items if item.is_ticked]
-    rows = [item.row for item in ticked]
-    totals = Totals(**{each.name: sum(row["totals"][each.name] for row in rows) for each in fields(Totals)})
     context = {
         "items": items,
         "rows": _rows(items),
         "ready_count": sum(item.is_ready for item in items),
+        "is_full": len(items) == batch.MOST_AT_ONCE,
+        **_total([item for item in items if item.is_ticked]),
+    }
+    return render(request, "erasure/batch.html", context)
+
+
+def _show_total(request: Request) -> HttpResponse:
+    """Answers a tick. It approves nothing."""
+    items = batch.items(by=request.user.actor)
+    if items is None:
+        return HttpResponseClientRefresh()
+    seen = BatchForm(request.POST).seen()
+    ticked = [item for item in items if item.case_id in seen]
+    return render(request, "erasure/batch.html#total", _total(ticked))
+
+
+def _total(ticked: list[batch.Item]) -> dict[str, object]:
+    rows = [item.row for item in ticked]
+    totals = Totals(**{each.name: sum(row["totals"][each.name] for row in rows) for each in fields(Totals)})
+    return {
         "ticked_count": len(ticked),
         "totals": totals,
         "for_admin_count": sum(item.needs_admin for item in ticked),
@@ -59,9 +78,7 @@ def approve_together(request: Request) -> HttpResponse:
             places=sum(row["places"] for row in rows),
             affected_stores=len({store_id for row in rows for store_id in row["store_ids"]}),
         ),
-        "is_full": len(items) == batch.MOST_AT_ONCE,
     }
-    return render(request, "erasure/batch.html", context)
 
 
 def _rows(items: list[batch.Item]) -> list[tuple[batch.Item, str, str]]:
