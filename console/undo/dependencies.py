@@ -41,29 +41,39 @@ def _link_moved_lines(changes: Sequence[Change]) -> None:
     """
     takers: dict[int, Change] = {}
     homes: dict[int, Change] = {}
-    # The lines that their own change does not just put in other words.
-    leaving: dict[int, str] = {}
+    # The lines that come back, other than in place of the same in other words.
     coming: dict[int, str] = {}
     likeliest_first = sorted(changes, key=lambda change: (not change.pending, change.only_if_needed))
-    for batch in batches(likeliest_first, 100):
-        text_ids = [text_id for change in batch for edit in change.edits for text_id in edit]
-        texts = lines.read([*text_ids, *(change.head_text_id for change in batch)])
-        for change in batch:
-            taken, returned = _moving_lines(change, texts)
-            for gist in taken:
-                takers.setdefault(gist, change)
-            for gist in returned:
-                homes.setdefault(gist, change)
-            leaving |= _unlike(taken, returned)
-            coming |= _unlike(returned, taken)
+    for change, taken, returned in _with_moving_lines(likeliest_first):
+        for gist in taken:
+            takers.setdefault(gist, change)
+        for gist in returned:
+            homes.setdefault(gist, change)
+        coming |= _unlike(returned, taken)
     for gist in takers.keys() & homes.keys():
         takers[gist].line_homes.add(homes[gist].memory_id)
     sought = {gist: line for gist, line in coming.items() if gist not in takers}
-    offered = {gist: line for gist, line in leaving.items() if gist not in homes}
-    for old, reworded in rewording.pairs(sought, offered):
-        if takers[reworded] is not homes[old]:
-            takers[reworded].line_homes.add(homes[old].memory_id)
+    # The lines that leave can be very many, so they are kept only if there is something to look for.
+    if sought:
+        offered = {gist: line for gist, line in _leaving(likeliest_first) if gist not in homes}
+        for old, reworded in rewording.pairs(sought, offered):
+            if takers[reworded] is not homes[old]:
+                takers[reworded].line_homes.add(homes[old].memory_id)
     _link_backups(changes, takers)
+
+
+def _with_moving_lines(changes: Sequence[Change]) -> Iterator[tuple[Change, dict[int, str], dict[int, str]]]:
+    for batch in batches(changes, 100):
+        text_ids = [text_id for change in batch for edit in change.edits for text_id in edit]
+        texts = lines.read([*text_ids, *(change.head_text_id for change in batch)])
+        for change in batch:
+            yield change, *_moving_lines(change, texts)
+
+
+def _leaving(changes: Sequence[Change]) -> Iterator[tuple[int, str]]:
+    """The lines that their own change does not just put in other words, each after its gist."""
+    for _, taken, returned in _with_moving_lines(changes):
+        yield from _unlike(taken, returned).items()
 
 
 def _unlike(these: dict[int, str], those: dict[int, str]) -> dict[int, str]:
