@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from console import environment
-from console.management import release
+from console.management import footprint, release
 
 
 def main() -> None:
@@ -42,6 +42,7 @@ def _set_up() -> None:
         _refuse(str(error))
     gc.freeze()
     gc.enable()
+    footprint.share_between_threads()
 
 
 def _usage() -> str:

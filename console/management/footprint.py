@@ -1,4 +1,4 @@
-"""Keeps the server's memory from growing with each thread that has answered a request."""
+"""Keeps a process's memory from growing with each thread that has done some work."""
 
 import ctypes
 import platform

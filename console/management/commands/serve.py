@@ -13,7 +13,6 @@ from console import budget, foreground, worker
 from console.accounts import links
 from console.api.errors import ApiError
 from console.api.transport import is_loopback
-from console.management import footprint
 from console.management.base import ConsoleCommand, built_in_sandbox
 from console.management.running import until_stopped
 from console.management.watch_key import require_lasting_watch_key
@@ -71,7 +70,6 @@ class Command(ConsoleCommand):
 
     def run(self, **options: Any) -> None:
         require_lasting_watch_key()
-        footprint.share_between_threads()
         foreground.switch_threads_sooner()
         server = self._listen(options["host"], options["port"])
         bound = _url(options["host"], getattr(server, "effective_port", options["port"]))
