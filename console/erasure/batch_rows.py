@@ -48,12 +48,14 @@ def _approved_by_officer(case: Erasure) -> BatchRow:
 def _row(matches: list[Match], open_questions: int, hits: list[int], digest: str) -> BatchRow:
     totals = asdict(work.totals(matches))
     changed = Retention().unheld(matches)
+    cleaned = [match for match in changed if match.in_head and match.choice == Match.Choice.REPLACE]
     return BatchRow(
         # The digest changes neither when a hold is released nor with a new question.
         seen=hashlib.sha256(repr((digest, totals, open_questions)).encode()).hexdigest(),
         totals=totals,
         places=len(changed),
         store_ids=sorted({match.store_id for match in changed if match.store_id and not match.deletes_store}),
+        cleaned={match.memory_id: work.redactions(match) for match in cleaned if match.memory_id},
         open_questions=open_questions,
         identifiers_without_hit=hits.count(0),
         nothing_matched=not any(hits) and not matches,

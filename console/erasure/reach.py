@@ -109,10 +109,9 @@ def transcripts(case: Erasure, attached: AttachedSessions, *, patient: bool) -> 
     For a case that is `patient`, an outage raises `Passing`.
     """
     first_seen = _first_seen(case)
-    steps = Step.objects.filter(plan__erasures=case)
     wrote = {key for keys in _affected(case).values_list("writers", flat=True) for key in keys}
-    wrote.update(writers(steps.filter(action=Step.Action.REDACT).values_list("version_id", flat=True)))
-    deletions = steps.filter(action=Step.Action.DELETE_SESSION, state=Step.State.DONE)
+    wrote.update(writers(case.steps.filter(action=Step.Action.REDACT).values_list("version_id", flat=True)))
+    deletions = case.steps.filter(action=Step.Action.DELETE_SESSION, state=Step.State.DONE)
     deleted = set(deletions.values_list("result_id", flat=True))
 
     def readers(store_id: str) -> list[str] | None:

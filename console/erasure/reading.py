@@ -121,8 +121,8 @@ def _lists_late() -> bool:
 
 
 def _has_seen_own_write(cases: Sequence[Erasure]) -> bool:
-    writes = Step.objects.filter(action__in=[Step.Action.UPDATE, Step.Action.DELETE], state=Step.State.DONE)
-    return writes.filter(plan__erasures__in=cases).exists()
+    writes = Q(action__in=[Step.Action.UPDATE, Step.Action.DELETE], state=Step.State.DONE)
+    return any(case.steps.filter(writes).exists() for case in cases)
 
 
 def calls_for_pass(stores: int, affected: int) -> int:

@@ -178,7 +178,7 @@ def _result(scan: Scan, read: Reading, remaining: list[Remaining], problem: str)
 
 def _ids(scan: Scan) -> dict[str, list[str]]:
     case = scan.case
-    done = list(Step.objects.filter(plan__erasures=case, state=Step.State.DONE).order_by("id"))
+    done = list(case.steps.filter(state=Step.State.DONE).order_by("id"))
 
     def of(action: str, field: str) -> list[str]:
         return list(dict.fromkeys(getattr(step, field) for step in done if step.action == action))

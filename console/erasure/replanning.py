@@ -6,11 +6,12 @@ from django.db.models import QuerySet
 
 from console.api.client import Reader
 from console.api.errors import NotFound
-from console.erasure import subjects
+from console.erasure import neighbours
+from console.erasure.neighbours import Share
 from console.erasure.subject import Subject
 from console.mirror import live, tree
 from console.models import Match, Memory, Step, Store, Version
-from console.plans import sources
+from console.plans import sharing, sources
 from console.plans.actions.base import ARCHIVED, PATH_TAKEN, REFUSED, Halt
 from console.plans.actions.redact import UNLISTED
 
@@ -19,17 +20,18 @@ Choice = Match.Choice
 # The names of the transforms.
 CLEAN = "erase"
 CLEAN_AND_RENAME = "erase_and_rename"
+# A write for many takes longer to work out, so a busy agent could get in first every time.
+_TRIES_TOGETHER = 3
 
 
 class Replanner:
     def __init__(self, marker: Step, api: Reader) -> None:
         self._marker = marker
         self._api = api
-        case = marker.plan.erasures.get()
-        self._subject = subjects.of(case)
-        self._match = case.matches.get(
-            store_id=marker.store_id, memory_id=marker.memory_id, session_id=marker.result_id
-        )
+        self._share = Share.of(marker.plan, marker.store_id, marker.memory_id, marker.result_id)
+        self._subject = self._share.subject
+        self._match = self._share.match
+        self._updates = 0
         # None until the memory's versions have been listed since the last write.
         self._settled: bool | None = None
 
@@ -76,9 +78,9 @@ class Replanner:
             self._settled = None
             return [write]
         if self._settled is None:
-            self._settled = live.settled_history(memory.store_id, memory.id, self._api)
+            self._settled = self._list_versions(memory)
             return self._for_memory()
-        steps = [self._step(Step.Action.REDACT, version_id=key) for key in self._to_redact(memory)]
+        steps = self._redactions(memory)
         if not steps and not self._settled:
             raise Halt("unlisted", UNLISTED)
         return steps
@@ -95,19 +97,31 @@ class Replanner:
         if memory.store.archived_at:
             raise Halt("archived", ARCHIVED)
         transform = CLEAN if clean.path is None else CLEAN_AND_RENAME
-        return self._step(Step.Action.UPDATE, base_id=head.id, source_ids=[head.id], transform=transform)
+        step = self._step(Step.Action.UPDATE, base_id=head.id, source_ids=[head.id], transform=transform)
+        self._updates += 1
+        if clean.content is not None and clean.path is None and self._updates <= _TRIES_TOGETHER:
+            sharing.save(step, neighbours.to_clean_for(self._marker, head, clean.content))
+        return step
 
-    def _to_redact(self, memory: Memory) -> list[str]:
-        versions = Version.objects.filter(memory_id=memory.id, redacted_at=None).order_by("-created_at")
-        ids = list(versions.values_list("id", flat=True))
-        if not self._match.redacts_everything:
-            wanted = self._subject.versions_to_redact(self._match, memory)
-            ids = [version_id for version_id in ids if version_id in wanted]
-        refused = _steps_beside(self._marker).filter(code=REFUSED)
-        spared = {*refused.values_list("version_id", flat=True), *self._match.others}
-        if not memory.deleted_at:
-            spared.add(memory.head_id)
-        return [version_id for version_id in ids if version_id not in spared]
+    def _list_versions(self, memory: Memory) -> bool:
+        """One listing serves all the cases that wait for the memory, until it is changed again."""
+        listed_for_it = self._marker.plan.shared_steps.filter(action=Step.Action.REPLAN, memory_id=memory.id)
+        if listed_for_it.exists() and not awaits_listing(memory):
+            return True
+        waiting = neighbours.plans(self._marker)
+        is_settled = live.settled_history(memory.store_id, memory.id, self._api)
+        if is_settled:
+            sharing.save(self._marker, waiting)
+        return is_settled
+
+    def _redactions(self, memory: Memory) -> list[Step]:
+        refused = set(_steps_beside(self._marker).filter(code=REFUSED).values_list("version_id", flat=True))
+        ids = [version_id for version_id in self._share.to_redact(memory) if version_id not in refused]
+        also_for = neighbours.to_redact_for(self._marker, memory, ids)
+        steps = [self._step(Step.Action.REDACT, version_id=version_id) for version_id in ids]
+        for step in steps:
+            sharing.save(step, also_for[step.version_id])
+        return steps
 
     def _step(self, action: Step.Action, **fields: object) -> Step:
         marker = self._marker
@@ -125,15 +139,21 @@ def _steps_beside(step: Step) -> QuerySet[Step]:
     return step.plan.steps.filter(store_id=step.store_id, memory_id=step.memory_id)
 
 
+def awaits_listing(memory: Memory) -> bool:
+    """Whether no listing has shown the memory's last change yet."""
+    if memory.deleted_at:
+        return live.awaits_deletion(memory)
+    return not (memory.head and memory.head.listed)
+
+
 def clean_version(step: Step, head: Version) -> sources.Resolved:
-    """The transform: the head as the case's choice leaves it."""
-    case = step.plan.erasures.get()
-    subject = subjects.of(case)
-    clean = subject.clean_head(case.matches.get(memory_id=step.memory_id), head)
+    """The transform: the head as the case's choice leaves it, and then those of the cases it is also for."""
+    share = Share.of(step.plan, step.store_id, step.memory_id)
+    clean = share.subject.clean_head(share.match, head)
     if clean.path is None:
-        return sources.Resolved(clean.content)
+        return sources.Resolved(clean.content and neighbours.cleaned_for(step, head, clean.content))
     refused = _steps_beside(step).filter(code=PATH_TAKEN).count()
-    return sources.Resolved(clean.content, free_path(subject, head, clean.path, refused=refused))
+    return sources.Resolved(clean.content, free_path(share.subject, head, clean.path, refused=refused))
 
 
 def free_path(subject: Subject, head: Version, wanted: str, *, refused: int = 0) -> str:

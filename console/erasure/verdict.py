@@ -7,9 +7,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from console.erasure import leftovers, reach, retention, subjects
+from console.erasure.replanning import awaits_listing
 from console.erasure.results import Remaining
 from console.erasure.subject import Place, Scan
-from console.mirror import live
 from console.models import EarlierDetails, Erasure, Match, Memory, Step, Version
 from console.plans.actions.base import REFUSED
 from console.plans.actions.redact import UNLISTED
@@ -153,12 +153,7 @@ def _failures(steps: QuerySet[Step]) -> dict[tuple[str, str, str], str]:
 def _unlisted(steps: QuerySet[Step]) -> Iterator[Memory]:
     """While a memory's last change is not listed, versions that hold a term may be missing too."""
     waited = steps.filter(code="unlisted").values("memory_id")
-    for memory in Memory.objects.filter(id__in=waited).select_related("head"):
-        if memory.deleted_at:
-            if live.awaits_deletion(memory):
-                yield memory
-        elif not (memory.head and memory.head.listed):
-            yield memory
+    return filter(awaits_listing, Memory.objects.filter(id__in=waited).select_related("head"))
 
 
 def _in_earlier_details(case: Erasure) -> list[str]:

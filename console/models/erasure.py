@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from console.models.fields import ExactJSON, ExactText, new_id
-from console.models.plans import Plan
+from console.models.plans import Plan, Step
 
 
 class Flags(TypedDict, total=False):
@@ -42,6 +42,8 @@ class BatchRow(TypedDict):
     places: int
     # The stores that are changed and stay.
     store_ids: list[str]
+    # For each memory that is cleaned and stays, how many of its versions are redacted.
+    cleaned: NotRequired[dict[str, int]]
     open_questions: int
     identifiers_without_hit: int
     nothing_matched: bool
@@ -65,6 +67,8 @@ class CaseFacts(TypedDict, total=False):
     per_term: dict[str, int]
     # The keys of the questions that were open at the last approval.
     asked: list[str]
+    # The memories in which only the mentions are replaced, as of the last approval.
+    mentions_only: list[str]
     # The person's stores whose sessions have been asked for.
     sessions_read: list[str]
     # Who approved, if an admin had to approve after them, and how many times an admin was asked.
@@ -153,6 +157,13 @@ class Erasure(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("erasure", args=[self.id])
+
+    @property
+    def steps(self) -> models.QuerySet[Step]:
+        """Its plans' steps, and those that another case's plan made for it too."""
+        own = Step.objects.filter(plan__erasures=self).values("id")
+        shared = Step.objects.filter(also_for__erasures=self).values("id")
+        return Step.objects.filter(id__in=own.union(shared))
 
     @property
     def is_about_person(self) -> bool:

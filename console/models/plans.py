@@ -68,6 +68,8 @@ class Step(models.Model):
         LEFT_OUT = "left_out", "Left out"
 
     plan = models.ForeignKey(Plan, related_name="steps", on_delete=models.CASCADE, db_index=False)
+    # Other plans that this step serves too, so that their memory is changed once for all.
+    also_for = models.ManyToManyField(Plan, related_name="shared_steps")
     # Stages run in order. Within one, each memory's steps run in order and memories in parallel.
     stage = models.IntegerField(default=0)
     # Steps with the same group go or stay together. They run one by one, by stage, at the first one's turn.

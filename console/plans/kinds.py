@@ -22,7 +22,10 @@ class ReadBack:
 
 class Replanner(Protocol):
     def next_steps(self) -> list[Step]:
-        """The steps that are needed as things stand now. An empty list ends the marker step."""
+        """The steps that are needed as things stand now. An empty list ends the marker step.
+
+        They are unsaved, except those that `sharing.save` has made for other plans too.
+        """
 
 
 class PlanKind(Generic[Facts]):

@@ -76,11 +76,14 @@ class Attempt:
                 self._runner.end(step, _FAULT)
 
     def _run_under_leases(self, step_ids: Batch) -> None:
-        steps = list(Step.objects.filter(id__in=step_ids).order_by("id"))
+        rows = Step.objects.filter(id__in=step_ids).order_by("id")
+        keys = {memory_id or str(step_id) for step_id, memory_id in rows.values_list("id", "memory_id")}
         with ExitStack() as held:
             # Sorted, so that two groups never wait for each other.
-            for key in sorted({step.memory_id or str(step.id) for step in steps}):
+            for key in sorted(keys):
                 held.enter_context(leases.hold(f"memory:{key}", wait=self._memory_wait))
+            # Read only now, as another plan may have seen a shared step through meanwhile.
+            steps = list(rows)
             if steps[0].group:
                 groups.run(self._runner, steps[0].group)
             elif still_open := [step for step in steps if step.state in OPEN_STEPS]:

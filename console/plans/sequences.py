@@ -6,6 +6,7 @@ from console.api.errors import ApiError
 from console.db.transactions import write_transaction
 from console.models import Plan, Step
 from console.models.plans import OPEN_STEPS
+from console.plans import sharing
 from console.plans.actions.base import CANCELLED, CONFLICT, PATH_TAKEN, REFUSED, Halt, Skip
 from console.plans.step_runner import StepRunner
 
@@ -19,6 +20,7 @@ def run(runner: StepRunner, steps: list[Step]) -> None:
     _in_order(runner, writes, _earlier_stopper(runner.plan, steps[0]))
     for step in steps:
         if step.action == Step.Action.REPLAN:
+            _in_order(runner, sharing.in_doubt(step))
             runner.end(step, _replan(runner, step))
 
 
@@ -65,7 +67,7 @@ def _replan(runner: StepRunner, marker: Step) -> Halt | None:
             if not steps:
                 return None
             with write_transaction():
-                Step.objects.bulk_create(steps)
+                Step.objects.bulk_create([step for step in steps if not step.id])
             stopper = _in_order(runner, steps)
             if stopper and stopper.code not in _WORTH_REPLANNING:
                 return Halt(stopper.code, stopper.reason)

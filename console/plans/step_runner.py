@@ -13,7 +13,7 @@ from console.db.leases import Held
 from console.db.transactions import write_transaction
 from console.models import Plan, Role, Step
 from console.models.plans import OPEN_STEPS
-from console.plans import actions, guards, kinds, outages, typed_text
+from console.plans import actions, guards, kinds, outages, sharing, typed_text
 from console.plans.actions.base import CONFLICT, REFUSED, Action, Halt, Skip
 
 READ_ONLY = "This console is read-only (CONSOLE_READ_ONLY), so nothing can be changed."
@@ -157,6 +157,8 @@ class StepRunner:
 
     def _send(self, action: Action) -> None:
         self._check_role(action)
+        if not action.step.sent_at:
+            sharing.drop_withdrawn(action.step)
         if not action.prepare():
             return
         self._ask_guards(action)
@@ -181,6 +183,7 @@ class StepRunner:
 
     def _ask_guards(self, action: Action) -> None:
         guards.enforce(guards.Change(self.kind, action.step, action.new))
+        sharing.check(action.step)
 
     def _mark_sent(self, step: Step) -> None:
         sent_at = step.sent_at or timezone.now()
@@ -208,16 +211,17 @@ class StepRunner:
             memory_id = step.result_id
         elif not memory_id:
             target = step.result_id
-        audit_log.record(
-            self.plan.actor,
-            step.action,
-            outcome=outcome,
-            store_id=step.store_id or step.result_id,
-            memory_id=memory_id,
-            version_id=step.version_id or step.result_version_id or step.base_id,
-            target=target,
-            plan_id=self.plan.id,
-            step_id=step.id,
-            reference=self.plan.reference,
-            request_id=step.request_id,
-        )
+        for plan in sharing.plans_of(step):
+            audit_log.record(
+                plan.actor,
+                step.action,
+                outcome=outcome,
+                store_id=step.store_id or step.result_id,
+                memory_id=memory_id,
+                version_id=step.version_id or step.result_version_id or step.base_id,
+                target=target,
+                plan_id=plan.id,
+                step_id=step.id,
+                reference=plan.reference,
+                request_id=step.request_id,
+            )

@@ -17,7 +17,7 @@ from console.sandbox import Fault
 from tests import processes
 from tests.erasure.batches import open_and_answer, statuses
 from tests.erasure.customers import identity, plant, request_list, still_there
-from tests.support import files_holding, submit, synced
+from tests.support import files_holding, submit, synced, write_versions
 
 STORES = 30
 REQUESTS = 3
@@ -43,7 +43,9 @@ def query(folder, sql, file="console.sqlite3"):
 
 
 def test_a_command_that_is_killed_again_and_again_finishes_the_same_cases(sandbox, workspace, tmp_path):
-    plant(workspace, STORES, mentioned=5)
+    team = plant(workspace, STORES, mentioned=5)
+    note = f"Wrote to {identity(1)[1]} and to {identity(2)[1]}"
+    write_versions(workspace, team, "/sent.md", note, f"{note} today")
     (tmp_path / "list.csv").write_text(request_list(REQUESTS))
     arguments = ("erase_people", "list.csv", "--delete-stores", "--apply", "--json")
     settings = processes.connected(sandbox)

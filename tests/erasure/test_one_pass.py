@@ -61,7 +61,7 @@ def test_a_batch_shares_one_pass_and_one_scrub_and_takes_what_was_said(
     settings.CONSOLE_WRITES_PER_MINUTE = 15
     page = admin.get("/erasures/approvals/", follow=True)
     settings.CONSOLE_READS_PER_MINUTE, settings.CONSOLE_WRITES_PER_MINUTE = budget
-    assert "about 3 minutes" in text_of(page)
+    assert "about 2 minutes" in text_of(page)
     rewrite = scrub.files.rewrite
     rewrites = []
     monkeypatch.setattr(scrub.files, "rewrite", lambda: rewrites.append(1) or rewrite())

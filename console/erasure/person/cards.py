@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
-from console.erasure.person import requests
+from console.erasure.person import memory_choices
 from console.erasure.person.passages import Window
 from console.erasure.person.subject import PersonScan
 from console.erasure.person.work import deletion_key, redactions
@@ -117,7 +117,7 @@ class Cards:
             result
             for result in self._report.memories
             if result.store_id not in self._work.doomed_stores
-            and (result.redact or requests.choice_for(result) != requests.ERASE)
+            and (result.redact or memory_choices.shown_in(result) != memory_choices.ERASE)
         ]
         return sorted(found, key=lambda each: (each.store_id in self._work.own_stores, not each.whole))
 
@@ -132,7 +132,7 @@ class Cards:
         card = MemoryCard(
             self.place(place),
             what=list(dict.fromkeys(_WHAT[each.kind] for _, each in found if each.erase)),
-            choice=requests.choice_for(result),
+            choice=memory_choices.shown_in(result),
             options=_options([each for _, each in found if each.verdict == Verdict.SURE]),
             new_path=result.path,
         )
@@ -142,9 +142,9 @@ class Cards:
             card.is_locked = match.archived and match.in_head and not result.delete
             card.is_deleted_instead = self._case.answers.get(deletion_key(result.memory_id), False)
         if card.options and card.is_history:
-            card.options[0] = (requests.ERASE, "Redact it")
+            card.options[0] = (memory_choices.ERASE, "Redact it")
         elif card.options and card.is_locked:
-            card.options[0] = (requests.ERASE, "It is them")
+            card.options[0] = (memory_choices.ERASE, "It is them")
         if result.head and result.content is not None and not card.is_locked:
             card.diff = diffs.diff(result.head.content, result.content, context=1, folds=False)
         return card
@@ -217,11 +217,11 @@ def _options(sure: Iterable[Finding]) -> list[tuple[str, str]]:
     kinds = {finding.kind for finding in sure}
     if not kinds:
         return []
-    options = [(requests.ERASE, "Replace it")]
+    options = [(memory_choices.ERASE, "Replace it")]
     if kinds != {"mention"}:
         label = "Delete the memory" if "memory" in kinds else "Remove it"
-        options = [(requests.ERASE, label), (requests.MENTIONS, "Only replace the mentions")]
-    return [*options, (requests.KEEP, "Keep it: this is someone else")]
+        options = [(memory_choices.ERASE, label), (memory_choices.MENTIONS, "Only replace the mentions")]
+    return [*options, (memory_choices.KEEP, "Keep it: this is someone else")]
 
 
 def store_changes(result: StoreResult) -> list[Detail]:

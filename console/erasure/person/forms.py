@@ -2,7 +2,7 @@
 
 from django import forms
 
-from console.erasure.person import identifiers, requests
+from console.erasure.person import identifiers, memory_choices
 from console.erasure.person.passages import Window
 from console.text.people import Person
 from console.web.editor import VerbatimField
@@ -54,9 +54,7 @@ class AnswerForm(OptionsForm):
     ticked = KeysField()
     identifier = VerbatimField()
     memory = KeyField()
-    choice = forms.ChoiceField(
-        required=False, choices=[(key, key) for key in (requests.ERASE, requests.MENTIONS, requests.KEEP)]
-    )
+    choice = forms.ChoiceField(required=False, choices=[(key, key) for key in memory_choices.ALL])
     due_on = _day("Due")
 
     def answers(self) -> dict[str, bool]:

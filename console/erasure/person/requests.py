@@ -12,21 +12,16 @@ from django.utils import timezone
 from console.api.errors import ApiError
 from console.db.transactions import write_transaction
 from console.erasure import approval, cases, states
-from console.erasure.person import identifiers
+from console.erasure.person import identifiers, memory_choices
 from console.erasure.person.subject import PersonScan, report_for
 from console.erasure.person.work import deletion_key
 from console.mirror import sessions
 from console.models import Attachment, Erasure
 from console.models.erasure import Flags
 from console.plans.draft import Invalid
-from console.text.people import Judge, MemoryResult, Person, Question, Report, Verdict
+from console.text.people import Person, Question, Report, Verdict
 
 State = Erasure.State
-
-# What can be chosen for a memory that surely speaks of the person.
-ERASE = "erase"
-MENTIONS = "mentions"
-KEEP = "keep"
 
 _SESSIONS_READ_AT_ONCE = 300
 
@@ -154,32 +149,8 @@ def choose_for_memory(case: Erasure, memory_id: str, choice: str) -> None:
     sure = [finding for _, finding in result.all_findings() if finding.verdict == Verdict.SURE]
     withdraw = [finding.key for finding in sure]
     others = {key: value for key, value in case.answers.items() if key not in withdraw}
-    refused: dict[str, bool] = {}
-    # Saying no to a place brings out the smaller ones within it.
-    while True:
-        judged = Judge(report.dossier, others | refused).memory(result.versions)
-        keys = _to_refuse(judged, choice) - refused.keys()
-        if not keys:
-            break
-        refused |= dict.fromkeys(keys, False)
+    refused = memory_choices.refusals(choice, result.versions, report.dossier, others)
     answer(case, refused, withdraw=withdraw)
-
-
-def _to_refuse(result: MemoryResult, choice: str) -> set[str]:
-    sure = [each for _, each in result.all_findings() if each.erase and each.verdict == Verdict.SURE]
-    if choice == KEEP:
-        return {finding.key for finding in sure}
-    if choice == MENTIONS:
-        return {finding.key for finding in sure if finding.kind != "mention"}
-    return set()
-
-
-def choice_for(result: MemoryResult) -> str:
-    sure = [each for _, each in result.all_findings() if each.verdict == Verdict.SURE]
-    refused = [finding.kind for finding in sure if finding.decision is False]
-    if "mention" in refused or (refused and not any(finding.erase for finding in sure)):
-        return KEEP
-    return MENTIONS if refused else ERASE
 
 
 def scan_for_page(case: Erasure) -> PersonScan:

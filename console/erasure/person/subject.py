@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import cached_property
 
 from console.api import records
-from console.erasure.person import identifiers, memo
+from console.erasure.person import identifiers, memo, memory_choices
 from console.erasure.person.work import Work
 from console.erasure.person.workspace import LocalWorkspace, plain_session, plain_store, plain_version
 from console.erasure.subject import CleanHead, Place, Scan, Subject
@@ -125,6 +125,12 @@ class People(Subject):
         """A memory that has become wholly theirs is left for verification to ask about."""
         result = self._result(head.memory_id, head)
         assert result
+        if head.memory_id in self.case.facts.get("mentions_only", ()) and not result.delete:
+            # Answers go by a line's words, which another erasure or an agent may have changed since.
+            dossier = self._judge.dossier
+            answers = self.case.answers
+            refused = memory_choices.refusals(memory_choices.MENTIONS, result.versions, dossier, answers)
+            result = Judge(dossier, answers | refused).memory(result.versions)
         return CleanHead(result.content, result.path)
 
     def versions_to_redact(self, match: Match, memory: Memory) -> set[str]:
@@ -225,6 +231,9 @@ class PersonScan(Scan):
     def prepare_approval(self) -> None:
         self.prepare_round()
         self.case.facts["asked"] = [question.key for question in self.report.open_questions]
+        self.case.facts["mentions_only"] = [
+            result.memory_id for result in self.work.memories if memory_choices.is_mentions_only(result)
+        ]
         self.work.record()
 
     def prepare_round(self) -> None:

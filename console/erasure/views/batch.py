@@ -73,11 +73,7 @@ def _total(ticked: list[batch.Item]) -> dict[str, object]:
         "ticked_count": len(ticked),
         "totals": totals,
         "for_admin_count": sum(item.needs_admin for item in ticked),
-        "estimate": estimate.of_totals(
-            totals,
-            places=sum(row["places"] for row in rows),
-            affected_stores=len({store_id for row in rows for store_id in row["store_ids"]}),
-        ),
+        "estimate": estimate.of_batch(rows, totals),
     }
 
 

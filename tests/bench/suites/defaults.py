@@ -55,8 +55,8 @@ def _fewest_for_requests(stores):
     deleting_stores = _REQUESTS
     # A new head, and the redaction of the old one.
     cleaning_tables = 2 * ceil(_REQUESTS / PEOPLE_A_TABLE)
-    # Each deleted store, and the team's.
-    reading_back = _REQUESTS + 1
+    # The deleted stores, one by one or in the list of stores, and the team's.
+    reading_back = min(_REQUESTS, ceil(stores / PAGE_SIZE)) + 1
     return catching_up + deleting_stores + cleaning_tables + reading_back
 
 
