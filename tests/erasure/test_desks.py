@@ -160,5 +160,5 @@ def test_no_flag_erases_a_namesakes_section_that_has_another_number(workspace):
 
 def test_a_receipt_says_when_no_name_was_looked_for(workspace):
     plant(workspace, DESKS["staff"])
-    (receipt,) = erase_people(listed=request_list({"email": "nora@acme.example"}))
+    (receipt,) = erase_people("--possible", "leave", listed=request_list({"email": "nora@acme.example"}))
     assert "No name was given or found" in receipt["statement"]

@@ -15,13 +15,15 @@ HIRING = "## Hiring\n- Two offers\n"
 
 @pytest.mark.parametrize("is_watched", [True, False])
 @pytest.mark.parametrize("is_theirs", [True, False])
-@pytest.mark.parametrize("place", ["section", "passage", "column", "memory", "store"])
+@pytest.mark.parametrize("place", ["section", "passage", "beside", "column", "memory", "store"])
 def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_theirs):
     workspace.create_memory(store, "/a.md", HIRING)
     if place == "section":
         Writer(workspace, store, None).put("/a.md", f"## Boiler (Tobias Röder)\n- Has asthma\n\n{HIRING}")
     elif place == "passage":
         Writer(workspace, store, None).put("/a.md", f"Tobias Röder rang. He has asthma.\n\n{HIRING}")
+    elif place == "beside":
+        workspace.create_memory(store, "/b.html", "<ul><li>Bins<li>Tobias Röder<br>Bad asthma<li>Lift")
     elif place == "column":
         workspace.create_memory(store, "/b.csv", "Field,Tobias Röder\nHealth,asthma\n")
     elif place == "memory":

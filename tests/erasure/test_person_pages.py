@@ -114,7 +114,7 @@ def test_a_sure_place_can_keep_all_but_the_mentions_or_stay_whole(admin, workspa
 
 
 def test_identical_matches_can_be_answered_one_by_one(admin, workspace, stores):
-    workspace.create_memory(stores.team, "/friday.md", "Mr Röder wants a toaster.\n")
+    workspace.create_memory(stores.team, "/friday.md", "Mr Röder rang on Friday.\n")
     page = say(admin, open_request(admin), store=True, ORD=False)
     (card,) = [card for card in page.context["questions"] if card.question.label == "Mr Röder"]
     for place in card.places:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from console.text.people import passages
-from tests.text.test_people_doubts import one_memory, priya
+from tests.text.people_support import one_memory, priya
 
 OWN = [
     "Likes tea. «Zebedee Quill has gout. He owes rent».\nWants a ramp.\n",
@@ -16,6 +16,9 @@ OWN = [
     "Likes tea.\n\n«## Zebedee Quill\nOwes rent.»\n\n## Orders\nA lamp.\n",
     "Die Kundin mag Tee. «Herr Zwiebel ist krank und hat Schulden».\nSie wünscht einen Rückruf.\n",
     '{"likes": "tea", "spouse": «{"job": "pilot", "ill": true}», "plan": "gold"}',
+    "Likes tea. «tom baker has gout».\nWants a ramp.\n",
+    "Spoke to «Zebedee Quill».\nThe kettle leaks.\n«zebedee owes rent».\n",
+    "Likes tea.\nbooked with mr «quill, who is in debt».\n",
     "Address: 4 Elm Grove, Bath BA1 5HG\nProduct: Aurora Kettle\nGoes to Oakfield Primary School.\n",
 ]
 SHARED = [
@@ -38,6 +41,19 @@ def test_what_is_about_others_is_left_out(store, text):
     found = [each.text for each in passages(workspace.look(priya())) if each.memory_id]
     document = re.sub(r"\[(about )?another person\]", "", " ".join(found))
     assert re.findall(r"\w+", document) == re.findall(r"\w+", re.sub("(?s)«.*?»", "", text))
+
+
+def test_a_name_from_another_memory_is_known_in_lower_case():
+    workspace = one_memory("/a.md", "Likes tea.\nzebedee quill has gout.\nthe quill pen leaks.\n", "CU-20418")
+    workspace.add_memory(workspace.add_store("Team"), "/b.md", "- Zebedee Quill: left\n- Priya Raman: came\n")
+    (text,) = [each.text for each in passages(workspace.look(priya())) if each.kind == "memory"]
+    assert text == "Likes tea.\n[about another person].\nthe quill pen leaks.\n"
+
+
+def test_a_row_of_html_is_shown_without_the_rows_on_its_line():
+    rows = "<table><tr><td>Zeb<td>gout<tr><td>Priya Raman<td>asthma<tr><td>Oluwa<td>debts"
+    found = passages(one_memory("/a.html", rows).look(priya()))
+    assert [each.text for each in found] == ["Priya Raman<td>asthma"]
 
 
 def test_metadata_that_is_keyed_like_a_field_hides_nothing():

@@ -3,7 +3,7 @@
 import pytest
 
 from console.text.people import Person, flag_answers
-from tests.text.test_people_doubts import everything, one_memory, priya
+from tests.text.people_support import everything, one_memory, priya
 
 
 def open_places(workspace):

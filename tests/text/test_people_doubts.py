@@ -6,31 +6,13 @@ import tomllib
 import pytest
 
 from console.text.people import Person, passages
-from tests.customers.workspace import ListWorkspace
+from tests.text.people_support import everything, one_memory, priya, say_yes
 
 FACT = "asthma"
 
 
-def priya():
-    return Person(["Priya Raman"], ["priya@example.org"], ["07700 900412"], ["CU-20418"])
-
-
 def only_an_address():
     return Person(emails=["priya@example.org"])
-
-
-def one_memory(path, text, store="Shared", metadata=None):
-    workspace = ListWorkspace()
-    workspace.add_memory(workspace.add_store(store, metadata), path, text)
-    return workspace
-
-
-def everything(workspace):
-    return "\n".join(version.content for version in workspace.versions())
-
-
-def say_yes(report):
-    return {question.key: True for question in report.open_questions}
 
 
 def assert_it_is_asked_about(workspace, person):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.text.test_people_doubts import everything, one_memory, priya, say_yes
+from tests.text.people_support import everything, one_memory, priya, say_yes
 
 REMOVED = [
     (
@@ -55,23 +55,23 @@ REPLACED = [
     ("/a.md", "| Day | «Priya Raman» | Tom Baker |\n|-|-|-|\n| Mon | ‹closed for all› |\n"),
     ("/a.csv", "Name,«Priya Raman»,Tom Baker\npay,‹1›,2\nuser,‹zeb›,oluwa\nage,‹3›,4\n"),
     ("/a.md", "Tom Baker spoke first. ‹«Priya Raman» was drunk›.\n"),
-    ("/a.md", "The lift is out. ‹«Priya Raman» was drunk›.\n"),
+    ("/a.md", "‹The lift is out›. ‹«Priya Raman» was drunk›.\n"),
     ("/a.csv", "«Priya Raman»,‹asthma›\nZebedee Quill,gout\n"),
-    ("/a.xml", '<doc author="«Priya Raman»"><p>Ask <b>«Priya Raman»</b></p></doc>'),
+    ("/a.xml", '<doc author="«Priya Raman»"><p>‹Ask› <b>«Priya Raman»</b></p></doc>'),
     ("/a.md", "‹«Priya Raman» called. She is ill›. Tom Baker called. He is well.\n"),
-    ("/a.md", "The lift is out. ‹We rang «priya@example.org».\nHas asthma›.\nThe door sticks.\n"),
+    ("/a.md", "‹The lift is out›. ‹We rang «priya@example.org».\nHas asthma›.\n‹The door sticks›.\n"),
     ("/a.md", "‹«Priya Raman» called.\n\nHer daughter is ill›.\n\nThe door sticks.\n"),
     ("/a.md", "‹«Priya Raman» rief an. Sie ist krank›. ‹Das dauert bis Mai›.\n"),
     ("/a.md", "‹«Priya Raman» has diabetes›.\n"),
     ("/a.md", "Tom Baker met «Priya Raman». ‹She is ill›.\n"),
     ("/a.csv", "on;Baker, Tom;«Raman, Priya»;Holm, Ida\nMon;in;«out, ill»;in\n"),
     ("/a.md", "‹From «priya@example.org»\nI am away›.\n\nFire drill.\n"),
-    ("/a.txt", "‹9:04 «Priya Raman» rang\n9:05 the bank turned her down›\n9:10 lift mended\n"),
+    ("/a.txt", "‹9:04 «Priya Raman» rang\n9:05 the bank turned her down›\n‹9:10 lift mended›\n"),
     ("/a.md", "Tom Baker met «Priya Raman». He is ill.\n"),
     ("/a.md", "## Tom Baker\nReferred by «Priya Raman». Has gout.\n"),
     ("/a.md", "## Ida Raman\nMs Raman wants a garage. Knows «Priya Raman».\n"),
-    ("/a.md", "We rang «Priya Raman» about the invoice. The printer is broken.\n"),
-    ("/a.json", '{"log": "‹«Priya Raman» called. She is ill›.", "next": "She is out."}'),
+    ("/a.md", "We rang «Priya Raman» about the invoice. ‹The printer is broken›.\n"),
+    ("/a.json", '{"log": "‹«Priya Raman» called. She is ill›.", "next": "‹She is out›."}'),
 ]
 
 

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
+from typing import NamedTuple
 
-from console.text.structure import PartKind, Span
+from console.text.structure import Part, PartKind, Span
 from console.text.structure.parts import trimmed
 
 from .dossier import Verdict
 from .findings import Finding
 from .headings import PERSONAL
 from .judge import Judge
+from .lower_case import name_words
+from .nearby import html_around, nearby
 from .others import subject_of
 from .page import Page
 from .places import Version
@@ -20,6 +23,7 @@ from .prose import ABOUT, passages_after
 from .report import Report
 from .results import MemoryResult, fields
 from .sentences import split
+from .strangers import possible_names
 from .tables import table_at
 from .withholding import Piece, masked, pieces, plain
 
@@ -50,10 +54,21 @@ class Passage:
         return "".join(piece.masked for piece in self.pieces)
 
 
+class _Excerpt(NamedTuple):
+    """The text around a mention. What follows up to `unsure_end` only may be about the person."""
+
+    start: int
+    end: int
+    unsure_end: int = 0
+    label: str = ""
+    is_clause: bool = False
+
+
 def passages(report: Report) -> list[Passage]:
     """Their places whole, then the mentions, each text once. A possible match needs a yes to be included."""
     found: dict[tuple[str, str], Passage] = {}
     judge = report.judge
+    _share_names(report)
     for memory in report.memories:
         for version in memory.versions:
             for kind, divided in _of_version(judge, memory, version):
@@ -68,6 +83,14 @@ def passages(report: Report) -> list[Passage]:
     return sorted(
         found.values(), key=lambda each: (each.kind in ("mention", "session"), each.store_id, each.path)
     )
+
+
+def _share_names(report: Report) -> None:
+    """A name that one text writes with capitals is known in all, however they write it."""
+    pages = [page for some in report.pages() for page in some]
+    known = name_words({page.text for page in pages})
+    for page in pages:
+        page.name_words = known
 
 
 def _is_their_store(judge: Judge, store_id: str) -> bool:
@@ -88,22 +111,27 @@ def _of_version(judge: Judge, memory: MemoryResult, version: Version) -> Iterato
             yield "mention", _whole(judge.path_page(version))
         return
     is_foreign = version.store_id in judge.dossier.foreign_stores
-    for finding in memory.findings.get(version.id, []):
-        if finding.erase and finding.kind != "passage":
-            yield finding.kind, _of_finding(page, finding, is_foreign)
+    chosen = [each for each in memory.findings.get(version.id, []) if each.erase and each.kind != "passage"]
+    for finding in chosen:
+        if finding.cells:
+            yield finding.kind, _of_column(page, finding)
+        elif finding.part:
+            yield finding.kind, _of_part(page, finding.part)
+    excerpts = [_excerpt(page, each, is_foreign) for each in chosen if not (each.cells or each.part)]
+    for excerpt in _joined(excerpts):
+        yield "mention", _of_excerpt(page, excerpt)
     if any(finding.erase for finding in memory.path_findings.get(version.id, [])):
         yield "mention", _whole(judge.path_page(version))
 
 
-def _of_finding(page: Page, finding: Finding, is_in_anothers_store: bool) -> list[Piece]:
-    part = finding.part
-    if finding.cells:
-        return _of_column(page, finding)
-    if part and part.kind == PartKind.ROW and all(field.key for field in part.fields):
+def _of_part(page: Page, part: Part) -> list[Piece]:
+    if part.kind == PartKind.ROW and all(field.key for field in part.fields):
         return _labelled((field.key, pieces(page, field[1:], is_theirs=True)) for field in part.fields)
-    if part:
-        length = len(page.text[part.start : part.end].rstrip("\r\n"))
-        return pieces(page, (part.start, part.start + length), is_theirs=True)
+    length = len(page.text[part.start : part.end].rstrip("\r\n"))
+    return pieces(page, (part.start, part.start + length), is_theirs=True)
+
+
+def _excerpt(page: Page, finding: Finding, is_in_anothers_store: bool) -> _Excerpt:
     # The rest of a row or a record is somebody else's.
     field = page.source.field_at(finding.start)
     holder = page.source.outline.at(finding.start)
@@ -112,17 +140,18 @@ def _of_finding(page: Page, finding: Finding, is_in_anothers_store: bool) -> lis
         value = (max(field.start, line[0]), min(field.end, line[1]))
         if holder.kind == PartKind.ROW and subject_of(page, holder):
             value = trimmed(page.text, *_clause(page, finding, value))
-        return _labelled([(field.key, _in_prose(page, finding, value, is_in_anothers_store))])
+        return _in_prose(page, finding, value, is_in_anothers_store)._replace(label=field.key)
+    if html_around(page.source, finding.start):
+        return _in_html(page, finding, is_in_anothers_store)
     other = subject_of(page, holder) if holder.kind in (PartKind.ITEM, PartKind.LINE) else None
     if other and other.name:
-        clause = trimmed(page.text, *_clause(page, finding, finding.context))
-        return [plain("… "), *pieces(page, clause, is_theirs=False), plain(" …")]
+        return _Excerpt(*trimmed(page.text, *_clause(page, finding, finding.context)), is_clause=True)
     line = _sentences(page, finding, is_in_anothers_store)
     return _in_prose(page, finding, line, is_in_anothers_store)
 
 
-def _in_prose(page: Page, finding: Finding, span: Span, is_in_anothers_store: bool) -> list[Piece]:
-    """A span with the lines that go on about the person. Those that only may are withheld."""
+def _in_prose(page: Page, finding: Finding, span: Span, is_in_anothers_store: bool) -> _Excerpt:
+    """A span with the lines that go on about the person."""
     start, end = span
     hit = finding.hits[0]
     more = (
@@ -131,11 +160,41 @@ def _in_prose(page: Page, finding: Finding, span: Span, is_in_anothers_store: bo
     for passage in more:
         if passage.reason == ABOUT:
             end = max(end, passage.end + page.text.startswith(".", passage.end))
-    start, end = trimmed(page.text, start, end)
-    found = pieces(page, (start, end), is_theirs=False)
-    if more and more[-1].end > end:
-        found.append(Piece(page.text[end : more[-1].end], _UNSURE))
+    return _Excerpt(*trimmed(page.text, start, end), more[-1].end if more else 0)
+
+
+def _in_html(page: Page, finding: Finding, is_in_anothers_store: bool) -> _Excerpt:
+    """One line of the source can hold many rows or paragraphs, of which only this one is shown."""
+    near = nearby(page.source, finding.start)
+    spans = [(line[0][0], line[-1][1]) for line in near.lines]
+    own = next((span for span in spans if span[0] <= finding.start < span[1]), (finding.start, finding.end))
+    if near.are_values and spans:
+        row = (min(spans[0][0], own[0]), max(spans[-1][1], own[1]))
+        if not (page.other_names(row) or possible_names(page, row)):
+            return _Excerpt(*row)
+    start, end = _sentences(page, finding, is_in_anothers_store)
+    return _Excerpt(*trimmed(page.text, max(start, own[0]), min(end, own[1])))
+
+
+def _joined(excerpts: list[_Excerpt]) -> list[_Excerpt]:
+    """Mentions that stand close together would each repeat the text around them."""
+    found: list[_Excerpt] = []
+    for excerpt in sorted(excerpts):
+        if found and excerpt.start < found[-1].end and excerpt.is_clause == found[-1].is_clause:
+            end = max(found[-1].end, excerpt.end)
+            found[-1] = found[-1]._replace(end=end, unsure_end=max(found[-1].unsure_end, excerpt.unsure_end))
+        else:
+            found.append(excerpt)
     return found
+
+
+def _of_excerpt(page: Page, excerpt: _Excerpt) -> list[Piece]:
+    found = pieces(page, (excerpt.start, excerpt.end), is_theirs=False)
+    if excerpt.is_clause:
+        return [plain("… "), *found, plain(" …")]
+    if excerpt.unsure_end > excerpt.end:
+        found.append(Piece(page.text[excerpt.end : excerpt.unsure_end], _UNSURE))
+    return _labelled([(excerpt.label, found)])
 
 
 def _of_column(page: Page, finding: Finding) -> list[Piece]:
@@ -184,8 +243,9 @@ def _sentences(page: Page, finding: Finding, is_in_anothers_store: bool) -> Span
         if following[0] <= finding.start:
             if is_in_anothers or not page.within((start, sentence[1])):
                 start = following[0]
-        elif sentence[1] >= finding.end and (is_in_anothers or page.other_names((following[0], end))):
-            return start, following[0]
+        elif sentence[1] >= finding.end:
+            turns = is_in_anothers or page.other_names((following[0], end))
+            return start, following[0] if turns else end
     return start, end
 
 

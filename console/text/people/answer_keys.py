@@ -104,7 +104,7 @@ class AnswerKeys:
     def _heading(self, around: list[Part]) -> str:
         """The nearest heading or key. The title does not count, as agents put dates in it."""
         title = self.source.outline.root.head
-        return next((self.rest(part.head) for part in around if _is_heading(part) and part.head != title), "")
+        return next((self.rest(part.head) for part in around if is_heading(part) and part.head != title), "")
 
     def _opening(self, part: Part) -> str:
         """The first line below a part's own that no erasure will change."""
@@ -129,6 +129,10 @@ class AnswerKeys:
     def rest(self, span: Span) -> str:
         """The letters of a span, without its matches and markers."""
         return letters(MARKER.sub("", self.page.without_hits(span, "")))
+
+    def unmarked(self, span: Span) -> str:
+        """The letters of a span, without its markers."""
+        return letters(MARKER.sub("", self.page.text[slice(*span)]))
 
     def told_apart(self, found: list[Finding]) -> list[Finding]:
         """Gives a key each to possible matches that read the same. When one goes, all their keys change."""
@@ -182,7 +186,7 @@ class AnswerKeys:
         return found
 
 
-def _is_heading(part: Part) -> bool:
+def is_heading(part: Part) -> bool:
     return part.kind in (PartKind.SECTION, PartKind.RECORD) and part.head[0] < part.head[1]
 
 

@@ -6,6 +6,7 @@ from console.text.structure import Part, PartKind, Span
 
 from . import reopening
 from .answer_keys import AnswerKeys
+from .beside import Beside
 from .claims import claim_for, own_share
 from .columns import Column, column_of, identity_of
 from .dossier import Claim, Verdict
@@ -13,6 +14,7 @@ from .findings import Finding, Setting, kind_of
 from .headings import PERSONAL
 from .hits import NAME_FORMS, Hit
 from .links import links
+from .nearby import html_around
 from .page import Page
 from .prose import passages_after
 from .surroundings import Surroundings
@@ -43,6 +45,7 @@ class _Sorter:
         found = self.keys.told_apart(found)
         found += self._passages(found)
         found += reopening.still_open(self.keys, self.setting.open_parts, found)
+        found += Beside(self.keys, self.setting, found).findings()
         if self.setting.awaits_deletion:
             return [finding for finding in found if not finding.is_open]
         return found
@@ -163,7 +166,10 @@ class _Sorter:
         passages: list[Finding] = []
         for mention in found:
             is_erased = mention.kind == "mention" and mention.erase
-            if is_erased and mention.hits[0].kind in PERSONAL and not taken[mention.start]:
+            if not is_erased or taken[mention.start] or mention.hits[0].kind not in PERSONAL:
+                continue
+            # In HTML, a run of sentences would take the tags between them along.
+            if not html_around(self.source, mention.start):
                 for passage in self._passages_after(mention, limit=taken.find(1, mention.start)):
                     passages.append(passage)
                     _take(taken, passage)

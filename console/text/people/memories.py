@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from . import words
 from .claims import claim_for, crowding, identity, weigh
+from .details import Detail, may_be_name
 from .dossier import Claim, MemoryClaim, Verdict
 from .full_names import Form
 from .headings import NOBODY, THEIR_WORK, Subject, headed
@@ -18,6 +19,7 @@ from .places import Version
 Pages = Callable[[Version], Page]
 
 _SEGMENT = re.compile(r"[^/]+")
+_REPLY = re.compile(r"\b(?:from|to|von|an)\W*:|\b(?:repl(?:y|ied)|wrote|antwort\w*|schrieb)\b", re.IGNORECASE)
 _STRONGEST_FIRST = [Verdict.SURE, Verdict.POSSIBLE, Verdict.OTHER]
 
 
@@ -97,7 +99,8 @@ def claim_memory(
         others = {
             version.id for version in written if version not in theirs and _is_anothers(content(version))
         }
-        doubt = crowding(content(latest), content(latest).source.outline.root)
+        page = content(latest)
+        doubt = crowding(page, page.source.outline.root) or _another_customer(page)
         if doubt and claim.verdict == Verdict.SURE:
             claim = Claim(Verdict.POSSIBLE, doubt, "extent", latest.path, is_extent=True)
         if others:
@@ -108,6 +111,23 @@ def claim_memory(
     if only is None:
         paths.add(latest.path)
     return MemoryClaim(claim, latest.store_id, sorted(paths), only), hits
+
+
+def _another_customer(page: Page) -> str:
+    """A colleague's reply goes with the memory. What is filed there under someone else's id must not."""
+    for detail in page.details((0, len(page.text))):
+        if not page.is_foreign(detail) or names_third_party(page.source.lead_in(detail.start)):
+            continue
+        line = page.source.line(detail.start)
+        follows_a_name = page.text.endswith(("(", "<"), 0, detail.start) and _has_a_name_before(page, detail)
+        if detail.kind == "id" or (follows_a_name and not _REPLY.search(page.text, *line)):
+            return "it also holds another customer's details"
+    return ""
+
+
+def _has_a_name_before(page: Page, detail: Detail) -> bool:
+    before = page.text[max(detail.start - 60, 0) : detail.start - 1].split()[-2:]
+    return may_be_name(" ".join(before).strip("*_"))
 
 
 def _is_identified(claim: Claim) -> bool:

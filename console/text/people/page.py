@@ -35,6 +35,8 @@ class Page(Remembering):
         self.hits: list[Hit] = []
         # Names that may be theirs. They are no matches until the officer says so.
         self.guesses: list[Hit] = []
+        # For an access document, the words that other texts write as names.
+        self.name_words: frozenset[str] = frozenset()
 
     def within(self, span: Span) -> list[Hit]:
         first = bisect_left(self.hits, span[0], key=_START)

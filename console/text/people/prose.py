@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise, takewhile
+from itertools import chain, groupby, pairwise, takewhile, tee
 from sys import maxsize
 from typing import NamedTuple
 
@@ -43,10 +43,10 @@ def passages_after(
 ) -> list[Passage]:
     """The runs of sentences that say more of the person whom a match names. None reaches `limit`."""
     limit = min(limit, hit.start + MOST_CHARACTERS)
-    found = list(takewhile(lambda each: each.end <= limit, whole_sentences(page, hit.span)))
-    if not found or found[0].start > hit.start:
+    sentences, found = tee(takewhile(lambda each: each.end <= limit, whole_sentences(page, hit.span)))
+    first = next(sentences, None)
+    if first is None or first.start > hit.start:
         return []
-    first = found[0]
     is_in_anothers = is_in_anothers_store or any(
         subject_of(page, part) for part in page.source.places(hit.start)
     )
@@ -56,7 +56,7 @@ def passages_after(
     is_among_others = is_in_anothers or _names_another(page, first.span)
     if is_in_anothers and page.has_a_role(hit):
         return []
-    later = list(_reasons(page, first, found[1:], is_among_others))
+    later = list(_reasons(page, first, sentences, is_among_others))
     reasons = ["", *(reason for reason, _ in later)]
     if _says_more(page, first, hit, is_among_others):
         reasons[0] = MAYBE_ABOUT if is_among_others else ABOUT
@@ -121,14 +121,14 @@ def _says_more(page: Page, sentence: Sentence, hit: Hit, is_among_others: bool) 
 
 
 def _reasons(
-    page: Page, first: Sentence, rest: list[Sentence], is_among_others: bool
+    page: Page, first: Sentence, rest: Iterator[Sentence], is_among_others: bool
 ) -> Iterator[tuple[str, bool]]:
     """Why each sentence may be about them, and whether it shows so itself, until the subject changes."""
     labels = _labels(first)
     is_record = any(label_kind(label) in ("name", "id", "email") for label in labels)
     # A line with little but their name introduces the lines below it.
     introduces = len(words.words(page.without_hits(first.span))) <= 1
-    for previous, sentence in pairwise([first, *rest]):
+    for previous, sentence in pairwise(chain([first], rest)):
         new_labels = _labels(sentence) if sentence.opens_line else []
         if is_record and any(label in labels or label_kind(label) == "name" for label in new_labels):
             return

@@ -6,6 +6,7 @@ from itertools import product
 from console.text.structure import Span
 
 from .answer_keys import MARKER, AnswerKeys
+from .beside import REASONS
 from .columns import may_name_a_column
 from .dossier import Claim, Verdict
 from .findings import Finding, kind_of
@@ -13,7 +14,6 @@ from .page import Page
 from .prose import turns_to_another
 from .sentences import onwards
 from .tables import table_at
-from .words import letters
 
 _UNANSWERED = Claim(Verdict.POSSIBLE, "")
 
@@ -21,7 +21,9 @@ _UNANSWERED = Claim(Verdict.POSSIBLE, "")
 def still_open(keys: AnswerKeys, open_parts: Mapping[str, Claim], found: list[Finding]) -> list[Finding]:
     """Those of `open_parts` that stand at a marker, and are not among what has been `found` already."""
     known = {finding.key for finding in found}
-    waiting = {key: claim for key, claim in open_parts.items() if key not in known}
+    waiting = {
+        key: claim for key, claim in open_parts.items() if key not in known and claim.reason not in REASONS
+    }
     again: dict[tuple[str, Span], Finding] = {}
     for marker in MARKER.finditer(keys.page.text) if waiting else ():
         for search in (_parts, _columns, _passages):
@@ -67,7 +69,7 @@ def _passages(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> I
     sentences = list(onwards(keys.source, marker[0]))
     without_hits = [keys.rest(each.span) for each in sentences]
     # A key from an earlier case was made before this case's leads were known.
-    with_hits = [_unmarked(page, each.span) for each in sentences]
+    with_hits = [keys.unmarked(each.span) for each in sentences]
     for first, sentence in enumerate(sentences):
         if first and (MARKER.search(page.text, *sentence.span) or turns_to_another(page, sentence)):
             return
@@ -79,10 +81,6 @@ def _passages(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> I
                 yield keys.finding("passage", waiting[key], key, span, (sentences[0].start, span[1]))
 
 
-def _unmarked(page: Page, span: Span) -> str:
-    return letters(MARKER.sub("", page.text[slice(*span)]))
-
-
 def key_of_cleaned(page: Page, place: str, kind: str, span: Span) -> str:
     """The key by which a place that a finished case left open is found again, or nothing.
 
@@ -90,7 +88,7 @@ def key_of_cleaned(page: Page, place: str, kind: str, span: Span) -> str:
     """
     keys = AnswerKeys(page, place)
     if kind == "passage":
-        return keys.of_passage(keys.heading_at(span[0]), _unmarked(page, span))
+        return keys.of_passage(keys.heading_at(span[0]), keys.unmarked(span))
     if kind == "column":
         markers = MARKER.finditer(page.text, *span)
         found = (finding for marker in markers for finding in _cells_around(keys, {}, marker.span()))

@@ -105,7 +105,7 @@ class Report:
     def is_complete(self) -> bool:
         return not self.has_work and not self.open_questions and not self.is_cut_short
 
-    def _pages(self) -> Iterator[list[Page]]:
+    def pages(self) -> Iterator[list[Page]]:
         """The texts of each memory, store and session."""
         judge = self.judge
         for memory in self.memories:
@@ -122,7 +122,7 @@ class Report:
         """By a clue's key, in how many memories, stores and sessions it stands."""
         nicknames = {letters(clue.value): clue.key for clue in self.clues if clue.kind == "nickname"}
         counts: Counter[str] = Counter()
-        for pages in self._pages():
+        for pages in self.pages():
             keys = set()
             for page in pages:
                 for hit in [*page.hits, *page.guesses]:
@@ -142,7 +142,7 @@ class Report:
         """The other ways in which the full name is written, with the number of places."""
         given = {clue.value for clue in self.clues}
         counts: Counter[str] = Counter()
-        for pages in self._pages():
+        for pages in self.pages():
             written = {
                 page.text[hit.start : hit.end]
                 for page in pages

@@ -84,10 +84,17 @@ def _sentences(source: Source, position: int) -> Iterator[Sentence]:
     for part, (first, last) in _stretches(source, position):
         if first >= horizon:
             return
-        spans = split(source.text, max(first, position - _LONGEST), min(last, horizon))
-        for index, (start, end) in enumerate(spans):
-            if end > position:
-                yield Sentence(start, end, part, opens_line=index == 0)
+        spans = _sentences_of(source, (first, last))
+        for index in range(bisect_right(spans, position, key=lambda span: span[1]), len(spans)):
+            start, end = spans[index]
+            if start >= horizon:
+                return
+            is_cut = start <= position - _LONGEST
+            yield Sentence(max(start, position - _LONGEST), min(end, horizon), part, index == 0 or is_cut)
+
+
+def _sentences_of(source: Source, stretch: Span) -> list[Span]:
+    return source.remember(("sentences", stretch), lambda: list(split(source.text, *stretch)))
 
 
 def _stretches(source: Source, position: int) -> Iterator[tuple[Part, Span]]:

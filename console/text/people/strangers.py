@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from console.text.structure import Span
+from console.text.structure.parts import merged, touches
 
 from . import words
 from .details import NAME_WORD, is_role_mailbox, looks_like_name
@@ -24,7 +25,7 @@ _ACTS = re.compile(
     r" (?:said|says|called|rang|phoned|wrote|told|asked|wants|thinks|lives|works|complained|visited|reported"
     r"|sagt|sagte|meint|rief|schrieb|wohnt|arbeitet|möchte)\b"
 )
-_WITH_SOMEONE = re.compile(
+WITH_SOMEONE = re.compile(
     r"\b(?:(?:spoke|talked|speak|talk|married|reported) (?:to|with)|(?:lives|came|shares|met) with"
     r"|by|met|told|asked|cc)[ :]+\Z",
     re.IGNORECASE,
@@ -63,11 +64,10 @@ def likely_names(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
     """Well-known names, and two capitalised words after a role or outside the person's own places."""
     yield from ((name.start, name.end) for name in page.other_names(span))
     yield from (hit.span for hit in page.within(span) if hit.claim.verdict == Verdict.OTHER)
-    own = _own_words(page)
+    given_names = words.PLAIN_GIVEN_NAMES - own_words(page)
     for word in _WORD.finditer(page.text, *span):
-        plain = _plain(word[0])
         is_written_as_name = word[0][0].isupper() or page.source.label == "path"
-        if is_written_as_name and plain in words.PLAIN_GIVEN_NAMES and plain not in own:
+        if is_written_as_name and plain_word(word[0]) in given_names:
             yield word.span()
     for pair in _PAIR.finditer(page.text, *span):
         for start in [pair.start(), pair.start() + pair[0].index(" ") + 1]:
@@ -77,12 +77,12 @@ def likely_names(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
                 break
 
 
-def _own_words(page: Page) -> set[str]:
+def own_words(page: Page) -> set[str]:
     names = [name for _, name in page.profile.names]
     return {word for name in names for word in [name.given, *name.middles, *name.nicks.letters]}
 
 
-def _plain(word: str) -> str:
+def plain_word(word: str) -> str:
     return letters(re.sub(r"['’]s\Z", "", word))
 
 
@@ -95,20 +95,20 @@ def _has_a_role(page: Page, position: int) -> bool:
 def possible_names(page: Page, span: Span) -> list[Span]:
     """Capitalised words that no list has, if they are used as a name here or elsewhere in the span."""
     runs = [run for found in _RUN.finditer(page.text, *span) for run in _uncommon_runs(page, found)]
-    details = page.details(span)
-    runs = [run for run in runs if not any(overlaps(run, detail[:2]) for detail in details)]
+    details = merged(detail[:2] for detail in page.details(span))
+    runs = [run for run in runs if not touches(details, *run)]
     found = {run for run in runs if _is_used_as_a_name(page, run)}
     named = [*found, *(name[:2] for name in page.other_names(span))]
     known = {word for start, end in named for word in words.words(page.text[start:end])}
-    return [run for run in runs if run in found or _plain(page.text[slice(*run)]) in known]
+    return [run for run in runs if run in found or plain_word(page.text[slice(*run)]) in known]
 
 
 def _uncommon_runs(page: Page, capitalised: re.Match[str]) -> Iterator[Span]:
-    own = _own_words(page)
+    own = own_words(page)
     hits = page.within_reach(capitalised.start())
     run: list[Span] = []
     for word in _WORD.finditer(page.text, *capitalised.span()):
-        plain = _plain(word[0])
+        plain = plain_word(word[0])
         is_common = plain in words.COMMON and plain not in words.PARTICLES | words.EVERYDAY_NAMES
         is_matched = plain in own or any(overlaps(hit.span, word.span()) for hit in hits)
         if is_common or is_matched or plain in words.RELATIONS or plain in words.SUBJECTLESS:
@@ -139,7 +139,7 @@ def _is_used_as_a_name(page: Page, run: Span) -> bool:
         return bool(_ACTS.match(page.text, end)) and not before
     rest = page.text[end : page.source.line(start)[1]].partition(". ")[0]
     is_subject = VERB_AFTER.match(page.text, end) and (is_whole or words.is_personal(rest))
-    is_object = _WITH_SOMEONE.search(lead_in) or (is_whole and before)
+    is_object = WITH_SOMEONE.search(lead_in) or (is_whole and before)
     return bool(is_subject or is_object or _ACTS.match(page.text, end))
 
 
@@ -156,7 +156,7 @@ def _is_a_thing(page: Page, run: Span) -> bool:
 def relations(page: Page, span: Span) -> Iterator[Span]:
     """Words such as `husband`, where they stand for another person."""
     for word in _WORD.finditer(page.text, *span):
-        if _plain(word[0]) not in words.RELATIONS:
+        if plain_word(word[0]) not in words.RELATIONS:
             continue
         after = re.compile(r" (?:of|von) ").match(page.text, word.end())
         if after and page.within((after.end(), after.end() + 1)):

@@ -9,6 +9,7 @@ from console.text.structure import Part, PartKind, Span
 from console.text.structure.parts import lines, trimmed
 from console.text.structure.tables import is_ruler, markdown_cells, unquoted
 
+from .nearby import html_of
 from .source import Source
 
 
@@ -63,8 +64,11 @@ def _tables(source: Source) -> Iterator[Table]:
             yield Table([[trimmed(text, *unquoted(text, cell)) for cell in row] for row in region.rows])
     if any(region.roots for region in regions):
         yield from filter(None, map(_of_lists, source.outline.root.walk()))
-    if "|" in text and source.label is None and all(region.placing != "file" for region in regions):
+    if source.label is not None or any(region.placing == "file" for region in regions):
+        return
+    if "|" in text:
         yield from _markdown_tables(text)
+    yield from map(Table, html_of(source).tables())
 
 
 def _markdown_tables(text: str) -> Iterator[Table]:

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from console.text.structure import Part, PartKind, Span
-from console.text.structure.parts import Edit, apply, merged, trimmed, within
+from console.text.structure.parts import Edit, apply, merged, touches, trimmed, within
 
 from . import strangers, words
+from .lower_case import lower_case_names
 from .others import PREAMBLE, subject_of
 from .page import Page
 from .prose import whole_sentences
 from .sentences import Sentence
-from .source import overlaps
 
 MASK = "[another person]"
 WITHHELD = "[about another person]"
+# More than this after a name is taken to say something, and is not read again for each name in it.
+_LONGEST_LIST = 200
 
 
 class Piece(NamedTuple):
@@ -38,29 +40,36 @@ def masked(page: Page, span: Span, *, is_theirs: bool) -> str:
 def pieces(page: Page, span: Span, *, is_theirs: bool) -> list[Piece]:
     """A span, divided into what is the person's to see and what is not."""
     masks = _masks(page, span, is_theirs)
-    own = [hit.span for hit in strangers.own_hits(page, span)]
+    own = _own(page, span)
     names = [*strangers.likely_names(page, span, is_theirs), *strangers.possible_names(page, span)]
-    names = merged(name for name in names if not any(overlaps(name, each) for each in own))
-    said = [each for name in names for each in _said_of(page, name, names, is_named=True)]
+    names += lower_case_names(page, span, names)
+    names = merged(name for name in names if not touches(own, *name))
+    remarks = _Remarks(page, names, span[1])
+    said = [each for name in names for each in remarks.about(name, is_named=True)]
     for relation in strangers.relations(page, span):
-        said += _said_of(page, relation, names, is_named=False)
+        said += remarks.about(relation, is_named=False)
     said += _places_of_others(page, span)
     said = [piece for each in within(merged(said), *span) for piece in _around(page, each, own)]
     identifiers = merged([*masks, *names])
+    masked_alone = set(identifiers)
     found = []
     position = span[0]
     for start, end in within(merged([*identifiers, *said]), *span):
-        stand_in = MASK if (start, end) in identifiers else WITHHELD
+        stand_in = MASK if (start, end) in masked_alone else WITHHELD
         found.append(plain(page.text[position:start]))
         found.append(Piece(page.text[start:end], stand_in, _with_masks(page, (start, end), masks)))
         position = end
     return [*found, plain(page.text[position : span[1]])]
 
 
+def _own(page: Page, span: Span) -> list[Span]:
+    return merged(hit.span for hit in strangers.own_hits(page, span))
+
+
 def _masks(page: Page, span: Span, is_theirs: bool) -> list[Span]:
-    own = strangers.own_hits(page, span)
+    own = _own(page, span)
     hidden = [*strangers.other_details(page, span, is_theirs), *strangers.likely_names(page, span, is_theirs)]
-    return merged(each for each in hidden if not any(overlaps(each, hit.span) for hit in own))
+    return merged(each for each in hidden if not touches(own, *each))
 
 
 def _with_masks(page: Page, span: Span, masks: list[Span]) -> str:
@@ -70,7 +79,7 @@ def _with_masks(page: Page, span: Span, masks: list[Span]) -> str:
 
 def _around(page: Page, span: Span, own: list[Span]) -> Iterator[Span]:
     """What is left of a span once the person's own identifiers are spared."""
-    spared = within(merged(own), *span)
+    spared = within(own, *span)
     starts = [span[0], *(end for _, end in spared)]
     ends = [*(start for start, _ in spared), span[1]]
     for start, end in zip(starts, ends, strict=True):
@@ -78,28 +87,50 @@ def _around(page: Page, span: Span, own: list[Span]) -> Iterator[Span]:
             yield trimmed(page.text, start, end)
 
 
-def _said_of(page: Page, other: Span, names: list[Span], *, is_named: bool) -> Iterator[Span]:
-    """The rest of the sentence after another person, what goes on about them, and what is nested below."""
-    part = page.source.outline.at(other[0])
-    is_in_head = part.head[0] <= other[0] < part.head[1]
-    if is_in_head and part.parent and (part.is_entry or part.children) and _leads(page, part, other):
-        yield _after(page, other, part.end, is_named), part.end
-    sentences = whole_sentences(page, other)
-    first = next(sentences, None)
-    if first is None:
-        return
-    start = _after(page, other, first.end, is_named)
-    before = (first.start, other[0])
-    if words.is_private(page.text[slice(*before)]) and not page.within(before):
-        yield first.start, other[1]
-    says_more = _says_more(page, (other[1], first.end), names)
-    if says_more or not is_named:
-        yield start, first.end
-    gender = "".join(map(words.gender_of, words.words(page.text[slice(*other)])))[:1]
-    for sentence in sentences:
-        if not _goes_on(page, sentence, gender, says_more):
+class _Remarks:
+    """Finds what a text says of other people, up to `end`."""
+
+    def __init__(self, page: Page, names: list[Span], end: int) -> None:
+        self.page = page
+        self.names = names
+        self.end = end
+        self._followed: set[tuple[int, str, bool]] = set()
+
+    def about(self, other: Span, *, is_named: bool) -> Iterator[Span]:
+        """The rest of the sentence after a person, what goes on about them, and what is nested below."""
+        page = self.page
+        part = page.source.outline.at(other[0])
+        is_in_head = part.head[0] <= other[0] < part.head[1]
+        if is_in_head and part.parent and (part.is_entry or part.children) and _leads(page, part, other):
+            yield _after(page, other, part.end, is_named), part.end
+        first = next(whole_sentences(page, other), None)
+        if first is None:
             return
-        yield (start if says_more and not sentence.opens_line else sentence.start), sentence.end
+        start = _after(page, other, first.end, is_named)
+        before = (first.start, other[0])
+        if not page.within(before) and words.is_private(page.text[slice(*before)]):
+            yield first.start, other[1]
+        says_more = _says_more(page, (other[1], first.end), self.names)
+        if says_more or not is_named:
+            yield start, first.end
+        gender = "".join(map(words.gender_of, words.words(page.text[slice(*other)])))[:1]
+        for sentence in self._following(first):
+            if not _goes_on(page, sentence, gender, says_more):
+                return
+            yield (start if says_more and not sentence.opens_line else sentence.start), sentence.end
+            # From here on, the text has been followed for an earlier name already.
+            if (sentence.end, gender, says_more) in self._followed:
+                return
+            self._followed.add((sentence.end, gender, says_more))
+
+    def _following(self, sentence: Sentence) -> Iterator[Sentence]:
+        while sentence.end < self.end:
+            onwards = whole_sentences(self.page, (sentence.end - 1, sentence.end))
+            following = next((each for each in onwards if each.start >= sentence.end), None)
+            if following is None:
+                return
+            sentence = following
+            yield sentence
 
 
 def _after(page: Page, other: Span, end: int, is_named: bool) -> int:
@@ -117,6 +148,8 @@ def _leads(page: Page, part: Part, other: Span) -> bool:
 
 
 def _says_more(page: Page, span: Span, names: list[Span]) -> bool:
+    if span[1] - span[0] > _LONGEST_LIST:
+        return True
     known = [*within(names, *span), *(detail[:2] for detail in page.details(span))]
     edits = [Edit(start - span[0], end - span[0], " ") for start, end in merged(known)]
     return bool(set(words.words(apply(page.text[slice(*span)], edits))) - {"and", "und", "s"})

@@ -112,6 +112,12 @@ def within(spans: list[Span], start: int, end: int) -> list[Span]:
     return found
 
 
+def touches(spans: list[Span], start: int, end: int) -> bool:
+    """Whether `within` would find anything."""
+    index = bisect_right(spans, start, key=lambda span: span[1])
+    return index < len(spans) and spans[index][0] < end and start < end
+
+
 def lines(text: str, start: int, end: int) -> list[Span]:
     """Each line with its ending."""
     return [line.span() for line in _LINE.finditer(text, start, end)]

@@ -1,0 +1,116 @@
+"""Finds what stands in one paragraph, item, row or record with a position, by the text's layout alone."""
+
+import re
+from bisect import bisect_right
+from itertools import takewhile
+from typing import NamedTuple
+
+from console.text.structure import Part, PartKind, Span
+from console.text.structure.html import Element, Html, read_html
+from console.text.structure.parts import trimmed
+from console.text.structure.tables import markdown_cells
+
+from .source import Source
+
+# A log has no blank lines, and not all of it is beside each of its entries.
+_LINES_AROUND = 5
+_MOST_VALUES = 40
+_LINES = (PartKind.LINE, PartKind.ITEM)
+_COMMENT = re.compile(r"(?:#|<!--)(.*?)(?:-->|$)", re.MULTILINE)
+
+# The stretches of text in a line, a cell or a value. Only tags divide one.
+Line = tuple[Span, ...]
+
+
+class Nearby(NamedTuple):
+    """`are_values` is for cells and values. Unlike lines, each describes the whole, whatever their order."""
+
+    lines: tuple[Line, ...]
+    are_values: bool = False
+
+
+def nearby(source: Source, position: int) -> Nearby:
+    part = source.outline.at(position)
+    if part.kind == PartKind.ROW and not part.children:
+        return _values([field[1:] for field in part.fields], position)
+    if part.is_entry or part.kind in (PartKind.RECORD, PartKind.LIST, PartKind.ROW, PartKind.VALUE):
+        return _in_data(source, part, position)
+    if elements := html_around(source, position):
+        return _in_html(source, elements, position)
+    if part.kind != PartKind.BLOCK and part.head[0] <= position < part.head[1]:
+        return _in_markdown(source, part)
+    line = source.line(position)
+    if any(region.start <= position < region.end and region.roots for region in source.outline.regions):
+        return _in_comment(source, position)
+    return _values(markdown_cells(source.text, *line) or [trimmed(source.text, *line)], position)
+
+
+def html_of(source: Source) -> Html:
+    return source.remember("html", lambda: read_html(source.path, source.text))
+
+
+def html_around(source: Source, position: int) -> list[Element]:
+    """The elements around a position, in a text that is not data. A Markdown row is divided by its bars."""
+    if source.outline.at(position).kind not in (*_LINES, PartKind.BLOCK, PartKind.SECTION):
+        return []
+    return html_of(source).around(position)
+
+
+def _values(spans: list[Span], position: int) -> Nearby:
+    index = bisect_right(spans, position, key=lambda span: span[0])
+    near = spans[max(index - _MOST_VALUES, 0) : index + _MOST_VALUES]
+    return Nearby(tuple((span,) for span in near), are_values=True)
+
+
+def _in_data(source: Source, part: Part, position: int) -> Nearby:
+    """The values of the nearest record. A list's other entries are matters of their own."""
+    holder = part
+    if part.kind == PartKind.VALUE and part.parent and part.parent.kind in (PartKind.RECORD, PartKind.ROW):
+        holder = part.parent
+    elif part.kind != PartKind.VALUE and not part.head[0] <= position < part.head[1]:
+        return _in_comment(source, position)
+    return _values(source.remember(("values", holder), lambda: _values_in(holder)), position)
+
+
+def _values_in(holder: Part) -> list[Span]:
+    return [part.inside for part in holder.walk() if part.kind == PartKind.VALUE and part.inside]
+
+
+def _in_comment(source: Source, position: int) -> Nearby:
+    comments = _COMMENT.finditer(source.text, *source.line(position))
+    spans = [trimmed(source.text, *each.span(1)) for each in comments if each.start() < position < each.end()]
+    return _values(spans, position)
+
+
+def _in_html(source: Source, elements: list[Element], position: int) -> Nearby:
+    """The nearest row or item, or else the smallest element that has more than one line."""
+    html = html_of(source)
+    for element in elements:
+        numbers = html.line_numbers(element.start, element.end)
+        if element.tag in ("tr", "li") or (len(numbers) > 1 and element.tag not in ("td", "th")):
+            break
+    else:
+        numbers = range(len(html.lines))
+    is_row = element.tag == "tr"
+    reach = _MOST_VALUES if is_row else _LINES_AROUND
+    own = html.line_numbers(position, element.end).start
+    near = html.lines[max(own - reach, numbers.start) : min(own + reach + 1, numbers.stop)]
+    return Nearby(tuple(map(tuple, near)), are_values=is_row)
+
+
+def _in_markdown(source: Source, part: Part) -> Nearby:
+    """A line's paragraph, and what is nested in an item or stands first under a heading."""
+    holder = part
+    if part.kind == PartKind.DOCUMENT:
+        holder = part.children[-1]
+    elif part.kind == PartKind.LINE and part.parent and part.parent.kind in (PartKind.BLOCK, *_LINES):
+        holder = part.parent
+    heads = source.remember(("heads", holder), lambda: _heads_in(holder))
+    own = bisect_right(heads, part.head) - 1
+    near = heads[max(own - _LINES_AROUND, 0) : own + _LINES_AROUND + 1]
+    return Nearby(tuple((head,) for head in near))
+
+
+def _heads_in(holder: Part) -> list[Span]:
+    parts = takewhile(lambda part: part is holder or part.kind != PartKind.SECTION, holder.walk())
+    return [part.head for part in parts if part.kind in (*_LINES, PartKind.SECTION)]
