@@ -15,6 +15,7 @@ from console.text.structure.parts import Edit, apply, line_end, line_start, merg
 
 from . import words
 from .answer_keys import MARKER, AnswerKeys, is_heading
+from .details import Detail
 from .dossier import Claim, Verdict
 from .findings import Finding, Setting
 from .full_names import VERB_AFTER
@@ -186,7 +187,7 @@ class Beside:
     def _sentence(self, span: Span) -> _Sentence:
         page = self.page
         others = [name[:2] for name in page.other_names(span)]
-        others += [detail[:2] for detail in page.details(span) if page.is_foreign(detail)]
+        others += [detail[:2] for detail in page.details(span) if self._is_not_theirs(detail)]
         others += [hit.span for hit in page.within(span) if hit.claim.verdict == Verdict.OTHER]
         # Capitalised words that no list has may as well be a clinic of theirs, unless they do something.
         unknown = possible_names(page, span)
@@ -198,6 +199,11 @@ class Beside:
             may_name_another=bool(others or unknown) or any(map(page.is_unfamiliar, page.details(span))),
             others=others,
         )
+
+    def _is_not_theirs(self, detail: Detail) -> bool:
+        """Someone else's identifier, or a lead that the officer has unticked."""
+        is_unticked = self.page.is_ours(detail) and not touches(self._matches, detail.start, detail.end)
+        return is_unticked or self.page.is_foreign(detail)
 
     def _starts_with(self, span: Span, other: Span) -> bool:
         """Not so in `Dr Shah says it is serious` and `Tom Baker drove her home`."""
