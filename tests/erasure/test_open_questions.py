@@ -4,6 +4,7 @@ import pytest
 
 from console.erasure import follow_ups
 from console.models import Erasure, Watch
+from console.sandbox import Fault
 from tests.erasure.people import after_the_worker
 from tests.erasure.roeder import approve, erase_people, open_request, press, store_ids
 from tests.support import contents, text_of
@@ -45,6 +46,22 @@ def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_t
     assert ("asthma" in str([workspace.versions(each) for each in store_ids(workspace)])) != is_theirs
     assert ("was kept in 1 place" in receipt.context["case"].receipt["statement"]) != is_theirs
     assert HIRING in contents(workspace, store)["/a.md"]
+
+
+def test_a_fact_that_an_agent_adds_during_the_erasure_is_asked_about(admin, sandbox, workspace, store):
+    memory = workspace.create_memory(store, "/a.md", "Wrote to t.roeder@example.org today.\n")
+    page = open_request(admin)
+
+    def write():
+        workspace.update_memory(store, memory["id"], content=memory["content"] + "Moving to York.\n")
+
+    sandbox.faults.append(Fault("POST", memory["id"], hook=write))
+    page = approve(admin, page)
+    (question,) = page.context["report"].open_questions
+    receipt = approve(admin, press(admin, page, yes=question.key))
+
+    assert receipt.context["case"].receipt["status"] == "complete"
+    assert "York" not in str(workspace.versions(store))
 
 
 def test_the_pages_say_when_no_name_was_looked_for(admin, workspace, store):

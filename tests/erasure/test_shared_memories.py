@@ -103,7 +103,7 @@ def test_the_head_comes_first_and_each_case_answers_for_its_own(admin, complianc
 @pytest.mark.parametrize("call", [REREAD, UPDATE, ("POST", "/redact$")])
 def test_what_an_agent_writes_meanwhile_is_kept_and_cleaned(admin, sandbox, workspace, store, calls, call):
     def write():
-        text = contents(workspace, store)["/calls.md"] + f"\nWrote to {identity(2)[1]} about the kettle.\n"
+        text = contents(workspace, store)["/calls.md"] + f"\nWrote to {identity(2)[1]} again.\n"
         workspace.update_memory(store, calls["id"], content=text)
 
     approve(opened(admin))
@@ -111,7 +111,7 @@ def test_what_an_agent_writes_meanwhile_is_kept_and_cleaned(admin, sandbox, work
     work()
 
     assert list(statuses().values()) == ["complete"] * 3
-    assert contents(workspace, store)["/calls.md"] == table(3, 4) + "\nWrote to [erased] about the kettle.\n"
+    assert contents(workspace, store)["/calls.md"] == table(3, 4) + "\nWrote to [erased] again.\n"
     assert still_there(workspace, 3) == set()
     assert done("R-2") == (1, 2)
 

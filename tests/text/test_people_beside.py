@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from console.text.people import Dossier, Judge
+from console.text.people import Dossier, Judge, Person
 from tests.text.people_support import everything, one_memory, priya, say_yes
 
 PROSE = [
@@ -71,6 +71,15 @@ def test_each_sentence_has_an_answer_and_a_question_of_its_own():
 
     assert everything(workspace) == "We rang [erased]. [erased]. Lift is out. Plays golf.\n"
     assert [place.finding.decision for place in check.questions[0].places] == [False, None]
+
+
+def test_the_question_outlasts_another_persons_erasure_from_the_same_sentence():
+    workspace = one_memory("/a.md", "Later Priya Raman and Tom Baker fought in the lobby.\n")
+    earlier = workspace.erase(priya()).dossier
+    workspace.erase(Person(["Tom Baker"]))
+
+    assert workspace.erase(priya(), say_yes, earlier=earlier).is_complete
+    assert everything(workspace) == "[erased].\n"
 
 
 def test_a_follow_up_asks_what_a_finished_case_left_open():

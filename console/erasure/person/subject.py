@@ -122,7 +122,7 @@ class People(Subject):
         return match.archived or (result is not None and result.delete)
 
     def clean_head(self, match: Match, head: Version) -> CleanHead:
-        """A memory that has become wholly theirs is left for verification to ask about."""
+        """A memory that has become wholly theirs, or raises a new question, is left for verification."""
         result = self._result(head.memory_id, head)
         assert result
         if head.memory_id in self.case.facts.get("mentions_only", ()) and not result.delete:
@@ -131,6 +131,13 @@ class People(Subject):
             answers = self.case.answers
             refused = memory_choices.refusals(memory_choices.MENTIONS, result.versions, dossier, answers)
             result = Judge(dossier, answers | refused).memory(result.versions)
+        # Once the mention has gone, only a question that the dossier knows of can be found again.
+        asked = self._judge.dossier.open_parts.get(head.memory_id, {})
+        found = result.findings.get(head.id, [])
+        new = [each for each in found if each.claim.is_extent and each.key not in asked]
+        # A yes to all the passages in the preview is no yes to one that nobody has seen.
+        if any(each.is_open or (each.erase and each.kind == "passage") for each in new):
+            return CleanHead(None, None)
         return CleanHead(result.content, result.path)
 
     def versions_to_redact(self, match: Match, memory: Memory) -> set[str]:

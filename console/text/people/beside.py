@@ -30,6 +30,7 @@ REASONS = (BESIDE, BESIDE_OTHERS)
 
 _ACTS = re.compile(rf"{VERB_AFTER.pattern}|[*_]*:")
 _ROLES = words.ROLES - words.LOOSE_ROLES - {"by", "durch", "via", "members", "participants", "attendees"}
+_NAME_OR_DETAIL = re.compile(r"(?<![\w.@-])(?=[\w.-]*?[A-ZÀ-Þ0-9@])[\w.@-]++")
 _TIME_OR_ENTITY = re.compile(r"(?:[0-9-]{10}[T ])?[0-9]{1,2}:[0-9]{2}[0-9:.+Z]*|&#?\w+;")
 
 
@@ -92,13 +93,17 @@ class Beside:
         question = self.page.profile.key("extent", reason)
         label = self.text[mention.start : mention.end]
         claim = Claim(Verdict.POSSIBLE, reason, question, label, is_extent=True)
-        return self._finding(claim, self._key(sentence.span), sentence.span)
+        is_shared = sentence.has_mention and sentence.may_name_another
+        return self._finding(claim, self._key(sentence.span, is_shared=is_shared), sentence.span)
 
     def _asked_before(self, span: Span) -> Finding | None:
         # A finished case leaves only a position, of which the key is made as for any passage.
         unmarked = self.keys.unmarked(span)
         by_position = self.keys.of_passage(self.keys.heading_at(span[0]), unmarked)
-        for key in (self._key(span), by_position):
+        keys = [self._key(span, is_shared=False), by_position]
+        if touches(self._mentions, *span):
+            keys.append(self._key(span, is_shared=True))
+        for key in keys:
             if unmarked and key in self.setting.open_parts:
                 return self._finding(self.setting.open_parts[key], key, span)
         return None
@@ -112,14 +117,16 @@ class Beside:
         end = self.source.line(max(span[1], nearest[1]) - 1)[1]
         return self.keys.finding("passage", claim, key, span, (start, end))
 
-    def _key(self, span: Span) -> str:
+    def _key(self, span: Span, *, is_shared: bool) -> str:
         """Under a heading with a mention it has no heading, as an answer may have that replaced."""
         heads = [part.head for part in self.source.places(span[0]) if is_heading(part)]
         is_touched = any(touches(self._mentions, *head) for head in heads[:1])
         heading = "" if is_touched else self.keys.heading_at(span[0])
-        return self.keys.hash(
-            self.keys.of_passage(heading, words.letters(self._without(span, self._matches))), "beside"
-        )
+        rest = self._without(span, self._matches)
+        if is_shared:
+            # The other person may be erased meanwhile, by a request of their own.
+            rest = _NAME_OR_DETAIL.sub("", rest)
+        return self.keys.hash(self.keys.of_passage(heading, words.letters(rest)), "beside", str(is_shared))
 
     def _sentences(self, positions: Iterable[int]) -> Iterator[tuple[int, _Sentence]]:
         """Each sentence that may be about the person, once, after the position that it is beside."""
