@@ -1,7 +1,6 @@
 """Whatever goes wrong at whichever call, an erasure ends right or says that it is incomplete."""
 
 import json
-import math
 import subprocess
 import threading
 from itertools import count
@@ -10,20 +9,16 @@ import pytest
 from django.db import connections
 
 from console import budget
-from console.api.transport import Transport
 from console.erasure import approval, cases, runner
 from console.mirror import store_list
 from console.models import Erasure
 from console.sandbox import Fault
 from tests import processes
+from tests.erasure.killing import kill_after
 from tests.erasure.people import EMAIL, NAME, TERMS, spread, traces
 from tests.support import SYSTEM, contents, files_holding, history_of, synced, write_versions
 
 NUMBERS = count()
-
-
-class Killed(BaseException):
-    """Nothing catches it, so nothing is tidied up, as with `kill -9`."""
 
 
 def approved(terms=TERMS):
@@ -75,29 +70,9 @@ def test_a_fault_at_every_call_in_turn(sandbox, workspace, fault, must_complete)
     assert number > 15
 
 
-def test_a_kill_after_every_call_in_turn(sandbox, workspace, monkeypatch):
-    send = Transport._send
-    calls_left = math.inf
-
-    def dying(*args):
-        nonlocal calls_left
-        if calls_left < 0:
-            raise Killed
-        response = send(*args)
-        calls_left -= 1
-        if calls_left < 0:
-            raise Killed
-        return response
-
-    monkeypatch.setattr(Transport, "_send", dying)
+def test_a_kill_after_every_call_in_turn(workspace):
     for number, case in each_call_in_turn(workspace):
-        calls_left = number
-        killed = False
-        try:
-            runner.finish([case])
-        except Killed:
-            killed = True
-        calls_left = math.inf
+        killed = kill_after(number, [case])
         runner.finish([case])
         assert (case.receipt["status"], traces(workspace)) == ("complete", []), number
         if not killed:

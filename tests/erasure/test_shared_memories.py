@@ -1,15 +1,12 @@
 """Requests that are erased together write a memory that they share once, and each stays its own case."""
 
 import json
-import math
 import random
-from contextlib import suppress
 
 import pytest
 from django.db import connections
 
 from console import budget
-from console.api.transport import Transport
 from console.erasure import approval, cases, neighbours, runner
 from console.erasure.person import memory_choices, requests
 from console.erasure.person.subject import People
@@ -18,7 +15,7 @@ from console.models import AuditEvent, Erasure, Match, Role, User
 from console.sandbox import Fault
 from tests.erasure.batches import add_list, statuses, work
 from tests.erasure.customers import identity, request_list, still_there
-from tests.erasure.test_faults import Killed
+from tests.erasure.killing import kill_after
 from tests.support import SYSTEM, command, contents, history_of, synced, write_versions, writes
 
 UPDATE = ("POST", "/memories/[^/]+$")
@@ -291,35 +288,8 @@ def test_a_neighbour_that_drops_lines_or_deletes(workspace, choice, history):
     assert batch[1].receipt["counts"]["memories_cleaned"] == (choice == Match.Choice.DROP)
 
 
-@pytest.fixture
-def kill_after(monkeypatch):
-    """A function that runs the cases, and is killed after so many calls."""
-    send = Transport._send
-    calls_left = math.inf
-
-    def dying(*args):
-        nonlocal calls_left
-        if calls_left < 0:
-            raise Killed
-        response = send(*args)
-        calls_left -= 1
-        if calls_left < 0:
-            raise Killed
-        return response
-
-    def run(number, batch):
-        nonlocal calls_left
-        calls_left = number
-        with suppress(Killed):
-            runner.finish(batch)
-        calls_left = math.inf
-
-    monkeypatch.setattr(Transport, "_send", dying)
-    return run
-
-
 @pytest.mark.parametrize("backwards", [False, True])
-def test_a_kill_after_each_call_whichever_case_goes_on_first(workspace, kill_after, backwards):
+def test_a_kill_after_each_call_whichever_case_goes_on_first(workspace, backwards):
     for number in range(5):
         memory, batch = approved_texts(workspace, number, addresses(0, 1), addresses(0, 1, 2, 3))
         kill_after(number, batch)
@@ -332,7 +302,7 @@ def test_a_kill_after_each_call_whichever_case_goes_on_first(workspace, kill_aft
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_any_mix_of_an_agent_a_lost_reply_a_kill_and_a_cancel(sandbox, workspace, kill_after, seed):
+def test_any_mix_of_an_agent_a_lost_reply_a_kill_and_a_cancel(sandbox, workspace, seed):
     rng = random.Random(seed)
     memory, batch = approved_texts(workspace, seed, addresses(0, 1), addresses(0, 1, 2, 3))
     store = memory["memory_store_id"]
