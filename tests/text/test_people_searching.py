@@ -11,7 +11,7 @@ from console.text.people import (
     investigation,
 )
 from tests.customers.workspace import ListWorkspace
-from tests.text.people_support import Shop, confirm_matches, greta, labels
+from tests.text.people_support import Shop, confirm_matches, greta, labels, one_memory
 
 
 @pytest.fixture
@@ -154,3 +154,12 @@ def test_a_yes_to_her_name_does_not_take_in_a_namesake_known_by_an_id_that_was_n
     workspace.erase(Person(["Greta Köhler"], ["g.koehler@example.org"]), confirm_matches)
 
     assert workspace.head(memory_id).content == table
+
+
+@pytest.mark.parametrize(
+    ("rows", "nicknames"),
+    [("| | |\n|-|-|\n| **Known as** | Gitta |\n", ["Gitta"]), ("| Nickname | Town |\n|-|-|\n", [])],
+)
+def test_a_nickname_is_taken_from_a_table_of_labels_but_not_from_a_header(rows, nicknames):
+    report = one_memory("/K-40417.md", f"# Greta Köhler\n\n{rows}").look(greta())
+    assert [clue.value for clue in report.clues if clue.kind == "nickname"] == nicknames

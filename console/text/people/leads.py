@@ -33,6 +33,9 @@ _NICKNAME = re.compile(
     r"|signs? \w+ (?:messages|e-?mails)(?: as)?|calls (?:him|her|them)|spitzname|rufname|genannt|nennt sich)"
     rf"""[\s:*"“„'=]{{1,6}}({NAME_WORD})(?! [A-Z])"""
     rf"""|(?:möchte|will|wird) (?:\w+ )?["„]?({NAME_WORD})["“]? genannt"""
+    # A table of labels and values. In its header, the second cell is no value.
+    r"|(?m:^)\|[ *]*(?i:goes by|known as|nickname|preferred name|spitzname|rufname)[ *:]*\| *"
+    rf"({NAME_WORD}) *\|(?= *\r?(?:\n(?![ |:]*-)|\Z))"
 )
 _ID_FOLDER = re.compile(r"/([A-Za-z_-]*[0-9][\w-]{4,})(?<![0-9]{4}-[0-9]{2})(?<!-[0-9]{2}-[0-9]{2})/[^/]+\Z")
 _QUOTED = re.compile(rf"""["“„(]({NAME_WORD})["”“)]""")
@@ -161,7 +164,7 @@ def _nicknames(page: Page, part: Part, names: list[Hit]) -> Iterator[Clue]:
     for match in _NICKNAME.finditer(page.text, part.start, part.end):
         is_anothers = names_third_party(page.source.lead_in(match.start()))
         if not is_anothers and not in_anothers_part(page, match.start(), part):
-            found.append(match[1] or match[2])
+            found.append(match[1] or match[2] or match[3])
     for hit in names:
         if hit.kind == Form.FULL:
             found += _QUOTED.findall(page.text, hit.start, hit.end)
