@@ -46,11 +46,18 @@ def plans_of(step: Step) -> list[Plan]:
     return [step.plan, *step.also_for.order_by("created_at", "id")]
 
 
-def drop_withdrawn(step: Step) -> None:
-    """For a step that was never sent. After that, what it wrote must be worked out the same way again."""
-    if withdrawn := _withdrawn(step) - {step.plan}:
+def drop_withdrawn(step: Step) -> set[Plan]:
+    """Returns the plans that the step is no longer for.
+
+    A step in doubt keeps them all, as what it wrote must be worked out the same way again.
+    """
+    if step.state == Step.State.SENT:
+        return set()
+    withdrawn = _withdrawn(step) - {step.plan}
+    if withdrawn:
         with write_transaction():
             step.also_for.remove(*withdrawn)
+    return withdrawn
 
 
 def check(step: Step) -> None:

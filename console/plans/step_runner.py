@@ -1,6 +1,7 @@
 """Carries out one step: the budget's turn, a fresh read, the audit row, then the write."""
 
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 from django.conf import settings
@@ -157,8 +158,7 @@ class StepRunner:
 
     def _send(self, action: Action) -> None:
         self._check_role(action)
-        if not action.step.sent_at:
-            sharing.drop_withdrawn(action.step)
+        self._drop_withdrawn(action.step)
         if not action.prepare():
             return
         self._ask_guards(action)
@@ -176,6 +176,12 @@ class StepRunner:
             self._ask_guards(action)
             action.send()
         action.step.request_id = self.api.transport.request_id
+
+    def _drop_withdrawn(self, step: Step) -> None:
+        dropped = sharing.drop_withdrawn(step)
+        # A try that the API turned away has left each of them a row that awaits its outcome.
+        if step.sent_at:
+            self._audit_for(dropped, step, Step.State.SKIPPED)
 
     def _check_role(self, action: Action) -> None:
         if reason := refusal(self.plan.actor, max(action.role, self.kind.role)):
@@ -205,13 +211,16 @@ class StepRunner:
         return Halt(REFUSED if isinstance(error, Refused) else "api", str(error))
 
     def _audit(self, step: Step, outcome: str) -> None:
+        self._audit_for(sharing.plans_of(step), step, outcome)
+
+    def _audit_for(self, plans: Iterable[Plan], step: Step, outcome: str) -> None:
         memory_id = step.memory_id
         target = ""
         if step.action == Step.Action.CREATE:
             memory_id = step.result_id
         elif not memory_id:
             target = step.result_id
-        for plan in sharing.plans_of(step):
+        for plan in plans:
             audit_log.record(
                 plan.actor,
                 step.action,

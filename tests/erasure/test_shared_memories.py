@@ -248,6 +248,41 @@ def test_a_neighbour_finds_out_what_came_of_a_write_whose_reply_was_lost(
     assert statuses()["R-0"] == "complete"
 
 
+def turned_away(sandbox, call):
+    """Lets the first case meet the rate limit with a step that is for all."""
+    sandbox.faults.append(limit := Fault(*call, status=429, retry_after=0, times=None))
+    runner.advance(Erasure.objects.filter(reference="R-0"))
+    limit.lift()
+
+
+def outcomes(reference, action):
+    rows = AuditEvent.objects.filter(reference=reference, action=action).order_by("id")
+    return list(rows.values_list("outcome", flat=True))
+
+
+def test_a_neighbour_that_is_cancelled_while_the_write_waits(patient, admin, sandbox, workspace, calls):
+    batch = opened(admin)
+    approve(batch)
+    turned_away(sandbox, UPDATE)
+    cases.stop(batch[1], by=SYSTEM)
+    runner.advance(Erasure.objects.filter(reference="R-1"))
+    runner.advance(Erasure.objects.all())
+
+    assert statuses() == {"R-0": "complete", "R-1": "incomplete", "R-2": "complete"}
+    assert history_of(workspace, calls) == [None, table(1, 3, 4)]
+    assert outcomes("R-1", "update") == ["started", "skipped"]
+
+
+def test_a_redaction_that_waited_is_recorded_once(patient, admin, sandbox, workspace, calls):
+    approve(opened(admin))
+    turned_away(sandbox, ("POST", "/redact$"))
+    runner.advance(Erasure.objects.exclude(reference="R-0"))
+    runner.advance(Erasure.objects.all())
+
+    assert [done(f"R-{number}") for number in range(3)] == [(1, 1)] * 3
+    assert outcomes("R-1", "redact") == ["started", "started", "done", "skipped"]
+
+
 def approved_texts(workspace, number, *versions):
     """A new workspace with one memory, and a case for each of the first three people's addresses."""
     for old in workspace.stores():
