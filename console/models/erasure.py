@@ -67,8 +67,8 @@ class CaseFacts(TypedDict, total=False):
     per_term: dict[str, int]
     # The keys of the questions that were open at the last approval.
     asked: list[str]
-    # The memories in which only the mentions are replaced, as of the last approval.
-    mentions_only: list[str]
+    # By memory, any choice other than to erase what is surely theirs, as of the last approval.
+    memory_choices: dict[str, str]
     # The person's stores whose sessions have been asked for.
     sessions_read: list[str]
     # Who approved, if an admin had to approve after them, and how many times an admin was asked.

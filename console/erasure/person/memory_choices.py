@@ -39,6 +39,9 @@ def shown_in(result: MemoryResult) -> str:
     return MENTIONS if refused else ERASE
 
 
-def is_mentions_only(result: MemoryResult) -> bool:
-    """Whether that was chosen, and nothing larger has turned up in the memory since."""
-    return shown_in(result) == MENTIONS and not _to_refuse(result, MENTIONS)
+def standing(result: MemoryResult) -> str:
+    """What was chosen, unless something that it would have kept has turned up in the memory since."""
+    choice = shown_in(result)
+    if _to_refuse(result, choice):
+        return ERASE
+    return choice

@@ -19,7 +19,7 @@ from console.mirror import sessions
 from console.models import Attachment, Erasure
 from console.models.erasure import Flags
 from console.plans.draft import Invalid
-from console.text.people import Person, Question, Report, Verdict
+from console.text.people import Person, Question, Report, Verdict, unseen_key
 
 State = Erasure.State
 
@@ -106,8 +106,9 @@ def answer(case: Erasure, answers: Mapping[str, bool], *, withdraw: Collection[s
     """Answers questions, or single places, by their keys."""
     if not all(map(is_key, answers)):
         raise Invalid("That is not one of this case's questions.")
+    withdrawn = {*withdraw, *map(unseen_key, answers)}
     with editing(case):
-        kept = {key: value for key, value in case.answers.items() if key not in withdraw}
+        kept = {key: value for key, value in case.answers.items() if key not in withdrawn}
         case.answers = {**kept, **answers}
 
 

@@ -125,11 +125,12 @@ class People(Subject):
         """A memory that has become wholly theirs, or raises a new question, is left for verification."""
         result = self._result(head.memory_id, head)
         assert result
-        if head.memory_id in self.case.facts.get("mentions_only", ()) and not result.delete:
+        choice = self.case.facts.get("memory_choices", {}).get(head.memory_id)
+        if choice and not result.delete:
             # Answers go by a line's words, which another erasure or an agent may have changed since.
             dossier = self._judge.dossier
             answers = self.case.answers
-            refused = memory_choices.refusals(memory_choices.MENTIONS, result.versions, dossier, answers)
+            refused = memory_choices.refusals(choice, result.versions, dossier, answers)
             result = Judge(dossier, answers | refused).memory(result.versions)
         # Once the mention has gone, only a question that the dossier knows of can be found again.
         asked = self._judge.dossier.open_parts.get(head.memory_id, {})
@@ -238,9 +239,12 @@ class PersonScan(Scan):
     def prepare_approval(self) -> None:
         self.prepare_round()
         self.case.facts["asked"] = [question.key for question in self.report.open_questions]
-        self.case.facts["mentions_only"] = [
-            result.memory_id for result in self.work.memories if memory_choices.is_mentions_only(result)
-        ]
+        self.case.facts["memory_choices"] = {
+            result.memory_id: choice
+            for result in self.work.memories
+            if (choice := memory_choices.standing(result)) != memory_choices.ERASE
+        }
+        self.case.answers = people.place_by_place(self.report, self.case.answers)
         self.work.record()
 
     def prepare_round(self) -> None:

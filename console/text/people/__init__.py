@@ -1,12 +1,12 @@
 """Finds what a workspace holds about one person, and what erasing them leaves. See docs/people.md."""
 
 from .access import Passage, passages
-from .dossier import Answers, Claim, Clue, Dossier, MemoryClaim, Person, Verdict
+from .dossier import Answers, Claim, Clue, Dossier, MemoryClaim, Person, Verdict, unseen_key
 from .findings import Finding
 from .investigation import Request, investigate
 from .judge import Judge
 from .places import Session, Sieve, Store, Version, Workspace
-from .report import Place, Question, Report, flag_answers
+from .report import Place, Question, Report, flag_answers, place_by_place
 from .results import MemoryResult, SessionResult, StoreResult
 
 __all__ = [
@@ -35,4 +35,6 @@ __all__ = [
     "flag_answers",
     "investigate",
     "passages",
+    "place_by_place",
+    "unseen_key",
 ]

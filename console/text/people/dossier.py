@@ -128,9 +128,16 @@ class Claim:
         """Whether the place with this key is to be erased, or None while that has not been answered."""
         if key in answers:
             return answers[key]
-        if self.verdict == Verdict.POSSIBLE:
-            return answers.get(self.question)
-        return self.verdict == Verdict.SURE
+        if self.verdict != Verdict.POSSIBLE:
+            return self.verdict == Verdict.SURE
+        if key and unseen_key(self.question) in answers:
+            return None
+        return answers.get(self.question)
+
+
+def unseen_key(question: str) -> str:
+    """Among the answers, it says that the one to this question does not reach places that were not shown."""
+    return f"unseen:{question}"
 
 
 @dataclass(frozen=True, repr=False)

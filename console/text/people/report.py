@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from .dossier import Clue, Dossier, Verdict
+from .dossier import Answers, Clue, Dossier, Verdict, unseen_key
 from .findings import Finding
 from .full_names import Form
 from .hits import NAME_FORMS
@@ -157,6 +157,20 @@ def _kind(finding: Finding) -> str:
     if finding.kind in ("store", "name"):
         return finding.kind
     return "extent" if finding.claim.is_extent else "match"
+
+
+def place_by_place(report: Report, answers: Answers) -> dict[str, bool]:
+    """The same answers, but a yes with an exception holds only for the places as they read now.
+
+    A place's key changes with its words, and the one that got a no must not fall to the yes then.
+    """
+    pinned = dict(answers)
+    for question in report.questions:
+        decisions = {place.finding.key: place.finding.decision for place in question.places}
+        if answers.get(question.key) and False in decisions.values():
+            pinned |= {key: decision for key, decision in decisions.items() if decision is not None}
+            pinned[unseen_key(question.key)] = False
+    return pinned
 
 
 def flag_answers(report: Report, *, delete_stores: bool, possible: bool | None) -> dict[str, bool]:
