@@ -1,7 +1,4 @@
-"""One customer, with a store of his own, a namesake, and traces in a shared store.
-
-Nothing beside his mentions says more of him, so only his store and two possible matches are asked about.
-"""
+"""One customer, with a store of his own, a namesake, and traces in a shared store."""
 
 import json
 from types import SimpleNamespace
@@ -22,7 +19,7 @@ PROFILE = (
     "- Second e-mail: tobi77@example.net\n- Told to ring support on +1 202 555 0100\n"
 )
 NAMESAKE = {"/profile.md": "- Name: Tobias Röder\n- E-mail: tobias.roeder@example.com\n- Bought SKU-4411\n"}
-CALLS = "Mr Röder called twice.\nORD-5521907 was refunded.\n\nSKU-4411 is discontinued.\n"
+CALLS = "Mr Röder called twice.\nORD-5521907 was refunded.\nSKU-4411 is discontinued.\n"
 IDA = "# Ida Holm\nida@example.org. Support is +1 202 555 0100.\n"
 BEFORE = {
     "/MEMORY.md": "- [T. Röder](people/c-88231.md): diabetic, unhappy\n- [Ida](people/ida.md): happy\n",
@@ -32,21 +29,21 @@ BEFORE = {
         "# Monday\n\n## Roeder, Tobias (C-88231)\n- Born 1984-03-12\n- Has diabetes\n\n"
         "## Ida Holm\n- Wants a quote\n"
     ),
-    "/courier.md": "The courier called at 14 Alder Row, Leeds LS6 2AB. Wrote to tobi77@example.net.\n",
+    "/courier.md": "The courier cannot find 14 Alder Row, Leeds LS6 2AB. Wrote to tobi77@example.net.\n",
     "/rota.md": (
-        "---\ntitle: Rota\nescalate: t.roeder@example.org (urgent)\n---\n"
+        "---\ntitle: Rota\nescalate: t.roeder@example.org (weekends)\n---\n"
         "Ask **t.roeder@example.org** first.\n"
     ),
-    "/dialler.json": '{"last_dialled": 2025550177, "status": "done"}\n',
+    "/dialler.json": '{"last_dialled": 2025550177, "retries": 2}\n',
     "/calls.md": CALLS,
 }
 AFTER = {
     "/MEMORY.md": "- [Ida](people/ida.md): happy\n",
     "/people/ida.md": IDA,
     "/monday.md": "# Monday\n\n## Ida Holm\n- Wants a quote\n",
-    "/courier.md": "The courier called at [erased]. Wrote to [erased].\n",
-    "/rota.md": '---\ntitle: Rota\nescalate: "[erased] (urgent)"\n---\nAsk **[erased]** first.\n',
-    "/dialler.json": '{"last_dialled": "[erased]", "status": "done"}\n',
+    "/courier.md": "The courier cannot find [erased]. Wrote to [erased].\n",
+    "/rota.md": '---\ntitle: Rota\nescalate: "[erased] (weekends)"\n---\nAsk **[erased]** first.\n',
+    "/dialler.json": '{"last_dialled": "[erased]", "retries": 2}\n',
     "/calls.md": CALLS,
 }
 

@@ -25,6 +25,8 @@ PROSE = [
         '[{"at": "2026-03-02T09:00", "log": "We rang «Priya Raman»", "end": "‹wept›"}, {"end": "wept"}]',
     ),
     ("/a.json", '{"subject": "Export broken", "assignee": "«priya@example.org»"}'),
+    ("/a.json", '{"log": "We rang «Priya Raman»", "retries": 2, "age": "‹43›"}'),
+    ("/a.md", "We cannot reach «Priya Raman» at weekends.\nSKU-4411 is discontinued.\n"),
     ("/a.yaml", "retries: 3  # ‹raised for «Priya Raman», who stammers›\n"),
 ]
 HTML = [

@@ -37,7 +37,7 @@ _TIME_OR_ENTITY = re.compile(r"(?:[0-9-]{10}[T ])?[0-9]{1,2}:[0-9]{2}[0-9:.+Z]*|
 class _Sentence(NamedTuple):
     span: Span
     has_mention: bool
-    # Whether it starts with another person.
+    # Whether it starts with another person, or with a product.
     is_anothers: bool
     may_name_another: bool
     # What surely are other people's names and identifiers.
@@ -199,6 +199,7 @@ class Beside:
         # Capitalised words that no list has may as well be a clinic of theirs, unless they do something.
         unknown = possible_names(page, span)
         subjects = [name for name in unknown if name == span or _ACTS.match(self.text, name[1])]
+        subjects += [detail[:2] for detail in page.details(span) if page.is_product(detail)]
         return _Sentence(
             span,
             has_mention=touches(self._mentions, *span),
@@ -212,6 +213,11 @@ class Beside:
         is_unticked = self.page.is_ours(detail) and not touches(self._matches, detail.start, detail.end)
         return is_unticked or self.page.is_foreign(detail)
 
+    def _is_a_counter(self, span: Span) -> bool:
+        field = self.source.field_at(span[0])
+        is_number = self.text[slice(*span)].isdecimal()
+        return is_number and field is not None and words.COUNTERS.issuperset(words.words(field.key))
+
     def _starts_with(self, span: Span, other: Span) -> bool:
         """Not so in `Dr Shah says it is serious` and `Tom Baker drove her home`."""
         if not PREAMBLE.fullmatch(self.text, span[0], other[0]):
@@ -222,6 +228,8 @@ class Beside:
 
     def _says_something(self, sentence: _Sentence) -> bool:
         """`We rang Ann Lee on Monday` tells nothing once the name is gone."""
+        if self._is_a_counter(sentence.span):
+            return False
         start, end = sentence.span
         opening = PREAMBLE.match(self.text, start, end)
         if opening and sentence.has_mention:

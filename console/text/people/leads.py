@@ -124,7 +124,7 @@ def _follows_another(page: Page, detail: Detail) -> bool:
 
 def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:
     value = " ".join(re.sub(r",?\s*(?:\n|\\n)\s*", ", ", page.text[detail.start : detail.end]).split())
-    if _is_product(page, detail) or (not is_labelled and page.is_foreign(detail) and detail.kind == "id"):
+    if page.is_product(detail) or (not is_labelled and page.is_foreign(detail) and detail.kind == "id"):
         return
     if detail.kind == "email" and is_role_mailbox(value):
         if not is_labelled:
@@ -145,18 +145,6 @@ def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:
         reason = f"{_SUBJECT[detail.kind]} that their own place gives as theirs"
     key = page.profile.dossier.person.clue_key(detail.kind, value)
     yield Clue(key, detail.kind, value, False, verdict, reason)
-
-
-def _is_product(page: Page, detail: Detail) -> bool:
-    if detail.kind != "number":
-        return False
-    field = page.source.field_at(detail.start)
-    labels = [
-        *re.findall("^[a-z]+", letters(page.text[detail.start : detail.end])),
-        *words.words(page.source.lead_in(detail.start))[-1:],
-        *words.words(field.key if field and field.start == detail.start else ""),
-    ]
-    return not words.PRODUCTS.isdisjoint(labels)
 
 
 def _nicknames(page: Page, part: Part, names: list[Hit]) -> Iterator[Clue]:

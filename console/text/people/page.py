@@ -147,6 +147,17 @@ class Page(Remembering):
         """Whether it is a phone number or an address other than those known. People have several."""
         return detail.kind in self.profile.kinds & {"phone", "address"} and not self.is_ours(detail)
 
+    def is_product(self, detail: Detail) -> bool:
+        if detail.kind != "number":
+            return False
+        field = self.source.field_at(detail.start)
+        labels = [
+            *re.findall("^[a-z]+", letters(self.text[detail.start : detail.end])),
+            *words.words(self.source.lead_in(detail.start))[-1:],
+            *words.words(field.key if field and field.start == detail.start else ""),
+        ]
+        return not words.PRODUCTS.isdisjoint(labels)
+
     def other_names(self, span: Span) -> list[Detail]:
         found = [*self.source.names(span), *self.kin_within(span)]
         return [
