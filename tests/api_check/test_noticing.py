@@ -36,6 +36,7 @@ TESTED_APART = {"listing_lag", "capacity", "required_key", "required_workspace"}
 OUT_OF_REACH = {
     "expire_on_delete",
     "expire_on_update",
+    "heads_expire",
     "dreams_fail",
     "dreams_held",
     "strict_session_updates",
