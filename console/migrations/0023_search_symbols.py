@@ -34,12 +34,12 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="contentindex",
             name="symbols",
-            field=console.models.fields.ExactText(default=""),
+            field=console.models.fields.ExactText(null=True),
         ),
         migrations.AddField(
             model_name="pathindex",
             name="symbols",
-            field=console.models.fields.ExactText(default=""),
+            field=console.models.fields.ExactText(null=True),
         ),
         migrations.RunPython(index_symbols, migrations.RunPython.noop),
     ]

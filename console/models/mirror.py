@@ -119,8 +119,8 @@ class ContentIndex(models.Model):
 
     text = models.OneToOneField(Text, primary_key=True, related_name="content_index", **LINK)
     form = models.TextField()
-    # Each kind of punctuation that it has, once.
-    symbols = ExactText(default="")
+    # Each kind of punctuation that it has, once. It allows null so that SQLite could add it in place.
+    symbols = ExactText(null=True)
 
 
 class PathIndex(models.Model):
@@ -128,7 +128,7 @@ class PathIndex(models.Model):
 
     text = models.OneToOneField(Text, primary_key=True, related_name="path_index", **LINK)
     form = models.TextField()
-    symbols = ExactText(default="")
+    symbols = ExactText(null=True)
 
 
 class Memory(models.Model):
