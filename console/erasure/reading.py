@@ -52,14 +52,15 @@ class Reading:
 def for_preview(cases: Sequence[Erasure], progress: Progress) -> Reading:
     """A page's preview of many stores comes from the local copy. Only those in use are read first."""
     scope = cases[0].scope
-    if _is_small(scope) or any(map(needs_fresh_preview, cases)):
+    is_fresh = any(map(needs_fresh_preview, cases))
+    if is_fresh or _is_small(scope):
         as_of = begin_pass(cases)
-        outcome = sync.run(scope, since=as_of, progress=progress.start("Catching up"))
+        outcome = sync.run(scope, since=as_of, glance=not is_fresh, progress=progress.start("Catching up"))
         return _with_sessions(Reading(as_of, outcome), scope)
     if _stores(scope).filter(history_synced=False).exists():
         outcome = sync.run(scope, since=_LONG_AGO, progress=progress.start("Copying the stores"))
     else:
-        sync.stores(_in_use(scope)[:FEW_STORES], full=False, priority=Priority.TASK)
+        sync.stores(_in_use(scope)[:FEW_STORES], full=False, glance=True, priority=Priority.TASK)
         errors = dict(_stores(scope).values_list("id", "error"))
         outcome = sync.Outcome(
             read=[store_id for store_id, error in errors.items() if not error],

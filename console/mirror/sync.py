@@ -35,16 +35,18 @@ def run(
     *,
     full: bool = False,
     heads: bool = False,
+    glance: bool = False,
     since: datetime | None = None,
     priority: Priority = Priority.TASK,
     progress: Progress | None = None,
 ) -> Outcome:
     """Catches up these stores, or all of them. `full` reconciles, and `heads` lists the heads as well.
 
-    A store that has been caught up, or with `full` reconciled, after `since` counts as read.
+    A store that has been caught up, or with `full` reconciled, after `since` counts as read. A `glance` is
+    for advice on a page, and may miss a version that was listed late in a burst.
     """
     start()
-    sync = _Sync(priority, full=full, heads=heads)
+    sync = _Sync(priority, full=full, heads=heads, glance=glance)
     done_before = _read_since(since, full=full)
     if store_ids:
         todo = sync.look_up([store_id for store_id in store_ids if store_id not in done_before])
@@ -72,10 +74,7 @@ def stores(
     glance: bool = False,
     on_store: Callable[[int], None] | None = None,
 ) -> Outcome:
-    """Syncs stores that the mirror knows. `on_store` is told how many are done.
-
-    A `glance` is for advice on a page, about stores whose first sync has ended.
-    """
+    """Syncs stores that the mirror knows. `on_store` is told how many are done."""
     sync = _Sync(priority, full=full, heads=heads, glance=glance)
     sync.read(todo, on_store)
     return sync.outcome
@@ -98,7 +97,7 @@ def _read_since(since: datetime | None, *, full: bool) -> set[str]:
 
 
 class _Sync:
-    def __init__(self, priority: Priority, *, full: bool, heads: bool, glance: bool = False) -> None:
+    def __init__(self, priority: Priority, *, full: bool, heads: bool, glance: bool) -> None:
         self.outcome = Outcome()
         self._full = full
         self._heads = heads
@@ -160,7 +159,7 @@ class _Sync:
         try:
             if self._full:
                 job.reconcile()
-            elif self._glance:
+            elif self._glance and store.synced and not store.error:
                 job.glance()
             else:
                 job.catch_up(heads=self._heads)

@@ -1,7 +1,9 @@
 import re
+from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
+from django.utils import timezone
 
 from console.erasure import hooks, reading
 from console.models import Erasure, Plan
@@ -287,3 +289,18 @@ def test_metadata_is_previewed_even_under_the_key_name_or_title(compliance, work
     assert f"For {email}" in said
     assert f"Refund to {email}" in said
     assert "Ask Mr Röder" in said
+
+
+def test_a_preview_sees_a_new_write_without_listing_a_burst_again(admin, sandbox, workspace, store):
+    began = timezone.now() - timedelta(seconds=5)
+    with workspace.bulk():
+        for number in range(210):
+            at = began + timedelta(milliseconds=number)
+            workspace.create_memory(store, f"/burst/{number}.md", "Nothing.", at=at)
+    synced()
+    workspace.create_memory(store, "/late.md", "Wrote to t.roeder@example.org.\n")
+    sandbox.calls.clear()
+
+    assert "/late.md" in text_of(open_request(admin))
+    listings = [call for call in sandbox.calls if call.path.endswith("/memory_versions")]
+    assert [call.query for call in listings if "page" in call.query] == []
