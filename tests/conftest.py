@@ -5,8 +5,10 @@ import socket
 
 import pytest
 from django.core.cache import cache
+from django.db import connections
 from django.test import Client
 
+from console.db import checkpoints, sqlite
 from console.mirror import sync
 from console.models import Role, User
 from console.sandbox import Sandbox
@@ -33,9 +35,17 @@ def only_loopback(monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", guarded)
 
 
+def _shorten_logs():
+    """Or what earlier tests wrote could set off a checkpoint, just as this one looks at the files."""
+    for alias in connections:
+        if sqlite.log_bytes(alias) > checkpoints.LONGEST_LOG_BYTES / 4:
+            sqlite.empty_log(alias, tries=2)
+
+
 @pytest.fixture
 def sandbox(transactional_db, settings, tmp_path):
     """An empty workspace that the console is connected to, with Start pressed."""
+    _shorten_logs()
     with Sandbox(tmp_path / "sandbox.sqlite3") as box:
         box.record = True
         settings.CONSOLE_API_URL = box.url
