@@ -1,6 +1,10 @@
 """Keeps text and its hashes out of `pg_statistic`, where ANALYZE stores samples that no purge would reach."""
 
+import time
+
 from django.db.backends.utils import CursorWrapper
+
+_WAIT_SECONDS = 60
 
 # Ids and fixed words are `varchar`, and keep their statistics. Hashes are too, and go by their names.
 _SAMPLED = """
@@ -30,4 +34,17 @@ def forget(cursor: CursorWrapper) -> None:
         # Changes nothing but that it drops the samples, which only a superuser could delete.
         cursor.execute(f"ALTER TABLE {table} ALTER {column} TYPE {kind}")
     if columns:
+        _outwait_older_transactions(cursor)
         cursor.execute("VACUUM FULL pg_statistic")
+
+
+def _outwait_older_transactions(cursor: CursorWrapper) -> None:
+    """VACUUM FULL keeps deleted rows while an older write is open, even in another database."""
+    cursor.execute("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")
+    (newest,) = cursor.fetchone()
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while time.monotonic() < deadline:
+        cursor.execute("SELECT pg_snapshot_xmin(pg_current_snapshot()) >= %s::xid8", [newest])
+        if cursor.fetchone()[0]:
+            return
+        time.sleep(0.05)
