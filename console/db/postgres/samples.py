@@ -1,10 +1,18 @@
 """Keeps text and its hashes out of `pg_statistic`, where ANALYZE stores samples that no purge would reach."""
 
+import logging
+import math
 import time
 
 from django.db.backends.utils import CursorWrapper
 
-_WAIT_SECONDS = 60
+_log = logging.getLogger(__name__)
+
+_QUIET_SECONDS = 30
+_WAITING = (
+    "The upgrade is waiting for an open transaction on the PostgreSQL server to end, in any database, so "
+    "that old samples of hashes can be removed. If you stop it now, run VACUUM FULL pg_statistic later."
+)
 
 # Ids and fixed words are `varchar`, and keep their statistics. Hashes are too, and go by their names.
 _SAMPLED = """
@@ -42,9 +50,16 @@ def _outwait_older_transactions(cursor: CursorWrapper) -> None:
     """VACUUM FULL keeps deleted rows while an older write is open, even in another database."""
     cursor.execute("SELECT pg_snapshot_xmax(pg_current_snapshot())::text")
     (newest,) = cursor.fetchone()
-    deadline = time.monotonic() + _WAIT_SECONDS
+    if not _all_ended_before(cursor, newest, within=_QUIET_SECONDS):
+        _log.warning(_WAITING)
+        _all_ended_before(cursor, newest, within=math.inf)
+
+
+def _all_ended_before(cursor: CursorWrapper, transaction_id: str, *, within: float) -> bool:
+    deadline = time.monotonic() + within
     while time.monotonic() < deadline:
-        cursor.execute("SELECT pg_snapshot_xmin(pg_current_snapshot()) >= %s::xid8", [newest])
+        cursor.execute("SELECT pg_snapshot_xmin(pg_current_snapshot()) >= %s::xid8", [transaction_id])
         if cursor.fetchone()[0]:
-            return
+            return True
         time.sleep(0.05)
+    return False
