@@ -7,7 +7,7 @@ from typing import TypeVar
 from console.db.transactions import upsert
 from console.models import ContentIndex, PathIndex, Text, Version
 from console.models.fields import to_bytes
-from console.text.matching import search_form, search_symbols
+from console.text.matching import search_form_and_symbols
 from console.thread_pool import batches
 
 Key = TypeVar("Key")
@@ -56,7 +56,8 @@ def keep(contents: dict[str, str | None], paths: Iterable[str]) -> dict[str, int
 
 
 def _index_row(text_id: int, text: str) -> dict[str, object]:
-    return {"text_id": text_id, "form": search_form(text), "symbols": to_bytes(search_symbols(text))}
+    form, symbols = search_form_and_symbols(text)
+    return {"text_id": text_id, "form": form, "symbols": to_bytes(symbols)}
 
 
 def _ids(keys: Iterable[str]) -> dict[str, int]:

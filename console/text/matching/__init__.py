@@ -3,7 +3,7 @@
 from .hidden import exact_term
 from .matcher import Matcher, TermError, near_misses
 from .queries import for_search, split_at_or
-from .reading import search_form, search_symbols
+from .reading import search_form, search_form_and_symbols, search_symbols
 from .rewriting import REPLACEMENT, drop_lines, erase
 from .terms import Term, TermList, for_erasure, for_pieces, read_terms
 
@@ -22,6 +22,7 @@ __all__ = [
     "near_misses",
     "read_terms",
     "search_form",
+    "search_form_and_symbols",
     "search_symbols",
     "split_at_or",
 ]

@@ -15,12 +15,26 @@ _LOOKUPS_BEFORE_INDEXING = 16
 
 def search_form(text: str) -> str:
     """The folded letters and digits of the text, then of each decoding that differs, with spaces between."""
-    return " ".join(dict.fromkeys(letters_of(layer.text) for layer in layers(text)))
+    return _form(layers(text))
 
 
 def search_symbols(text: str) -> str:
     """What the search form leaves out: each symbol of the text and of its decodings, once."""
-    return "".join(sorted({symbol for layer in layers(text) for symbol in symbols_of(layer.text)}))
+    return _symbols(layers(text))
+
+
+def search_form_and_symbols(text: str) -> tuple[str, str]:
+    """Decodes the text once for both."""
+    decodings = layers(text)
+    return _form(decodings), _symbols(decodings)
+
+
+def _form(decodings: list[Layer]) -> str:
+    return " ".join(dict.fromkeys(letters_of(layer.text) for layer in decodings))
+
+
+def _symbols(decodings: list[Layer]) -> str:
+    return "".join(sorted({symbol for layer in decodings for symbol in symbols_of(layer.text)}))
 
 
 class Reading:
