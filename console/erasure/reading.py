@@ -123,7 +123,7 @@ def _lists_late() -> bool:
 
 def _has_seen_own_write(cases: Sequence[Erasure]) -> bool:
     writes = Q(action__in=[Step.Action.UPDATE, Step.Action.DELETE], state=Step.State.DONE)
-    return any(case.steps.filter(writes).exists() for case in cases)
+    return Erasure.steps_of(cases).filter(writes).exists()
 
 
 def calls_for_pass(stores: int, affected: int) -> int:

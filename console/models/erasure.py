@@ -1,5 +1,6 @@
 """Erasure cases and privacy requests, and what was decided about each place."""
 
+from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
 from django.db import models
@@ -160,9 +161,13 @@ class Erasure(models.Model):
 
     @property
     def steps(self) -> models.QuerySet[Step]:
-        """Its plans' steps, and those that another case's plan made for it too."""
-        own = Step.objects.filter(plan__erasures=self).values("id")
-        shared = Step.objects.filter(also_for__erasures=self).values("id")
+        return self.steps_of([self])
+
+    @staticmethod
+    def steps_of(cases: Sequence["Erasure"]) -> models.QuerySet[Step]:
+        """Their plans' steps, and those that another case's plan made for them too."""
+        own = Step.objects.filter(plan__erasures__in=cases).values("id")
+        shared = Step.objects.filter(also_for__erasures__in=cases).values("id")
         return Step.objects.filter(id__in=own.union(shared))
 
     @property
