@@ -81,13 +81,13 @@ def breakage(steps: Iterable[Step], *, done: Iterable[Step] = (), most: int | No
 
 
 def _in_store(store_id: str, planned: Changes, earlier: Changes) -> Iterator[Break]:
+    rows = _at_risk(store_id, planned, earlier)
+    if not rows:
+        return
     now = index.directory(store_id)
     before = now.changed(earlier)
     after = now.changed(planned)
-    changed = {*planned, *earlier}
-    keys = {key for state in (before, now, after) for each in changed for key in state.keys_of(each)}
-    moved = changed & after.paths.keys()
-    for row in {*index.rows_with_keys(store_id, keys), *index.rows_in(moved)}:
+    for row in rows:
         source = row.memory_id
         if source not in now.paths or source not in after.paths:
             continue
@@ -103,6 +103,16 @@ def _in_store(store_id: str, planned: Changes, earlier: Changes) -> Iterator[Bre
                 meant_id=meant,
                 meant_is_deleted=meant not in after.paths,
             )
+
+
+def _at_risk(store_id: str, planned: Changes, earlier: Changes) -> set[index.Row]:
+    """The links that could lead to a changed memory, and those in a moved one."""
+    changed = {*planned, *earlier}
+    now = index.directory_of(changed)
+    after = now.changed(planned)
+    states = (now.changed(earlier), now, after)
+    keys = {key for state in states for each in changed for key in state.keys_of(each)}
+    return {*index.rows_with_keys(store_id, keys), *index.rows_in(after.paths)}
 
 
 def _paths_before(done: list[Step]) -> dict[str, Changes]:

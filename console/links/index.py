@@ -64,6 +64,19 @@ def directory(store_id: str) -> Directory:
     return Directory(paths, dict(names.values_list("memory_id", "declared_key")))
 
 
+def directory_of(memory_ids: Collection[str]) -> Directory:
+    """Only these memories of a store, which is enough for their names but not to follow a link."""
+    paths: dict[str, str] = {}
+    names: dict[str, str] = {}
+    for batch in batches(memory_ids):
+        memories = Memory.objects.filter(id__in=batch)
+        live = memories.filter(deleted_at=None).values_list("id", "path")
+        paths |= {key: path for key, path in live if path}
+        notes = Note.objects.filter(version_id__in=memories.values("head_id"), declared_key__gt="")
+        names.update(notes.values_list("memory_id", "declared_key"))
+    return Directory(paths, names)
+
+
 def rows(found: QuerySet[Link]) -> list[Row]:
     columns = found.values_list("memory_id", "note_id", "number", "name", "wiki")
     return [
