@@ -9,6 +9,7 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
+from tests import postgres
 from tests.bench.data import Prose
 from tests.bench.lab import Lab, Ran
 
@@ -32,6 +33,7 @@ class Labs:
 
     def __init__(self, root, options):
         self.options = options
+        self.postgres = options.postgres or postgres.URL
         self._root = root
         self._kept = (options.labs or root / "kept").resolve()
         self._kept.mkdir(parents=True, exist_ok=True)

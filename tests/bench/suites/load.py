@@ -17,13 +17,13 @@ _REWRITE = "from console.db import files; assert files.rewrite()"
 
 def measure(labs):
     yield from _on("SQLite", labs.sized("large"))
-    if not (server := labs.options.postgres or postgres.URL):
+    if not labs.postgres:
         yield Row("PostgreSQL", "not measured: pass --postgres URL")
         return
-    with postgres.new_database(server) as name:
+    with postgres.new_database(labs.postgres) as name:
         lab = labs.sized("large")
         shutil.rmtree(lab.folder / "data")
-        lab.settings["DATABASE_URL"] = postgres.url_of(name, server)
+        lab.settings["DATABASE_URL"] = postgres.url_of(name, labs.postgres)
         first_sync = lab.synced().first_sync
         yield Row("PostgreSQL: first sync of 100,000 versions, no latency", f"{first_sync.seconds:.0f} s")
         yield from _on("PostgreSQL", lab)

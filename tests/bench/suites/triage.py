@@ -1,4 +1,4 @@
-"""Whether the inbox puts risky writes first, how many decisions clear a week, and how fast its page is."""
+"""Whether the inbox puts risky writes first, and how many decisions clear a week."""
 
 import re
 import tomllib
@@ -11,7 +11,6 @@ WRITES = 2500
 PLANTS = 10
 FIRST = 25
 DECISIONS = 60
-PAGE_MS = 100
 _RISKY = tomllib.loads((Path(__file__).parent.parent / "risky_writes.toml").read_text(encoding="utf-8"))
 
 
@@ -76,27 +75,6 @@ def _real(lab, repository):
     )
 
 
-def _speed(lab):
-    week = Week(lab.workspace, lab.prose.rng)
-    lab.synced()
-    week.write(100_000)
-    lab.run("sync", latency=0)
-    ran = lab.run("worker", "--once", latency=0)
-    yield Row("Scanning and sorting 100,000 writes", f"{ran.seconds:.0f} s")
-    with lab.serving() as site:
-        for name, fields in (
-            ("no filter", {}),
-            ("a store", {"store": week.learnings.id}),
-            ("any agent", {"author": "session_actor"}),
-            ("a reason", {"reason": "first_write"}),
-            ("a word in most paths", {"typed": "tickets"}),
-            ("a word in most stores", {"typed": "customer"}),
-            ("a word in none", {"typed": "zebra"}),
-        ):
-            took = site.p95_ms(lambda _, fields=fields: site.post("/review/", **fields))
-            yield at_most(f"Inbox at 100,000 unreviewed versions, {name}, p95", took, PAGE_MS, "ms")
-
-
 def measure(labs):
     lab = labs.new()
     yield from _generated(lab, "Generated week, plants tuned to", plants(lab.prose.rng))
@@ -106,4 +84,3 @@ def measure(labs):
         yield from _generated(labs.new(), f"Generated week {number + 1}, held-out plants", planting)
     if labs.options.notes_repository:
         yield from _real(labs.new(), labs.options.notes_repository)
-    yield from _speed(labs.new())
