@@ -186,7 +186,7 @@ class _Reader:
 
     def _beside_names(self, hit: Hit) -> Hit:
         """A partial name or a shortened detail is sure beside a sure match."""
-        if hit.claim.verdict != Verdict.POSSIBLE or hit.is_doubtful:
+        if hit.claim.verdict != Verdict.POSSIBLE or hit.is_doubtful or hit.kind == Form.FULL:
             return hit
         unit = self.source.unit(hit.start)
         sure = [
@@ -194,7 +194,7 @@ class _Reader:
         ]
         if not sure or self.page.draws_distinction(unit):
             return hit
-        if hit.kind in NAME_FORMS - {Form.FULL}:
+        if hit.kind in NAME_FORMS:
             is_theirs = not self._may_mean_another(hit, unit)
         else:
             clue = next(clue for clue, _ in self.profile.finders if clue.key == hit.clue)
