@@ -1,9 +1,10 @@
 """Removes a case's subject from what the console keeps beside the mirror."""
 
-from console.api.limits import CONTENT_BYTES
+from console.api.limits import CONTENT_BYTES, SESSION_TITLE_CHARS
 from console.db.transactions import write_transaction
 from console.erasure import cases, subjects
 from console.erasure.subject import Scan
+from console.erasure.terms import cleaning
 from console.mirror.purge import erased
 from console.models import Attachment, Erasure, Match, SavedSearch, Session
 from console.plans import typed_text
@@ -18,6 +19,7 @@ def purge(scan: Scan, *, ending_too: set[str]) -> list[str]:
     _searches(matcher, subject.terms())
     _sessions(scan.sessions_to_forget())
     _drafts(matcher)
+    _previewed_sessions(matcher, scan.case)
     erased(matcher.matches)
     return _other_cases(matcher, scan.case, ending_too)
 
@@ -43,6 +45,22 @@ def _drafts(matcher: Matcher) -> None:
         cleaned = erase(matcher, match.content, CONTENT_BYTES)
         with write_transaction():
             Match.objects.filter(id=match.id).exclude(content=None).update(content=cleaned)
+
+
+def _previewed_sessions(matcher: Matcher, case: Erasure) -> None:
+    """Another open case has its own copy of each title and metadata that it has previewed."""
+    session_ids = set(case.matches.exclude(choice=Match.Choice.OTHER).values_list("session_id", flat=True))
+    if session_ids <= {""}:
+        return
+    others = Erasure.objects.exclude(state__in=Erasure.ENDED).exclude(id=case.id)
+    with write_transaction():
+        for other in others.only("sessions"):
+            shared = [session for session in other.sessions if session["id"] in session_ids]
+            for session in shared:
+                session["title"] = cleaning.field(matcher, session["title"], SESSION_TITLE_CHARS)
+                session["metadata"] = cleaning.metadata(matcher, session["metadata"])
+            if shared:
+                other.save(update_fields=["sessions"])
 
 
 def _other_cases(matcher: Matcher, case: Erasure, ending_too: set[str]) -> list[str]:

@@ -43,6 +43,19 @@ def test_titles_and_metadata_are_previewed_and_cleaned(compliance, workspace, st
     assert files_holding(NAME) == files_holding(EMAIL) == []
 
 
+def test_an_erased_title_leaves_the_open_preview_of_another_case(compliance, workspace, store):
+    session = titled(workspace, f"Refund for {NAME} and Donald Duck", customer=EMAIL)
+    url = preview(compliance, terms="Donald Duck").wsgi_request.path
+
+    assert erase()["status"] == "complete"
+
+    assert files_holding(NAME) == files_holding(EMAIL) == []
+    page = compliance.get(url)
+    assert "Refund for [erased] and Donald Duck" in text_of(page)
+    finish(compliance, page)
+    assert details(workspace, session)[0] == "Refund for [erased] and [erased]"
+
+
 def test_only_the_sessions_of_the_scope_are_cleaned(workspace, store):
     inside = titled(workspace, NAME, [store])
     outside = titled(workspace, NAME, [workspace.create_store("Sales")["id"]])
