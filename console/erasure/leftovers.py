@@ -3,6 +3,7 @@
 The case does so through a plan without steps, whose subject is the case's id.
 """
 
+from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
@@ -26,6 +27,10 @@ def case_ids() -> QuerySet[Plan, Any]:
 
 def is_unfinished(case: Erasure) -> bool:
     return _open_plans().filter(subject=case.id).exists()
+
+
+def unfinished_since(case: Erasure) -> datetime | None:
+    return _open_plans().filter(subject=case.id).values_list("created_at", flat=True).first()
 
 
 def record(case: Erasure, result: Result) -> None:

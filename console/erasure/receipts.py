@@ -10,9 +10,8 @@ from console import actors, budget
 from console.erasure import reach, stores_read, subjects, watching
 from console.erasure.reading import Reading
 from console.erasure.replanning import CLEAN_AND_RENAME
-from console.erasure.results import Remaining, Result, Transcripts, UnreadStore, stamp
+from console.erasure.results import UNANSWERED, Remaining, Result, Transcripts, UnreadStore, stamp
 from console.erasure.subject import Scan
-from console.erasure.verdict import UNANSWERED
 from console.models import Erasure, Match, Step, Workspace
 from console.watch import services as watch
 

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import NotRequired, TypedDict
 
+UNANSWERED = "It may be about this person, and nobody has said whether it is."
+
 
 class Remaining(TypedDict):
     store_id: str

@@ -6,14 +6,13 @@ from dataclasses import dataclass, field, replace
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from console.erasure import leftovers, reach, retention, subjects
+from console.erasure import left_earlier, reach, retention, subjects
 from console.erasure.replanning import awaits_listing
-from console.erasure.results import Remaining
+from console.erasure.results import UNANSWERED, Remaining
 from console.erasure.subject import Place, Scan
 from console.models import EarlierDetails, Erasure, Match, Memory, Step, Version
 from console.plans.actions.base import REFUSED
 from console.plans.actions.redact import UNLISTED
-from console.thread_pool import batches
 
 Choice = Match.Choice
 
@@ -23,9 +22,7 @@ LEFT_AS_OTHER = "It was marked as someone else, and has been written to since."
 NOT_REDACTED = "Every version of this memory was to be redacted, and these were not."
 NOT_DELETED = "This session was to be deleted, and was not."
 WRITTEN_BACK = "The text was written again while the erasure ran."
-UNANSWERED = "It may be about this person, and nobody has said whether it is."
 IN_EARLIER_DETAILS = "The console keeps the store's earlier details for a legal hold."
-LEFT_EARLIER = "The earlier erasure left this, and what was given now does not match it."
 
 
 @dataclass
@@ -63,8 +60,10 @@ class _Judging:
         for memory in _unlisted(self._steps):
             if memory.id not in {item["memory_id"] for item in self._verdict.remaining}:
                 self._note(Place(memory.store_id, memory.id), UNLISTED)
-        for place in _left_earlier(self._case):
-            self._note_unreported(place, LEFT_EARLIER)
+        for place in left_earlier.versions(self._case):
+            self._note_unreported(place, left_earlier.REASON)
+        for place in left_earlier.details(self._scan):
+            self._note(place, left_earlier.REASON)
         reported_stores = {item["store_id"] for item in self._verdict.remaining if not item["memory_id"]}
         for store_id in _in_earlier_details(self._case):
             if store_id not in reported_stores:
@@ -165,18 +164,3 @@ def _in_earlier_details(case: Erasure) -> list[str]:
         return []
     matcher = subjects.of(case).matcher()
     return sorted({details.store_id for details in kept if matcher.matches(*details.texts)})
-
-
-def _left_earlier(case: Erasure) -> Iterator[Place]:
-    """What the unfinished case before this one left, so that other terms cannot make it look done."""
-    earlier = case.follows
-    if not (earlier and earlier.receipt and leftovers.is_unfinished(earlier)):
-        return
-    for result in [earlier.receipt, *earlier.receipt["checks"]]:
-        for item in result["remaining"]:
-            if case.scope and item["store_id"] not in case.scope:
-                continue
-            for batch in batches(item["version_ids"]):
-                versions = Version.objects.filter(id__in=batch, redacted_at=None)
-                ids = list(versions.values_list("id", flat=True))
-                yield Place(item["store_id"], item["memory_id"], version_ids=ids)

@@ -72,6 +72,29 @@ def test_erase_again_with_other_terms_is_still_incomplete(compliance, sandbox, w
     assert "Nothing is unfinished" not in text_of(compliance.get("/unfinished/"))
 
 
+def test_other_terms_do_not_finish_the_details_of_an_archived_store(workspace, store):
+    old = workspace.create_store("Old desk", f"For {NAME}")["id"]
+    workspace.archive_store(old)
+    assert erase()["status"] == "incomplete"
+    for terms in ("Donald Duck", "Daisy Duck", NAME):
+        assert [item["store_id"] for item in erase(terms=terms)["remaining"]] == [old]
+    workspace.delete_store(old)
+    assert erase(terms="Donald Duck")["status"] == "complete"
+
+
+@pytest.mark.parametrize("remedy", ["delete", "rename"])
+def test_other_terms_do_not_finish_a_title_that_could_not_be_changed(sandbox, workspace, store, remedy):
+    session = workspace.create_session(NAME, [store])["id"]
+    sandbox.faults.append(Fault("POST", session, status=400, times=None))
+    assert erase()["status"] == "incomplete"
+    assert [item["session_id"] for item in erase(terms="Donald Duck")["remaining"]] == [session]
+    if remedy == "delete":
+        workspace.delete_session(session)
+    else:
+        workspace.update_session(session, {"title": "Ticket 7"})
+    assert erase()["status"] == "complete"
+
+
 def test_an_incomplete_case_stays_in_sight_until_it_is_dismissed(compliance, sandbox, workspace, store):
     memory, _ = write_versions(workspace, store, "/a.md", NAME, "gone")
     sandbox.faults.append(Fault("POST", "/redact", status=400, times=None))
