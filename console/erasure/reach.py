@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from console import actors, budget
@@ -15,7 +15,7 @@ from console.api.limits import RETENTION_DAYS
 from console.budget import Priority
 from console.erasure.results import Export, Transcripts, stamp
 from console.mirror import sessions
-from console.models import AuditEvent, Erasure, Match, Memory, Session, Step, Store, Version
+from console.models import AuditEvent, Erasure, HeldPlace, Match, Memory, Session, Step, Store, Version
 from console.thread_pool import batches, parallel
 
 UNFINISHED_EXPORT = "unfinished export"
@@ -45,7 +45,7 @@ def exports(case: Erasure) -> list[Export]:
     name = cache(actors.name)
     has_gaps = cache(_has_gaps)
     found = []
-    for event, kind in _files_made():
+    for event, kind in _files_made(case):
         if case.scope and event.store_id not in case.scope:
             continue
         is_affected = event.store_id in since
@@ -60,21 +60,42 @@ def exports(case: Erasure) -> list[Export]:
     return found
 
 
-def _files_made() -> Iterator[tuple[AuditEvent, str]]:
+def _files_made(case: Erasure) -> Iterator[tuple[AuditEvent, str]]:
     """An export that began and never ended was killed, and may have left part of a file."""
     begun: dict[tuple[str, str], list[AuditEvent]] = defaultdict(list)
     events = AuditEvent.objects.filter(action__in=["export", "download"]).exclude(store_id="")
-    for event in events.exclude(outcome="refused").order_by("id"):
+    for event in sorted([*events.exclude(outcome="refused"), *_hold_exports(case)], key=lambda each: each.id):
         same = begun[event.store_id, event.actor]
         if event.outcome == "started":
             same.append(event)
             continue
-        if same and event.action == "export" and event.detail != "changes":
+        kind = "download" if event.action == "download" else "export"
+        if same and kind == "export" and event.detail != "changes":
             same.pop()
-        yield event, event.action
+        yield event, kind
     for unended in begun.values():
         for event in unended:
             yield event, UNFINISHED_EXPORT
+
+
+def _hold_exports(case: Erasure) -> Iterator[AuditEvent]:
+    """One unsaved row for each store in a legal hold's export, as the log names only the hold.
+
+    It counts as an export of that store if it had all of it, or one of the case's memories.
+    """
+    for event in AuditEvent.objects.filter(action="export_hold"):
+        places = HeldPlace.objects.filter(hold_id=event.target, added_at__lte=event.at)
+        with_text = places.filter(Q(memory_id="") | Q(memory_id__in=_affected(case).values("memory_id")))
+        as_exports = set(with_text.values_list("store_id", flat=True))
+        for store_id in sorted(set(places.values_list("store_id", flat=True))):
+            yield AuditEvent(
+                id=event.id,
+                at=event.at,
+                actor=event.actor,
+                action="export" if store_id in as_exports else event.action,
+                outcome=event.outcome,
+                store_id=store_id,
+            )
 
 
 def _has_gaps(store_id: str) -> bool:

@@ -3,11 +3,11 @@
 from console.mirror import sync
 from console.models import Store
 from console.plans.draft import Invalid
-from console.transfer.export import Export, Failed, audited
+from console.transfer.export import Export, Failed
 from console.transfer.planner import Import
 from console.transfer.upload import Upload
 
-__all__ = ["Export", "Failed", "audited", "plan_import"]
+__all__ = ["Export", "Failed", "plan_import"]
 
 
 def plan_import(store_id: str, upload: Upload, *, overwrite: bool) -> Import:

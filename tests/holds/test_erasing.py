@@ -11,6 +11,7 @@ from tests.erasure.people import NAME, after_the_worker, erase, finish, preview,
 from tests.holds.helpers import hold, release
 from tests.support import SYSTEM, contents, history_of, submit, synced, text_of, write_versions, writes
 from tests.watch.helpers import caught_up
+from tests.writers import ago
 
 
 @pytest.fixture
@@ -112,3 +113,22 @@ def test_a_persons_store_is_deleted_only_after_the_release(admin, workspace, cov
         roeder.AFTER,
         roeder.NAMESAKE,
     )
+
+
+@pytest.mark.parametrize(("covered", "certain"), [("store", True), ("memory", True), ("another", False)])
+def test_the_receipt_lists_the_export_of_a_hold(compliance, workspace, store, memory, covered, certain):
+    another = workspace.create_memory(store, "/other.md", "Nothing.")
+    synced()
+    held = hold(store, {"store": "", "memory": memory["id"], "another": another["id"]}[covered])
+    assert b"".join(compliance.post(f"{held.get_absolute_url()}export/").streaming_content)
+    added_later = workspace.create_store("Sales")["id"]
+    workspace.create_memory(added_later, "/a.md", NAME, at=ago(hours=1))
+    synced()
+    hold(added_later)
+    release(held)
+
+    exports = erase()["not_reached"]["exports"]
+
+    assert [(each["store_id"], each["kind"], each["certain"]) for each in exports] == [
+        (store, "export", certain)
+    ]
