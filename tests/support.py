@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 
 from django.core.management import CommandError, call_command
@@ -15,6 +16,7 @@ from console.mirror import sync
 from console.text.matching import search_form
 from tests import postgres
 from tests.forms import fields_of
+from tests.writers import ago
 
 PASSWORD = "correct horse battery"
 SYSTEM = "system:tests"
@@ -42,6 +44,15 @@ def write_versions(workspace, store, path, *texts, **options):
         memory = workspace.update_memory(store, memory["id"], content=text, **options)
         ids.append(memory["memory_version_id"])
     return memory, ids
+
+
+def write_burst(workspace, store):
+    """Over two pages of versions, all recent enough for a catch-up to list them again."""
+    began = ago(seconds=5)
+    with workspace.bulk():
+        for number in range(210):
+            at = began + timedelta(milliseconds=number)
+            workspace.create_memory(store, f"/burst/{number}.md", "Nothing.", at=at)
 
 
 def url_of(memory, rest=""):

@@ -1,9 +1,7 @@
 import re
-from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
-from django.utils import timezone
 
 from console.erasure import hooks, reading
 from console.models import Erasure, Plan
@@ -24,7 +22,17 @@ from tests.erasure.roeder import (
     store_ids,
 )
 from tests.forms import fields_of
-from tests.support import command, contents, files_holding, submit, synced, text_of, write_versions, writes
+from tests.support import (
+    command,
+    contents,
+    files_holding,
+    submit,
+    synced,
+    text_of,
+    write_burst,
+    write_versions,
+    writes,
+)
 
 
 @pytest.fixture
@@ -292,11 +300,7 @@ def test_metadata_is_previewed_even_under_the_key_name_or_title(compliance, work
 
 
 def test_a_preview_sees_a_new_write_without_listing_a_burst_again(admin, sandbox, workspace, store):
-    began = timezone.now() - timedelta(seconds=5)
-    with workspace.bulk():
-        for number in range(210):
-            at = began + timedelta(milliseconds=number)
-            workspace.create_memory(store, f"/burst/{number}.md", "Nothing.", at=at)
+    write_burst(workspace, store)
     synced()
     workspace.create_memory(store, "/late.md", "Wrote to t.roeder@example.org.\n")
     sandbox.calls.clear()

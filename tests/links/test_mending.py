@@ -1,14 +1,11 @@
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
 from console.models import Store
 from console.plans import executor, running
 from console.plans.step_runner import StepRunner
 from tests.cleanup.helpers import apply, plan_of, preview, undo
 from tests.links.helpers import NOTES, card, offer, with_mends, write
-from tests.support import command, contents, submit, synced, text_of, url_of, writes
+from tests.support import command, contents, submit, synced, text_of, url_of, write_burst, writes
 
 RENAMED = {
     "/MEMORY.md": "# Index\r\n- [Refunds](money%20back.md): the rules\r\n- [Tone](notes/tone.md)\r\n",
@@ -165,11 +162,7 @@ def test_a_rename_mends_a_link_written_since_the_last_sync(editor, workspace, st
 
 
 def test_the_offer_sees_a_new_link_without_listing_a_burst_again(editor, sandbox, workspace, store, made):
-    began = timezone.now() - timedelta(seconds=5)
-    with workspace.bulk():
-        for number in range(210):
-            at = began + timedelta(milliseconds=number)
-            workspace.create_memory(store, f"/burst/{number}.md", "No links.", at=at)
+    write_burst(workspace, store)
     synced()
     page = preview(editor, store, action="move", folder="/notes", to="/old")
     cursor = Store.objects.get().cursor
