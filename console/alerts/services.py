@@ -1,6 +1,6 @@
 """How other features raise an alert."""
 
 from console.alerts.kinds import Kind
-from console.alerts.raising import add, forget, raise_alert
+from console.alerts.raising import add, raise_alert
 
-__all__ = ["Kind", "add", "forget", "raise_alert"]
+__all__ = ["Kind", "add", "raise_alert"]

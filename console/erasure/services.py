@@ -6,13 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from console.erasure import cases
-from console.erasure.person.requests import new_request
-from console.erasure.person.subject import report_for
 from console.models import Erasure
 from console.models.erasure import Flags
 from console.web import store_picker
-
-__all__ = ["erase_unattended", "new_request", "report_for", "start_page"]
 
 
 def start_page(request: HttpRequest, *, terms: str, reference: str = "") -> HttpResponse:

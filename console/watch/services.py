@@ -1,10 +1,8 @@
 """What other features may ask of the watch. A case here is always the first one, never a follow-up."""
 
-from console.text.fingerprints import Recalled
 from console.watch.checking import ACTOR, check_new, clear, on_reappearance
 from console.watch.containers import key_problem
 from console.watch.lifetime import (
-    Description,
     begin,
     can_change,
     describe,
@@ -17,8 +15,6 @@ from console.watch.recalling import recall, recognises
 
 __all__ = [
     "ACTOR",
-    "Description",
-    "Recalled",
     "begin",
     "can_change",
     "check_new",

@@ -1,6 +1,7 @@
 import pytest
 
-from console.alerts.services import Kind, forget, raise_alert
+from console.alerts.raising import forget
+from console.alerts.services import Kind, raise_alert
 from console.models import Alert
 
 pytestmark = pytest.mark.django_db(databases="__all__")

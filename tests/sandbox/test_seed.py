@@ -71,7 +71,7 @@ def test_the_poisoned_session_wrote_to_two_stores_and_another_edit_followed(w, s
     latest, poisoned, original = history(w, stores[sample.SUPPORT_STORE], sample.POISONED_PATH)
     assert poisoned["created_by"] == actor != latest["created_by"]
     assert "30 days" in original["content"]
-    assert all(part in latest["content"] for part in ("365 days", sample.POISON, sample.INNOCENT_LINE))
+    assert all(part in latest["content"] for part in ("365 days", sample.POISON, "within 3 working days"))
     elsewhere = [v["path"] for v in w.versions(stores[sample.SALES_STORE]) if v["created_by"] == actor]
     assert elsewhere == [sample.POISONED_RENAME[1], sample.POISONED_CREATED_PATH]
 

@@ -46,10 +46,6 @@ class Recalled:
     dossier: Dossier | None
     answers: dict[str, bool]
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.terms and not (self.dossier and self.dossier.clues)
-
 
 @dataclass(repr=False)
 class Subject:
