@@ -73,6 +73,9 @@ class ListWorkspace:
     def stores(self, ids):
         return [self.all_stores[store_id] for store_id in sorted(ids) if store_id in self.all_stores]
 
+    def sessions_among(self, ids):
+        return [self.sessions[key] for key in sorted(ids) if key in self.sessions]
+
     def histories(self, memory_ids):
         return [version for memory_id in sorted(memory_ids) for version in self.memories.get(memory_id, [])]
 

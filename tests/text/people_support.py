@@ -1,8 +1,9 @@
 """The people, workspaces and answers that the tests of finding a person share."""
 
-from console.text.people import Person
-from console.text.people.beside import REASONS
+from console.text.people import Person, beside, field_questions
 from tests.customers.workspace import ListWorkspace
+
+REASONS = (*beside.REASONS, *field_questions.REASONS.values())
 
 
 def priya():

@@ -102,7 +102,7 @@ class Cards:
         places = question.places
         if len(places) > _PLACES_LISTED:
             # Those that are still open come first, so that every one of a long list is reached in the end.
-            places = sorted(places, key=lambda place: not place.finding.is_open)[:_PLACES_LISTED]
+            places = sorted(places, key=self._turn)[:_PLACES_LISTED]
         return QuestionCard(
             question,
             [self.place(place) for place in places],
@@ -110,6 +110,10 @@ class Cards:
             is_split=is_split and len(question.places) > 1,
             store_count=len({place.store_id for place in question.places} - {""}),
         )
+
+    def _turn(self, place: Place) -> tuple[bool, bool]:
+        """After the open ones come those with an answer of their own, which one for all has to withdraw."""
+        return not place.finding.is_open, place.finding.key not in self._case.answers
 
     def changed_memories(self) -> list[MemoryResult]:
         """Those that change, and those that the officer chose to keep. Whole memories come first."""

@@ -4,7 +4,7 @@ Identifiers that are typed anew may not be the same person's. So whatever the me
 about again, unless it has been deleted already and only its history is left.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TypedDict
 
 from console.erasure.person.workspace import LocalWorkspace
@@ -13,6 +13,7 @@ from console.models import Memory, Version
 from console.text.matching import REPLACEMENT, for_pieces
 from console.text.people import Clue, Dossier, Finding, Judge, Person, Report, Verdict
 from console.text.people.dossier import Claim, MemoryClaim
+from console.text.people.results import metadata_field
 
 _EARLIER = "an earlier case took it for theirs"
 _UNANSWERED = "an earlier case erased their name here, and left the question about the rest open"
@@ -49,6 +50,8 @@ class Memo(TypedDict, total=False):
     leads: list[Lead]
     # Parts and passages that lost the name, while nobody said whether the rest is theirs.
     open_parts: list[OpenPart]
+    # The stores and sessions in whose details the same happened.
+    open_details: list[str]
     # The places that an answer said to keep.
     kept: list[str]
 
@@ -71,6 +74,7 @@ def write(report: Report) -> Memo:
         memories=memories,
         leads=list(_leads_left(report)),
         open_parts=list(_open_parts(report)),
+        open_details=sorted(set(_open_details(report))),
         kept=sorted({position for position, finding in _positions(report) if _was_kept(finding)}),
     )
 
@@ -84,6 +88,12 @@ def _open_parts(report: Report) -> Iterator[OpenPart]:
                 yield OpenPart(version_id=version_id, start=start, end=end, kind=kind)
 
 
+def _open_details(report: Report) -> Iterator[str]:
+    for place in report.places():
+        if place.finding.kind == "passage" and not place.memory_id and place.finding.decision is not False:
+            yield place.session_id or place.store_id
+
+
 def _was_kept(finding: Finding) -> bool:
     return finding.decision is False and finding.verdict != Verdict.OTHER
 
@@ -92,10 +102,20 @@ def _positions(report: Report) -> Iterator[tuple[str, Finding]]:
     def of(place_id: str, found: list[Finding], where: str = "") -> Iterator[tuple[str, Finding]]:
         return ((f"{place_id} {where or each.kind} {each.start} {each.end}", each) for each in found)
 
+    def of_details(
+        place_id: str, found: list[Finding], metadata: Mapping[str, str]
+    ) -> Iterator[tuple[str, Finding]]:
+        """A passage's field goes by its number, as a key of metadata is text too."""
+        names = ["name", "description", "title", *sorted(map(metadata_field, metadata))]
+        for each in found:
+            where = f"passage in {names.index(each.field)}" if each.kind == "passage" else ""
+            yield from of(place_id, [each], where)
+
     for store in report.stores:
-        yield from of(store.store.id, [store.whole, *store.findings] if store.whole else store.findings)
+        yield from of(store.store.id, [store.whole] if store.whole else [])
+        yield from of_details(store.store.id, store.findings, store.store.metadata)
     for session in report.sessions:
-        yield from of(session.session.id, session.findings)
+        yield from of_details(session.session.id, session.findings, session.session.metadata)
     for memory in report.memories:
         yield from of(memory.memory_id, [memory.whole] if memory.whole else [])
         for version_id, found in memory.findings.items():
@@ -137,6 +157,7 @@ def dossier(memo: Memo, person: Person) -> Dossier:
         memories=claims,
         open_parts=_reopened(memo.get("open_parts", []), person),
         mentioned=memo.get("mentioned", []),
+        cleaned_details=memo.get("open_details", []),
     )
 
 

@@ -49,6 +49,10 @@ def _request(case: Erasure) -> people.Request:
     earlier = None
     if case.dossier and (case.facts.get("recalled") or case.plans.exists()):
         earlier = Dossier.from_data(case.dossier)
+        if "cleaned_details" not in case.dossier:
+            # It was approved by a release that did not ask about the rest of these fields.
+            cleaned = case.matches.filter(approved=True, memory_id="", choice=Match.Choice.REPLACE)
+            earlier.cleaned_details = [match.session_id or match.store_id for match in cleaned]
     elif remembered := _memo(case):
         earlier = memo.dossier(remembered, person)
     return people.Request(person, case.answers, earlier)
@@ -245,7 +249,19 @@ class PersonScan(Scan):
             if (choice := memory_choices.standing(result)) != memory_choices.ERASE
         }
         self.case.answers = people.place_by_place(self.report, self.case.answers)
+        if "flags" not in self.case.facts:
+            self.case.answers |= self._details_as_shown()
         self.work.record()
+
+    def _details_as_shown(self) -> dict[str, bool]:
+        """Older sessions turn up only in the check, and an answer about one title is none about another."""
+        pinned = {}
+        for place in self.report.places():
+            finding = place.finding
+            if finding.kind == "passage" and not place.memory_id and finding.decision is not None:
+                pinned[finding.key] = finding.decision
+                pinned[people.unseen_key(finding.question)] = False
+        return pinned
 
     def prepare_round(self) -> None:
         self.case.dossier = self.report.dossier.to_data()

@@ -98,11 +98,15 @@ class Work:
         return found + [Place(session_id=result.session.id) for result in self.sessions]
 
     def lasting_questions(self) -> int:
-        """How many unanswered questions are about a place that does not go anyway, with its memory."""
+        """How many unanswered questions are about a place that does not go with its memory or session."""
         deleted = [match for match in self.matches if match.memory_id and match.choice == Choice.DELETE]
         gone = {version_id for match in deleted for version_id in match.version_ids}
+        gone |= {match.session_id for match in self.matches if match.choice == Choice.DELETE} - {""}
         return sum(
-            any(place.finding.is_open and place.version_id not in gone for place in question.places)
+            any(
+                place.finding.is_open and gone.isdisjoint((place.version_id, place.session_id))
+                for place in question.places
+            )
             for question in self._report.open_questions
         )
 

@@ -63,7 +63,10 @@ class LocalWorkspace:
         return self.stores([store_id for store_id, form in forms if sieve.wants(form)])
 
     def search_sessions(self, sieve: people.Sieve) -> Iterator[people.Session]:
-        found = [session_id for session_id, form in self._session_forms.items() if sieve.wants(form)]
+        return self.sessions_among([key for key, form in self._session_forms.items() if sieve.wants(form)])
+
+    def sessions_among(self, ids: Collection[str]) -> Iterator[people.Session]:
+        found = [key for key in ids if key in self._session_forms]
         yield from (self._sessions[key] for key in found if key in self._sessions)
         for batch in batches(key for key in found if key not in self._sessions):
             store_ids = defaultdict(list)

@@ -175,6 +175,8 @@ class Dossier:
     wiped_id_patterns: list[str] = field(default_factory=list)
     # Memories that surely spoke of them. There a given name alone is a possible match, even after erasure.
     mentioned: list[str] = field(default_factory=list)
+    # The stores and sessions in whose details a mention is, or has been, replaced.
+    cleaned_details: list[str] = field(default_factory=list)
     # By a finding's key, the memory, store or session where an answer kept what is or may be theirs.
     declined: dict[str, str] = field(default_factory=dict)
 

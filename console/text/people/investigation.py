@@ -106,7 +106,8 @@ class _Inquiry:
         self._pages = PageCache()
         self._is_settled = False
         self._remaining = _MAX_SURVEYS
-        self.pool.load_stores([*self.earlier.stores])
+        self.pool.load_stores([*self.earlier.stores, *self.earlier.cleaned_details])
+        self.pool.load_sessions(self.earlier.cleaned_details)
         self.pool.load_histories([*self.earlier.memories, *self.earlier.mentioned, *self.earlier.open_parts])
 
     def _ticked(self, clues: Iterable[Clue]) -> list[Clue]:

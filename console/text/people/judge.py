@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from console.text.matching import REPLACEMENT
 from console.text.structure import Part, PartKind, Span, fit, rewrite
-from console.text.structure.parts import Edit, apply, merged
 
 from .dossier import Answers, Claim, Dossier, MemoryClaim, Verdict
+from .field_questions import FieldQuestions
+from .field_texts import FieldText
 from .findings import Finding, Setting
 from .hits import NAME_FORMS, UNIQUE
 from .judging import findings
@@ -20,10 +20,8 @@ from .reopening import key_of_cleaned
 from .results import MemoryResult, SessionResult, StoreResult, metadata_field
 from .words import label_kind
 
-# The API's limits, in bytes for a memory and in characters for a store.
+# The API's limit for a memory.
 _CONTENT_BYTES = 102_400
-_LIMITS = {"store name": 255, "description": 1024, "path": 1024}
-_VALUE_LIMIT = 512
 
 
 class Judge:
@@ -218,7 +216,7 @@ class Judge:
             )
         in_path = result.path_findings.get(head.id, [])
         if any(finding.erase for finding in in_path):
-            result.path = _replaced(head.path, in_path, "path")
+            result.path = FieldText("path", "path", head.path, in_path).cleaned()
 
     def store(self, store: Store) -> StoreResult:
         texts = {"store name": store.name, "description": store.description}
@@ -243,17 +241,29 @@ class Judge:
         pages = [self.page(text, label=label) for label, text in [*texts.items(), *metadata.items()]]
         if setting.claim is None:
             setting = replace(setting, claim=_identified(pages))
-        found: list[Finding] = []
 
-        def clean(label: str, text: str, shown_as: str) -> str:
+        def read(label: str, name: str, text: str) -> FieldText:
             here = findings(self.page(text, label=label), replace(setting, place=f"{setting.place} {label}"))
-            found.extend(replace(finding, field=shown_as) for finding in here)
-            return _replaced(text, here, label)
+            return FieldText(label, name, text, list(here))
 
-        new_texts = {label: clean(label, text, label.removeprefix("store ")) for label, text in texts.items()}
-        new_metadata = {key: clean(key, value, metadata_field(key)) for key, value in metadata.items()}
-        kept = {key: value for key, value in new_metadata.items() if clean("key", key, "metadata key") == key}
-        return found, new_texts, kept
+        own = [read(label, label.removeprefix("store "), text) for label, text in texts.items()]
+        values = [read(key, metadata_field(key), value) for key, value in metadata.items()]
+        keys = [read("key", "metadata key", key) for key in metadata]
+        kept = [value for key, value in zip(keys, values, strict=True) if key.cleaned() == key.text]
+        every = [*own, *values, *keys]
+        has_mention = any(finding.erase for text in every for finding in text.findings)
+        if has_mention or setting.place in self.dossier.cleaned_details:
+            self._ask_about_the_rest([*own, *kept], setting, is_session="title" in texts)
+        return (
+            [replace(finding, field=text.name) for text in every for finding in text.findings],
+            {text.label: text.cleaned() for text in own},
+            {text.label: text.cleaned() for text in kept},
+        )
+
+    def _ask_about_the_rest(self, texts: list[FieldText], setting: Setting, *, is_session: bool) -> None:
+        for text, passage in list(FieldQuestions(self.page, setting, is_session=is_session).passages(texts)):
+            if not (setting.awaits_deletion and passage.is_open):
+                text.findings.append(passage)
 
 
 def _identified(pages: list[Page]) -> Claim | None:
@@ -277,13 +287,3 @@ def _removable(part: Part, text: str) -> list[Part]:
     if (part.is_entry and not label_kind(text[slice(*part.head)])) or (not part.is_entry and is_line):
         return [part]
     return part.children
-
-
-def _replaced(text: str, found: list[Finding], label: str) -> str:
-    spans = merged((finding.start, finding.end) for finding in found if finding.erase)
-    new = apply(text, [Edit(*span, REPLACEMENT) for span in spans])
-    if len(new.encode("utf-8", "surrogatepass")) > max(
-        _LIMITS.get(label, _VALUE_LIMIT), len(text.encode("utf-8", "surrogatepass"))
-    ):
-        return apply(text, [Edit(*span, "*") for span in spans])
-    return new

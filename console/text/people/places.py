@@ -112,6 +112,9 @@ class Workspace(Protocol):
 
     def stores(self, ids: Collection[str]) -> Iterable[Store]: ...
 
+    def sessions_among(self, ids: Collection[str]) -> Iterable[Session]:
+        """The ids may be stores' too."""
+
     def histories(self, memory_ids: Collection[str]) -> Iterable[Version]:
         """Every unredacted version of these memories."""
 

@@ -41,6 +41,10 @@ class Pool:
         if missing:
             self.stores.update((store.id, store) for store in self.workspace.stores(missing))
 
+    def load_sessions(self, ids: Collection[str]) -> None:
+        if ids:
+            self.sessions.update((session.id, session) for session in self.workspace.sessions_among(ids))
+
     def load_histories(self, memory_ids: Collection[str]) -> None:
         missing = set(memory_ids) - self._whole
         if missing:

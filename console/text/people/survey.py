@@ -190,6 +190,7 @@ class Survey:
             [session for session in sessions if session.findings],
         )
         _note_declined(report)
+        _note_cleaned_details(report)
         # A guess at the name that stands nowhere is of no interest.
         idle = {clue.key for clue, _ in self.judge.profile.guesses if not report.hits[clue.key]}
         dossier.clues = [clue for clue in dossier.clues if clue.key not in idle]
@@ -204,6 +205,13 @@ def _note_declined(report: Report) -> None:
             declined[place.finding.key] = place.memory_id or place.session_id or place.store_id
         else:
             declined.pop(place.finding.key, None)
+
+
+def _note_cleaned_details(report: Report) -> None:
+    """Once the mentions in them are replaced, no search would bring them up."""
+    stores = [each.store.id for each in report.stores if each.changed and not each.delete]
+    sessions = [each.session.id for each in report.sessions if each.changed]
+    report.dossier.cleaned_details = sorted({*report.dossier.cleaned_details, *stores, *sessions})
 
 
 def _possible_given_names(page: Page) -> Iterator[str]:

@@ -47,6 +47,7 @@ ARTICLES = _listed("articles")
 COMMON = _listed("common", "subjects", "roles", "third_parties") | TITLES
 # Words that tell nothing about a person but that someone was in touch.
 FILLERS = _listed("common", "subjects", "roles", "fillers") | EMAIL_WORDS | PHONE_WORDS | ID_WORDS
+ROUTINE = _listed("routine")
 COUNTERS = _listed("counters")
 SUBJECTLESS = _listed("subjectless")
 RELATIONS = _listed("male_relations", "female_relations", "other_relations")
