@@ -21,6 +21,7 @@ PAGE_SIZE = 25
 LEAST_IN_GROUP = 5
 _MOST_BUNDLES = 10
 _MANY = 4000
+_FEW_PATHS = 1000
 _MOST_WORDS = 10
 _WORD_CHARS = 60
 _CHART_DAYS = 14
@@ -33,17 +34,17 @@ _CURSOR = re.compile(r"([0-9]{1,19})-([0-9]{1,18})")
 
 @dataclass(frozen=True, repr=False)  # A repr would put what was typed in tracebacks and logs.
 class _Word:
-    in_store: Q
-    # Empty if no path has it, as looking up each change's path costs more than all else.
+    by_ids: Q
+    # Empty if no path has it or nearly all do, as looking up each change's path costs more than all else.
     in_path: str = ""
 
     def condition(self, *, are_many: bool) -> Q:
         if not self.in_path:
-            return self.in_store
+            return self.by_ids
         if are_many:
             # With no samples of paths, PostgreSQL expects hardly any to pass LIKE, and a third to pass this.
-            return self.in_store | Q(GreaterThan(StrIndex("path_index__form", Value(self.in_path)), 0))
-        return self.in_store | Q(path_index__form__contains=self.in_path)
+            return self.by_ids | Q(GreaterThan(StrIndex("path_index__form", Value(self.in_path)), 0))
+        return self.by_ids | Q(path_index__form__contains=self.in_path)
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,9 +92,14 @@ def _named(word: str) -> _Word:
     if not any(forms):
         return _Word(Q(pk__in=[]))
     in_store = _in_stores(Q(*(Q(form__contains=form) for form in forms)))
-    if not PathIndex.objects.filter(form__contains="".join(forms)).exists():
+    in_path = "".join(forms)
+    if not PathIndex.objects.filter(form__contains=in_path).exists():
         return _Word(in_store)
-    return _Word(in_store, "".join(forms))
+    others = PathIndex.objects.exclude(form__contains=in_path)
+    lacking = list(others.values_list("pk", flat=True)[:_FEW_PATHS])
+    if len(lacking) < _FEW_PATHS:
+        return _Word(in_store | (Q(path_index__isnull=False) & ~Q(path_index__in=lacking)))
+    return _Word(in_store, in_path)
 
 
 def _in_stores(condition: Q) -> Q:

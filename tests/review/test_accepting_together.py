@@ -70,8 +70,9 @@ def test_a_word_that_matches_very_many_lists_the_same(editor, customers, monkeyp
 
     usual = [listed(typed) for typed in ("TICKETS", "tickets 3.md", "t_ckets")]
     assert [len(paths) for paths in usual] == [6, 1, 0]
-    monkeypatch.setattr(inbox, "_MANY", 0)
-    assert [listed(typed) for typed in ("TICKETS", "tickets 3.md", "t_ckets")] == usual
+    for limit in ("_FEW_PATHS", "_MANY"):
+        monkeypatch.setattr(inbox, limit, 0)
+        assert [listed(typed) for typed in ("TICKETS", "tickets 3.md", "t_ckets")] == usual
 
 
 def test_a_group_takes_only_the_versions_that_were_counted(editor, customers):
