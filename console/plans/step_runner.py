@@ -63,7 +63,13 @@ class StepRunner:
             if self.waits_for(error):
                 raise
             step.request_id = error.request_id or step.request_id
-            self.end(step, self._explain(action, error))
+            cause = self._explain(action, error)
+            if step.state == Step.State.SENT and sharing.hand_over(step, self.plan):
+                # Not saved, as the step stays open. It is why this plan does no more for the memory.
+                step.code = cause.code
+                step.reason = f"{cause.reason} {UNKNOWN}"
+            else:
+                self.end(step, cause)
         else:
             self._note_progress()
             self.end(step)

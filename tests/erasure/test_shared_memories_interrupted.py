@@ -6,7 +6,7 @@ import random
 import pytest
 
 from console.erasure import cases, runner
-from console.models import AuditEvent, Erasure
+from console.models import AuditEvent, Erasure, Step
 from console.sandbox import Fault
 from tests.erasure.batches import statuses
 from tests.erasure.customers import identity
@@ -40,6 +40,56 @@ def test_a_neighbour_finds_out_what_came_of_a_write_whose_reply_was_lost(
     assert history_of(workspace, calls) == [None, table(3, 4)]
     assert [done(f"R-{number}")[0] for number in range(3)] == [1, 1, 1]
     assert statuses()["R-0"] == "complete"
+
+
+def cancel_in_doubt(sandbox, batch, write, read, *, drop, cancelled):
+    """The first case's write gets no reply, reads fail, and meanwhile some cases are cancelled and end."""
+    outage = Fault(*read, status=500, times=None)
+    sandbox.faults.append(Fault(*write, drop=drop, hook=lambda: sandbox.faults.append(outage)))
+    runner.advance(Erasure.objects.filter(reference="R-0"))
+    for number in cancelled:
+        cases.stop(batch[number], by=SYSTEM)
+        runner.advance(Erasure.objects.filter(id=batch[number].id))
+    assert set(statuses()) == {f"R-{number}" for number in cancelled}
+    outage.lift()
+    runner.advance(Erasure.objects.all())
+
+
+@pytest.mark.parametrize("drop", ["before", "after"])
+@pytest.mark.parametrize("cancelled", [[0], [1], [0, 1]])
+def test_a_write_in_doubt_outlasts_the_cases_that_are_cancelled(
+    patient, admin, sandbox, workspace, calls, cancelled, drop
+):
+    batch = opened(admin)
+    approve(batch)
+    cancel_in_doubt(sandbox, batch, UPDATE, REREAD, drop=drop, cancelled=cancelled)
+
+    still_listed = cancelled if drop == "before" else []
+    assert history_of(workspace, calls) == [None, table(*still_listed, 3, 4)]
+    for reference in {"R-0", "R-1", "R-2"} - {f"R-{number}" for number in cancelled}:
+        assert (statuses()[reference], done(reference)) == ("complete", (1, 1))
+        assert outcomes(reference, "update").count("done") == 1
+    assert not Step.objects.filter(state=Step.State.SENT)
+
+
+def test_so_does_a_redaction_in_doubt(patient, admin, sandbox, workspace, calls):
+    batch = opened(admin)
+    approve(batch)
+    read = ("GET", "/memory_versions/[^/]+$")
+    cancel_in_doubt(sandbox, batch, ("POST", "/redact$"), read, drop="after", cancelled=[0])
+
+    assert history_of(workspace, calls) == [None, table(3, 4)]
+    assert [done("R-1"), done("R-2")] == [(1, 1)] * 2
+
+
+def test_a_write_stays_unknown_once_all_its_cases_are_cancelled(patient, admin, sandbox, calls):
+    batch = opened(admin)
+    approve(batch)
+    cancel_in_doubt(sandbox, batch, UPDATE, REREAD, drop="after", cancelled=[0, 1, 2])
+
+    assert list(statuses().values()) == ["incomplete"] * 3
+    assert Step.objects.get(action=Step.Action.UPDATE).code == "unknown"
+    assert [outcomes(case.reference, "update") for case in batch] == [["started", "failed"]] * 3
 
 
 def turned_away(sandbox, call):

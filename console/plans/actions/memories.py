@@ -10,7 +10,7 @@ from console.api.errors import ApiError, Changed, NotFound, Passing, PathTaken, 
 from console.db.transactions import write_transaction
 from console.mirror import ingest, live, purge, texts
 from console.models import Memory, Plan, Step, Store, Version
-from console.plans import kinds, sources
+from console.plans import kinds, sharing, sources
 from console.plans.actions.base import ARCHIVED, CONFLICT, PATH_TAKEN, Action, Halt, Skip
 
 _CLOCK_MARGIN = timedelta(minutes=10)
@@ -162,15 +162,19 @@ class Update(_MemoryAction):
         )
 
     def happened(self) -> bool:
-        new = self._resolve()
+        sent_bytes = self.step.payload.get(sharing.SENT_BYTES)
+        new = self._resolve() if sent_bytes is None else sources.Resolved()
         head = live.head(self.step.store_id, self.step.memory_id, self.api)
         live.history(self.step.store_id, self.step.memory_id, self.api)
         base = Version.objects.filter(id=self.step.base_id).first()
         if base is None:
             return False
         since = Version.objects.filter(memory_id=self.step.memory_id, created_at__gte=base.created_at)
-        sha = base.sha if new.content is None else texts.sha256(new.content)
-        ours = since.filter(sha=sha, redacted_at=None)
+        if sent_bytes is None:
+            sha = base.sha if new.content is None else texts.sha256(new.content)
+            ours = since.filter(sha=sha, redacted_at=None)
+        else:
+            ours = since.filter(size=sent_bytes, actor_type="api_actor", redacted_at=None)
         if new.path:
             ours = ours.filter(path=new.path)
         version = ours.exclude(id=base.id).order_by("created_at").first()
