@@ -109,6 +109,7 @@ def test_the_other_dates_of_a_list_show_whether_the_day_comes_first(other, meant
         ("reference,name,received\nR-1,Ann Leroux,03/04/2026\n", "Row 2: The date 03/04/2026 could be"),
         ("reference,name,received\nR-1,Ann Leroux,31.02.2026\n", "cannot be read"),
         ("reference,name,type\nR-1,Ann Leroux,complaint\n", "neither erase nor access"),
+        ("reference,name,Right\nR-1,Ann Leroux,access\nR-2,Bo Nilsson,correction\n", "Row 3: Its type"),
         ("reference,name,type\nR-1,Ann Leroux,do not delete\n", "neither erase nor access"),
         ("reference,name,type\nR-1,Ann Leroux,access and erasure\n", "both"),
         ("reference,name,type\nR-1,Ann Leroux,access\nR-2,Bo Nilsson,\n", "Row 3: It has no type"),
@@ -187,6 +188,11 @@ def test_whatever_is_not_used_is_named():
 def test_an_access_request_under_an_unknown_heading_is_not_taken_for_an_erasure():
     found = read("Ticket;Kunde;Anliegen\nR-1;Ann Leroux;Auskunft\nR-2;Bo Nilsson;Loeschung\n")
     assert [row.type for row in found.rows] == ["access", "erase"]
+
+
+def test_a_remark_about_access_does_not_make_a_column_of_types():
+    found = read("ref,name,Notes\nR-1,Ann Leroux,has lost access to her account\nR-2,Bo Nilsson,by letter\n")
+    assert [row.type for row in found.rows] == ["erase", "erase"]
 
 
 @pytest.mark.parametrize(

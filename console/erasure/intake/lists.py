@@ -17,6 +17,7 @@ from console.text.people import Person
 
 _PROBLEMS_NAMED = 10
 _HEADING_SHOWN = 40
+_TYPE_WORDS = 5
 _DATES = (Meaning.RECEIVED, Meaning.DUE)
 _NAME_PARTS = (Meaning.GIVEN, Meaning.MIDDLE, Meaning.FAMILY)
 _ID_IN_BRACKETS = re.compile(r"\(([^()0-9@]*[0-9@][^()]*)\)")
@@ -76,12 +77,20 @@ def guess_meanings(table: Table) -> list[Meaning]:
     A column of types is, since leaving it out would erase someone who only asked for access.
     """
     meanings = headings.meanings(table.headings)
-    for index, meaning in enumerate(meanings):
-        if meaning == Meaning.UNUSED and Meaning.TYPE not in meanings:
-            cells = set(column(table, index))
-            if cells and all(map(values.types_in, cells)):
-                meanings[index] = Meaning.TYPE
+    if Meaning.TYPE not in meanings:
+        unused = [index for index, meaning in enumerate(meanings) if meaning == Meaning.UNUSED]
+        shares = {index: _share_of_types(set(column(table, index))) for index in unused}
+        if any(shares.values()):
+            meanings[max(shares, key=shares.__getitem__)] = Meaning.TYPE
     return meanings
+
+
+def _share_of_types(cells: set[str]) -> float:
+    """Types may stand among others, such as `correction`. A remark that mentions one does not count."""
+    typed = [cell for cell in cells if values.types_in(cell)]
+    if any(len(typed) == len(cells) or len(cell.split()) <= _TYPE_WORDS for cell in typed):
+        return len(typed) / len(cells)
+    return 0
 
 
 def read(table: Table, meanings: Sequence[Meaning], order: DateOrder | None = None) -> RequestList:
