@@ -114,10 +114,15 @@ def test_dropping_lines_keeps_the_form(path, before, after):
         ("/a.csv", "a,b\n1\n", "Row 2 does not have as many cells as the first row."),
         ("/a.json", "[" * 50_000, "This is not valid JSON: it is nested more than 100 deep."),
         ("/a.yml", "[" * 500, "This is not valid YAML: it is nested more than 100 deep."),
+        ("/a.toml", 'a = "the "secret""\n', "This is not valid TOML."),
+        ("/a.xml", "<a>x < secret</a>", "This is not valid XML."),
+        ("/a.xml", "<a>secret & Co</a>", "This is not valid XML."),
+        ("/a.xml", '<?xml version="1.0"?>\n<a b="c">x &amp; &#38; y<![CDATA[&]]></a>\n', None),
+        ("/a.toml", "[a]\nb = 1\n", None),
         ("/a.md", "{anything", None),
         ("/a.yml", "a: !!python/object/apply:os.getcwd []", None),
     ],
-    ids=range(9),
+    ids=range(14),
 )
 def test_a_parse_problem_says_where_and_quotes_nothing(path, text, problem):
     assert parse_problem(path, text) == problem

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from xml.parsers import expat
 
 from .nodes import Node, Unreadable, read_json, read_yaml
 from .parts import Span, lines, trimmed
@@ -142,11 +143,34 @@ def parse_problem(path: str, text: str) -> str | None:
             read_yaml(text, start, len(text))
         elif wanted == "csv":
             return _uneven_row(text, start)
+        elif wanted == "toml":
+            return _invalid_toml(text[start:])
+        elif wanted == "xml":
+            return _invalid_xml(text[start:])
         elif matter:
             subject = "The front matter is not valid YAML"
             read_yaml(text, *matter.span(1))
     except Unreadable as error:
         return f"{subject}: {error}."
+    return None
+
+
+def _invalid_toml(text: str) -> str | None:
+    try:
+        read_toml(text, 0, len(text))
+    except Unreadable:
+        return "This is not valid TOML."
+    return None
+
+
+def _invalid_xml(text: str) -> str | None:
+    """Stricter than `read_xml`. Declared entities can expand without end, so such a text is not judged."""
+    if "<!ENTITY" in text:
+        return None
+    try:
+        expat.ParserCreate().Parse(text, True)
+    except (expat.ExpatError, ValueError):
+        return "This is not valid XML."
     return None
 
 
