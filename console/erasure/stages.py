@@ -214,4 +214,5 @@ def _note_preview(case: Erasure, read: Reading) -> None:
     case.facts["read"] = len(read.outcome.read)
     case.facts["unread"] = read.outcome.failed
     case.facts["list_error"] = read.outcome.list_error
+    case.facts["sessions_unread"] = read.sessions is None
     case.facts.pop("store_trouble_since", None)

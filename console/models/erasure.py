@@ -61,6 +61,7 @@ class CaseFacts(TypedDict, total=False):
     read: int
     unread: dict[str, str]
     list_error: str
+    sessions_unread: bool
     as_of: str
     near_misses: list[str]
     near_miss_count: int

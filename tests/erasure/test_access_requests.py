@@ -131,6 +131,15 @@ def test_a_store_that_cannot_be_read_is_owned_up_to(compliance, sandbox, workspa
     assert "may be incomplete" in download(compliance, ask(compliance))
 
 
+@pytest.mark.parametrize("status", [None, 400, 403])
+def test_sessions_that_cannot_be_read_are_owned_up_to(compliance, sandbox, stores, status):
+    if status:
+        sandbox.faults.append(Fault("GET", "/v1/sessions", status=status, times=None))
+    page = ask(compliance)
+    assert ("labels on conversations" in download(compliance, page)) == bool(status)
+    assert submit(compliance, review(compliance, page), do="json").json()["covers_sessions"] != bool(status)
+
+
 def test_no_document_is_made_while_their_own_store_cannot_be_read(compliance, sandbox, stores):
     page = ask(compliance)
     sandbox.faults.append(Fault("GET", f"{stores.own}/", status=403, times=None))

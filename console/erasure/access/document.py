@@ -95,6 +95,7 @@ class Document:
         self.made_at = timezone.now()
         self.as_of = self.coverage.oldest or self.made_at
         self.complete = self.coverage.complete and not report.is_cut_short
+        self.covers_sessions = not case.facts.get("sessions_unread")
         self.entries = self._entries()
 
     def _entries(self) -> list[Entry]:
@@ -140,6 +141,7 @@ class Document:
             "made_at": stamp(self.made_at),
             "as_of": stamp(self.as_of),
             "complete": self.complete,
+            "covers_sessions": self.covers_sessions,
             "sample_data": settings.CONSOLE_SANDBOX,
             "searched_for": self.searched_for,
             "entries": [
