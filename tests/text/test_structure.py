@@ -98,10 +98,16 @@ def test_a_part_goes_with_what_is_nested_in_it(path, kind, before, after):
         ("/a.jsonl", '{"a": 1}\n{"a": 2, "b": "Ann Lee"}\n', '{"a": 1}\n'),
         ("/a.yml", "Ann Lee:\n  a: 1\nb: Ann Lee\n", '"[erased]":\n  a: 1\n'),
         ("/a.md", "|Ann Lee|b|\n|-|-|\n|Ann Lee|1|\n|c|2|\n", "|[erased]|b|\n|-|-|\n|c|2|\n"),
+        ("/a.xml", '<a b="1">\nFrom <![CDATA[Ann Lee]]></a>', '<a b="1">\n</a>'),
     ],
 )
 def test_dropping_lines_keeps_the_form(path, before, after):
     assert structure.drop_lines(TERMS, before, path=path) == after
+
+
+def test_erased_names_of_attributes_stay_distinct():
+    before = '<a erased="1" Ann_Lee="2" ann-lee="3"/>'
+    assert erased("/a.xml", before) == '<a erased="1" erased2="2" erased3="3"/>'
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, count, groupby
 
 from .nodes import MAX_DEPTH, Node, Unreadable
-from .parts import Edit, Span, trimmed, within
+from .parts import Edit, Span, apply, trimmed, within
 
 _ATTRIBUTE = re.compile(r"""\s+([\w:.-]+)\s*=\s*("[^"<]*"|'[^'<]*')""")
 _TOKEN = re.compile(
@@ -18,6 +19,7 @@ _FREE_TEXT = ("text", "data", "comment", "declaration")
 _CELLS = {"td", "th", "cell", "c"}
 _VOID_IN_HTML = ("br", "hr", "img", "meta", "link", "input", "col")
 _INVALID = "it is not valid XML"
+_WORD = "erased"
 
 
 @dataclass
@@ -26,6 +28,8 @@ class _Element:
     end: int = 0
     children: list["_Element"] = field(default_factory=list)
     texts: list[Span] = field(default_factory=list)
+    # The CDATA sections among the texts, with their brackets.
+    sections: list[Span] = field(default_factory=list)
 
     @property
     def tag(self) -> str:
@@ -67,6 +71,8 @@ def read_xml(text: str, start: int, end: int) -> list[Node]:
             if not around:
                 raise Unreadable(_INVALID)
             around[-1].texts.append(trimmed(text, *token.span("text" if token["text"] else "data")))
+            if token["data"]:
+                around[-1].sections.append(token.span())
         if len(around) > MAX_DEPTH:
             raise Unreadable(f"it is nested more than {MAX_DEPTH} deep")
     if around or not roots:
@@ -83,7 +89,11 @@ def _node(text: str, element: _Element) -> Node:
     extent = (opening.start(), element.end)
     # Text with markup in it is one value.
     spans = [*element.texts, *((child.opening.start(), child.end) for child in element.children)]
-    content = (min(spans)[0], max(spans)[1]) if element.texts else (opening.end(), opening.end())
+    if len(spans) > 1:
+        spans += element.sections
+    content = (opening.end(), opening.end())
+    if element.texts:
+        content = (min(spans)[0], max(end for _, end in spans))
     if not opening["attributes"] and (element.texts or not element.children):
         return _scalar(text, content, extent)
     if element.is_row:
@@ -114,17 +124,33 @@ def _pairs(text: str, element: _Element) -> list[Node]:
     return found
 
 
+def _attribute_name_edits(text: str, names: list[Span], spans: list[Span]) -> Iterator[Edit]:
+    """Numbers the names in one tag that have become the same, as XML allows no attribute twice."""
+    taken = {text[start:end] for start, end in names}
+    for start, end in names:
+        pieces = [(first, last) for first, last in within(spans, start, end) if (first, last) in spans]
+        if pieces:
+            base = apply(
+                text[start:end], [Edit(first - start, last - start, _WORD) for first, last in pieces]
+            )
+            numbered = chain([base], (f"{base}{number}" for number in count(2)))
+            name = next(each for each in numbered if each not in taken)
+            taken.add(name)
+            yield Edit(start, end, name)
+
+
 def xml_edits(text: str, region: Span, spans: list[Span], marker: str) -> list[Edit]:
     """Tags stay. A match in the name of one becomes a word that a name may hold."""
     contents = []
-    names = []
+    tags = []
+    edits: list[Edit] = []
     for token in _tokens(text, *region):
         contents += [token.span(group) for group in _FREE_TEXT if token[group]]
         if token["tag"]:
-            names.append(token.span("tag"))
-            for found in _ATTRIBUTE.finditer(text, *token.span("attributes")):
-                names.append(found.span(1))
-                contents.append((found.start(2) + 1, found.end(2) - 1))
-    edits = [Edit(*span, "erased") for span in spans if within(names, *span) == [span]]
+            tags.append(token.span("tag"))
+            attributes = list(_ATTRIBUTE.finditer(text, *token.span("attributes")))
+            edits += _attribute_name_edits(text, [found.span(1) for found in attributes], spans)
+            contents += [(found.start(2) + 1, found.end(2) - 1) for found in attributes]
+    edits += [Edit(*span, _WORD) for span in spans if within(tags, *span) == [span]]
     pieces = [trimmed(text, *piece) for span in spans for piece in within(contents, *span)]
     return edits + [Edit(start, end, marker) for start, end in pieces if start < end]
