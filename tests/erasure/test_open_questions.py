@@ -6,7 +6,7 @@ from console.erasure import follow_ups
 from console.models import Erasure, Watch
 from console.sandbox import Fault
 from tests.erasure.people import after_the_worker
-from tests.erasure.roeder import approve, erase_people, open_request, press, store_ids
+from tests.erasure.roeder import approve, erase_people, open_request, press, say, store_ids
 from tests.support import contents, text_of
 from tests.writers import Writer
 
@@ -62,6 +62,22 @@ def test_a_fact_that_an_agent_adds_during_the_erasure_is_asked_about(admin, sand
 
     assert receipt.context["case"].receipt["status"] == "complete"
     assert "York" not in str(workspace.versions(store))
+
+
+def test_a_yes_does_not_erase_a_sentence_that_an_agent_adds_afterwards(admin, sandbox, workspace, store):
+    memory = workspace.create_memory(
+        store, "/a.md", "Wrote to t.roeder@example.org today.\nMoving to York.\n"
+    )
+    page = say(admin, open_request(admin), extent=True)
+
+    def write():
+        workspace.update_memory(store, memory["id"], content=memory["content"] + "The boiler leaks.\n")
+
+    sandbox.faults.append(Fault("POST", memory["id"], hook=write))
+    page = approve(admin, page)
+
+    assert contents(workspace, store)["/a.md"] == "Wrote to [erased] today.\n[erased].\nThe boiler leaks.\n"
+    assert approve(admin, say(admin, page, extent=False)).context["case"].receipt["status"] == "complete"
 
 
 def test_the_pages_say_when_no_name_was_looked_for(admin, workspace, store):

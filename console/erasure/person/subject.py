@@ -250,15 +250,17 @@ class PersonScan(Scan):
         }
         self.case.answers = people.place_by_place(self.report, self.case.answers)
         if "flags" not in self.case.facts:
-            self.case.answers |= self._details_as_shown()
+            self.case.answers |= self._passages_as_shown()
         self.work.record()
 
-    def _details_as_shown(self) -> dict[str, bool]:
-        """Older sessions turn up only in the check, and an answer about one title is none about another."""
+    def _passages_as_shown(self) -> dict[str, bool]:
+        """A yes reaches no sentence that is written later, and no answer reaches a title that turns up."""
         pinned = {}
         for place in self.report.places():
             finding = place.finding
-            if finding.kind == "passage" and not place.memory_id and finding.decision is not None:
+            if finding.kind != "passage" or finding.decision is None:
+                continue
+            if self.case.answers.get(finding.question) or not place.memory_id:
                 pinned[finding.key] = finding.decision
                 pinned[people.unseen_key(finding.question)] = False
         return pinned
