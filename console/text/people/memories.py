@@ -12,7 +12,7 @@ from .full_names import Form
 from .headings import NOBODY, THEIR_WORK, Subject, headed
 from .hits import BY_NAME, UNIQUE, Hit
 from .labels import names_third_party
-from .others import subject_of
+from .others import PREAMBLE, subject_of
 from .page import Page
 from .places import Version
 
@@ -20,6 +20,14 @@ Pages = Callable[[Version], Page]
 
 _SEGMENT = re.compile(r"[^/]+")
 _REPLY = re.compile(r"\b(?:from|to|von|an)\W*:|\b(?:repl(?:y|ied)|wrote|antwort\w*|schrieb)\b", re.IGNORECASE)
+_CALLED_A_CUSTOMER = re.compile(
+    r"\b(?:customer|client|patient|tenant|kunde|kundin|patientin|mieter|mieterin)[,:]? [*_]*\Z", re.IGNORECASE
+)
+# What a customer does, and a colleague who works on the case does not.
+_ACTS_AS_A_CUSTOMER = re.compile(
+    r"[*_]*:? (?:also |auch )?(?:wants (?:an?|his|her|their|to cancel)|ordered|bought|complained|owes|lives"
+    r"|möchte (?:eine?n?|kündigen)|bestellte|kaufte|reklamiert|schuldet|wohnt)\b"
+)
 _STRONGEST_FIRST = [Verdict.SURE, Verdict.POSSIBLE, Verdict.OTHER]
 
 
@@ -122,7 +130,20 @@ def _another_customer(page: Page) -> str:
         follows_a_name = page.text.endswith(("(", "<"), 0, detail.start) and _has_a_name_before(page, detail)
         if detail.kind == "id" or (follows_a_name and not _REPLY.search(page.text, *line)):
             return "it also holds another customer's details"
+    if any(_is_a_customer(page, name) for name in page.other_names((0, len(page.text)))):
+        return "it also names another customer"
     return ""
+
+
+def _is_a_customer(page: Page, name: Detail) -> bool:
+    """By a word before the name, or by what a sentence that starts with it says. A relative is none."""
+    lead_in = page.source.lead_in(name.start)
+    if names_third_party(lead_in) or name in page.kin_within(name[:2]):
+        return False
+    if _CALLED_A_CUSTOMER.search(lead_in):
+        return True
+    opens = PREAMBLE.fullmatch(re.sub(r"(?i)^\W*(?:also|auch)\b", "", lead_in))
+    return bool(opens and _ACTS_AS_A_CUSTOMER.match(page.text, name.end))
 
 
 def _has_a_name_before(page: Page, detail: Detail) -> bool:
