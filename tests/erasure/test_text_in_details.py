@@ -6,7 +6,7 @@ import pytest
 
 from console.erasure import follow_ups, reading
 from console.mirror import activity
-from console.models import Erasure, Watch
+from console.models import Erasure, Session, Watch
 from console.sandbox import Fault
 from tests.erasure.batches import add_list, statuses, work
 from tests.erasure.people import after_the_worker
@@ -177,6 +177,18 @@ def test_an_answer_does_not_reach_what_the_preview_lacked(admin, workspace, stor
     assert receipt_of(approve(admin, press(admin, page, yes=place.finding.key)))["status"] == "complete"
     assert title_of(workspace, unseen) == "[erased]"
     assert title_of(workspace, shown) == ("[erased]" if is_theirs else "[erased] has gout")
+
+
+def test_a_follow_up_asks_about_a_title_that_the_local_copy_has_forgotten(admin, workspace, monkeypatch):
+    session_id = session(workspace, TITLE, [workspace.create_store("Sales")["id"]])
+    erase_people(listed=LIST)
+    Watch.objects.all().delete()
+    Session.objects.update(title="")
+    monkeypatch.setattr(reading, "FEW_STORES", 0)
+
+    page = approve(admin, open_request(admin, f"/erasures/new/?follows={Erasure.objects.get().id}"))
+    assert receipt_of(approve(admin, say(admin, page, extent=True)))["status"] == "complete"
+    assert title_of(workspace, session_id) == "[erased]"
 
 
 def test_a_case_approved_before_these_questions_existed_asks_before_it_ends(admin, workspace, store):
