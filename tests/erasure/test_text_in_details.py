@@ -136,6 +136,14 @@ def test_each_field_is_answered_on_its_own_and_a_later_case_remembers_which(admi
     assert KEPT in receipt["statement"]
 
 
+def test_a_short_value_is_asked_about_if_its_key_says_that_it_is_the_topic(admin, workspace):
+    session_id = session(workspace, f"Chat with {NAME}", topic="eviction", reason="refund", queue="blue")
+    approve(admin, say(admin, open_request(admin), extent=True))
+
+    metadata = workspace.session(session_id)["metadata"]
+    assert metadata == {"topic": "[erased]", "reason": "refund", "queue": "blue"}
+
+
 def test_a_value_that_is_json_stays_json(admin, workspace):
     session_id = session(workspace, "Ticket 7", context=json.dumps({"name": NAME, "age": 44, "retries": 2}))
     approve(admin, say(admin, open_request(admin), extent=True))
