@@ -13,6 +13,10 @@ SHAPES = [
     ("A", "Priya Raman: ", "Tom Baker said {}. His wife is ill. "),
     ("A", "- ", "told priya@example.org {} and Zeb Quill "),
     ("A", "", "<div><p>Saw Priya Raman {}<li>x<a <!-- "),
+    ("A", "", "Priya Raman, Tom Raman, Ms Raman {}. "),
+    ("A", "", "Priya Raman (priya@example.org) rang {}. "),
+    ("A", "## ", "Priya Raman, CU-20418, Tom Baker {} "),
+    ("A", "", "| A | B |\n|-|-|\n| x | saw Priya Raman {} |\n\n"),
     ("CU-20418", "", "Priya Raman and Tom Baker. "),
     ("CU-20418", "| A | B |\n|-|-|\n", "| Tom Baker | saw Priya Raman {} |\n"),
 ]

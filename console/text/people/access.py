@@ -23,7 +23,7 @@ from .prose import ABOUT, passages_after
 from .report import Report
 from .results import MemoryResult, fields
 from .sentences import split
-from .strangers import possible_names
+from .strangers import names_anybody
 from .tables import table_at
 from .withholding import Piece, masked, pieces, plain
 
@@ -170,7 +170,7 @@ def _in_html(page: Page, finding: Finding, is_in_anothers_store: bool) -> _Excer
     own = next((span for span in spans if span[0] <= finding.start < span[1]), (finding.start, finding.end))
     if near.are_values and spans:
         row = (min(spans[0][0], own[0]), max(spans[-1][1], own[1]))
-        if not (page.other_names(row) or possible_names(page, row)):
+        if not names_anybody(page, row):
             return _Excerpt(*row)
     start, end = _sentences(page, finding, is_in_anothers_store)
     return _Excerpt(*trimmed(page.text, max(start, own[0]), min(end, own[1])))

@@ -104,7 +104,8 @@ class AnswerKeys:
     def _heading(self, around: list[Part]) -> str:
         """The nearest heading or key. The title does not count, as agents put dates in it."""
         title = self.source.outline.root.head
-        return next((self.rest(part.head) for part in around if is_heading(part) and part.head != title), "")
+        head = next((part.head for part in around if is_heading(part) and part.head != title), None)
+        return self.page.remember(("heading", head), lambda: self.rest(head)) if head else ""
 
     def _opening(self, part: Part) -> str:
         """The first line below a part's own that no erasure will change."""

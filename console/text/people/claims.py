@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from console.text.structure import Part, PartKind
+from console.text.structure.parts import merged, touches
 
 from .details import NAME_WORD, Detail, looks_like_name
 from .dossier import Claim, Verdict
@@ -29,9 +30,10 @@ _WORD_BEFORE = re.compile(rf"({NAME_WORD}) \Z")
 def own_details(page: Page, part: Part, named_by: list[Hit]) -> list[Detail]:
     """The details that a place gives as its subject's."""
     found = [detail for hit in named_by if hit.kind in NAME_FORMS for detail in page.attached(hit)]
+    fields = set(part.fields)
     for detail in page.details((part.start, part.end)):
         field = page.source.field_at(detail.start)
-        is_cell = field in part.fields and field is not None and field.start == detail.start
+        is_cell = field is not None and field.start == detail.start and field in fields
         key = letters(field.key) if field else ""
         is_bare = is_cell and detail.kind != "number" and key in _BARE_KEYS
         in_heading = (
@@ -78,10 +80,9 @@ def identity(page: Page, part: Part, named_by: list[Hit]) -> Claim | None:
     details = own_details(page, part, named_by)
     foreign = sorted({detail.kind for detail in details if page.is_foreign(detail)}, reverse=True)
     anchors = [hit for hit in page.within((part.start, part.end)) if hit.is_anchored and hit.kind in UNIQUE]
-    labelled = {
-        hit.kind for hit in anchors for detail in details if detail.start < hit.end and hit.start < detail.end
-    }
-    labelled |= {hit.kind for hit in named_by if hit in anchors}
+    own = merged(detail[:2] for detail in details)
+    labelled = {hit.kind for hit in anchors if touches(own, hit.start, hit.end)}
+    labelled |= {hit.kind for hit in set(anchors).intersection(named_by)}
     # A household shares its phone, so an id or an e-mail address outweighs that.
     if "id" in labelled or ("email" in labelled and "id" not in foreign) or (labelled and not foreign):
         return Claim(Verdict.SURE, "it holds an identifier of theirs")

@@ -25,6 +25,9 @@ _LABELLED_NUMBER = re.compile(
     r"((?:[0-9]{1,4}[-/])?[0-9]{5,}(?:-[0-9]+)*)\b",
     re.IGNORECASE,
 )
+# What each match of those two holds. Looking for it first is many times quicker, and most texts lack it.
+_FIVE_DIGITS = re.compile(r"[0-9][0-9]{4}")
+_PART_OF_A_CODE = re.compile(r"[-_0-9](?:(?<=_)|[0-9]{3}|[0-9a-f]{4}-)")
 NAME_WORD = r"[^\W\d_]+(?:['’-][^\W\d_]{2,})*"
 _CAPITALISED = rf"(?![a-zß-ÿ]){NAME_WORD}"
 _PARTICLES = rf"(?:(?:{'|'.join(sorted(words.PARTICLES))}) ){{0,2}}"
@@ -46,9 +49,9 @@ def details_in(text: str) -> Iterator[Detail]:
     for hit in [*detect(text), *find_addresses(text)]:
         if hit.kind in _KINDS or hit.kind == "address":
             yield Detail(hit.start, hit.end, _KINDS.get(hit.kind, "address"))
-    for found in _LABELLED_NUMBER.finditer(text):
+    for found in _LABELLED_NUMBER.finditer(text) if _FIVE_DIGITS.search(text) else ():
         yield Detail(*found.span(2), "id" if found[1] else "number")
-    for found in _CODE.finditer(text):
+    for found in _CODE.finditer(text) if _PART_OF_A_CODE.search(text) else ():
         yield Detail(*found.span(), "id" if _PERSONAL_PREFIX.match(found[0]) else "number")
 
 

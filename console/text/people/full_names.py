@@ -200,9 +200,9 @@ class FullNames:
         if not field or (field.start, field.end) != family:
             return
         holder = next((part for part in self.source.places(family[0]) if len(part.fields) > 1), None)
-        if not holder or field not in holder.fields:
+        index = self.source.number_of(field, holder) if holder else None
+        if holder is None or index is None:
             return
-        index = holder.fields.index(field)
         near = holder.fields[max(index - 2, 0) : index] + holder.fields[index + 1 : index + 2]
         for other in near:
             is_given_key = letters(other.key) in words.GIVEN_KEYS

@@ -11,10 +11,10 @@ from console.text.matching import search_form
 from . import leads
 from .dossier import Answers, Clue, Dossier, Person, Verdict
 from .naming import MOST_GUESSES, name_guesses, name_lead
+from .pages import PageCache
 from .places import Keys, Sieve, Workspace
 from .pool import Pool
 from .profile import Profile, Tools
-from .reading import PageCache
 from .report import Report
 from .survey import Survey
 from .words import letters
@@ -136,10 +136,11 @@ class _Inquiry:
 
     def forget_pages(self) -> None:
         assert self._survey is not None
-        if not self.needs_scan:
-            self.report.hits  # noqa: B018 - counted now, or every page would be read and kept again
         self._pages.clear()
-        self._survey.judge.forget_pages()
+        if self.needs_scan:
+            self._survey.judge.forget_pages()
+        else:
+            self.report.forget_pages()
 
     def _step(self) -> None:
         self.pool.load_stores(self.pool.by_store)
@@ -183,13 +184,12 @@ class _Inquiry:
     def _new_names(self, survey: Survey, guessed: list[Clue]) -> dict[str, Clue]:
         if any(self.answers.get(clue.key) for clue in guessed):
             return {}
-        name = name_lead(survey.judge, self.pool, survey.memories)
+        name = name_lead(survey.judge, self.pool, list(survey.memories))
         if name and self.answers.get(name.key, True):
             return {name.key: name}
         asked = {clue.key for clue in guessed}
-        guesses = [
-            clue for clue in name_guesses(survey.judge, self.pool, survey.memories) if clue.key not in asked
-        ]
+        found = name_guesses(survey.judge, self.pool, list(survey.memories))
+        guesses = [clue for clue in found if clue.key not in asked]
         return {clue.key: clue for clue in guesses[: max(MOST_GUESSES - len(guessed), 0)]}
 
     def _firm_answers(self) -> dict[str, bool]:
@@ -207,12 +207,12 @@ class _Inquiry:
         """The leads that proved to be no one else's. New ones are noted for the next scan."""
         known = {clue.key for clue in self.known}
         found = []
-        for lead in leads.collect(survey.judge, self.pool.stores.values(), survey.memories):
+        for lead in leads.collect(survey.judge, self.pool.stores.values(), survey.memories.with_erasures()):
             if lead.key in known:
                 continue
             unseen = self._keys([lead]) - self.seen
             self.sampled |= unseen
-            trusted = None if unseen else leads.vetted(survey.judge, lead, survey.memories)
+            trusted = None if unseen else leads.vetted(survey.judge, lead, survey.memories.holding(lead))
             if trusted:
                 found.append(trusted)
         return sorted(found, key=lambda clue: (clue.verdict != Verdict.SURE, clue.kind, clue.value))

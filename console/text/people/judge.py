@@ -13,9 +13,9 @@ from .hits import NAME_FORMS, UNIQUE
 from .judging import findings
 from .memories import claim_memory, has_moved_on
 from .page import Page
+from .pages import PageCache, Pages
 from .places import Session, Store, Version
 from .profile import Profile, Tools
-from .reading import PageCache, read_page
 from .reopening import key_of_cleaned
 from .results import MemoryResult, SessionResult, StoreResult, metadata_field
 from .words import label_kind
@@ -24,30 +24,13 @@ from .words import label_kind
 _CONTENT_BYTES = 102_400
 
 
-class Judge:
+class Judge(Pages):
     def __init__(
         self, dossier: Dossier, answers: Answers, tools: Tools | None = None, pages: PageCache | None = None
     ) -> None:
+        super().__init__(Profile(dossier, answers, tools or Tools()), pages or PageCache())
         self.dossier = dossier
         self.answers = answers
-        self.profile = Profile(dossier, answers, tools or Tools())
-        self._pages = (pages or PageCache()).of(self.profile)
-
-    def page(self, text: str, path: str = "", label: str | None = None) -> Page:
-        key = (text, path, label)
-        page = self._pages.get(key)
-        if page is None:
-            page = self._pages[key] = read_page(self.profile, self.profile.tools.source(*key))
-        return page
-
-    def forget_pages(self) -> None:
-        self._pages.clear()
-
-    def content_page(self, version: Version) -> Page:
-        return self.page(version.content, version.path)
-
-    def path_page(self, version: Version) -> Page:
-        return self.page(version.path, label="path")
 
     def part_key(self, version: Version, kind: str, span: Span) -> str:
         """For `Dossier.open_parts`, from where an earlier case saw the part."""
@@ -154,8 +137,7 @@ class Judge:
         first = versions[0]
         if first.memory_id in self.dossier.memories or first.memory_id in self.dossier.open_parts:
             return True
-        pages = (read(each) for each in versions for read in (self.content_page, self.path_page))
-        has_hits = any(page.hits or page.guesses for page in pages)
+        has_hits = any(page.hits or page.guesses for page in self.likely_pages(versions))
         return has_hits or bool(self._links(first))
 
     def _is_mentioned(self, versions: Sequence[Version]) -> bool:
@@ -189,7 +171,7 @@ class Judge:
             setting = replace(setting, claim=whole.claim, asked=whole.question)
         is_current = version.is_head and not (whole and is_covered)
         in_content = findings(self.content_page(version), replace(setting, is_current=is_current))
-        in_path = findings(self.path_page(version), replace(setting, links={}))
+        in_path = findings(self.path_page(version), replace(setting, links={}) if setting.links else setting)
         if in_content:
             result.findings[version.id] = in_content
         if in_path:
@@ -238,7 +220,11 @@ class Judge:
         self, texts: Mapping[str, str], metadata: Mapping[str, str], setting: Setting
     ) -> tuple[list[Finding], dict[str, str], dict[str, str]]:
         """The findings, the new texts and the new metadata. A pair whose key names them is dropped."""
-        pages = [self.page(text, label=label) for label, text in [*texts.items(), *metadata.items()]]
+        values = [*texts.items(), *metadata.items()]
+        likely = self.likely_values([*values, *(("key", key) for key in metadata)])
+        if not any(page.hits or page.guesses for page in likely):
+            return [], dict(texts), dict(metadata)
+        pages = [self.page(text, label=label) for label, text in values]
         if setting.claim is None:
             setting = replace(setting, claim=_identified(pages))
 

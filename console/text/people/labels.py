@@ -75,7 +75,10 @@ def standing(source: Source, detail: Detail, holder: Part) -> Standing:
 
 
 def is_introduced_as_own(source: Source, detail: Detail) -> bool:
-    lead_in = source.lead_in(detail.start)
+    return source.remember(("introduced", detail.start), lambda: _introduces(source.lead_in(detail.start)))
+
+
+def _introduces(lead_in: str) -> bool:
     return _OWN_WORDING.search(lead_in) is not None and not names_third_party(lead_in)
 
 

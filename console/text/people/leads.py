@@ -90,8 +90,9 @@ def _in_finding(page: Page, finding: Finding) -> Iterator[Clue]:
             yield from _lead(page, detail, is_labelled=True)
         # As in `Ann Lee called. Her new number is …`.
         for detail in page.details(finding.context):
-            follows = detail.start > finding.end and not page.other_names((finding.context[0], detail.start))
-            if follows and detail not in attached and is_introduced_as_own(page.source, detail):
+            follows = detail.start > finding.end and detail not in attached
+            is_own = follows and is_introduced_as_own(page.source, detail)
+            if is_own and not page.other_names((finding.context[0], detail.start)):
                 yield from _lead(page, detail, is_labelled=False)
 
 

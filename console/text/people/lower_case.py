@@ -10,7 +10,7 @@ from . import words
 from .details import NAME_WORD
 from .full_names import VERB_AFTER
 from .page import Page
-from .strangers import WITH_SOMEONE, own_words, plain_word
+from .strangers import WITH_SOMEONE, plain_word
 
 _WORD = re.compile(NAME_WORD)
 _CAPITALISED_PAIR = re.compile(r"\b[A-ZÄÖÜ][a-zß-ÿ]++(?:[ -][A-ZÄÖÜ][a-zß-ÿ]++)+")
@@ -31,7 +31,7 @@ def lower_case_names(page: Page, span: Span, names: list[Span]) -> list[Span]:
     `names` are those that were found in the span by their capitals.
     """
     nearby = {word for start, end in names for word in words.words(page.text[start:end])}
-    own = own_words(page)
+    own = page.profile.own_words
     details = merged(detail[:2] for detail in page.details(span))
     written = list(_WORD.finditer(page.text, *span))
     plain = [plain_word(word[0]) for word in written]

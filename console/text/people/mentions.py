@@ -19,6 +19,8 @@ _VERB_OR_TOPIC = re.compile(r" (?:re|[a-z]+ed|is|was|has|had|says|said|wants|ran
 
 
 def mentions(source: Source, name: Name) -> list[Mention]:
+    if not source.holds_any(name.traces):
+        return []
     return source.remember((name.written, name.nicknames), lambda: _Reader(source, name).read())
 
 

@@ -38,10 +38,9 @@ class Spellings:
 
     def spans(self, source: Source) -> list[Span]:
         """People who share a name share the search for it."""
-        for word in self.letters:
-            if word in source.form:
-                return source.remember(self._words, lambda: self._spans(source.text))
-        return []
+        if not source.holds_any(self.letters):
+            return []
+        return source.remember(self._words, lambda: self._spans(source.text))
 
     def _spans(self, text: str) -> list[Span]:
         return [span for span in self._matcher.spans(text) if self._is_marked(text[slice(*span)])]
@@ -83,6 +82,9 @@ class Name:
         pieces = [*re.split(r"[ -]", parsed.family_base), *parsed.middle.split()]
         pieces = [piece for piece in pieces if 2 < len(letters(piece)) < len(self.family)]
         self.short_families = Spellings([*pieces, parsed.maiden])
+        # Every mention leaves one of these in a text's search form.
+        spellings = [self.givens, self.nicks, self.families, self.short_families]
+        self.traces = [word for each in spellings for word in each.letters]
 
     @property
     def may_be_reversed(self) -> bool:

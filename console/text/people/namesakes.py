@@ -52,7 +52,7 @@ def _shows_namesake(judge: Judge, memory: MemoryResult, version: Version, page: 
     if any(claim.reason == STRANGER for claim in claims):
         return True
     path = judge.path_page(version)
-    plain = [hit for each in (page, path) for hit in each.hits if each.is_same_name(hit)]
+    plain = {hit for each in (page, path) for hit in each.hits if each.is_same_name(hit)}
     if memory.whole and memory.whole.verdict == Verdict.OTHER and plain:
         return True
     return any(

@@ -1,6 +1,7 @@
 """Recognises the places that are about other people."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from console.text.structure import Field, Part, PartKind, Span
@@ -20,6 +21,7 @@ PREAMBLE = re.compile(
     r"|(?i:mon|tue|wed|thu|fri|sat|sun|mo|di|mi|do|fr|sa|so)(?=[.,]? [0-9])"
     r"|(?i:customer|client|user|caller|kunde|kundin|ticket|re|uhr|mr|mrs|ms|dr|herr|frau)\b)*+"
 )
+_LONGEST_PREAMBLE_WORD = 20
 INTRODUCING = (
     r"(?i:(?:the )?(?:user|customer|client)(?:['’]s name)? is|this is|(?:talking|speaking) (?:to|with)"
     r"|(?:der kunde|die kundin|der nutzer|die nutzerin|das) (?:ist|heißt)"
@@ -51,12 +53,7 @@ def _subject_of(page: Page, part: Part) -> Other | None:
     else:
         head = part.head
     name = _leading_name(page, head, part.kind in _LIGHT)
-    identifiers = [detail for detail in page.details(head) if _identifies_another(page, detail)]
-    if part.kind in _LIGHT:
-        identifiers = [
-            each for each in identifiers if name or PREAMBLE.fullmatch(page.text, head[0], each.start)
-        ]
-    identifier = next((page.text[each.start : each.end] for each in identifiers), "")
+    identifier = _first_identifier(page, head, must_lead=part.kind in _LIGHT and not name)
     fields = part.fields
     if part.kind in (PartKind.ITEM, PartKind.LINE) and not part.children:
         fields = []
@@ -65,7 +62,7 @@ def _subject_of(page: Page, part: Part) -> Other | None:
     if named and not name and len({letters(field.key) for field in named}) == len(named):
         name = " ".join(page.text[field.start : field.end] for field in named[:2])
     if not identifier:
-        found = [field for field in fields[:MAX_FIELDS] if _is_other_id(page, field, part)]
+        found = [field for field in fields[:MAX_FIELDS] if _is_other_id(page, field)]
         if len(found) == 1:
             identifier = page.text[found[0].start : found[0].end]
     if identifier and not name and _names_them(page, part) and not page.is_comparable(identifier):
@@ -91,6 +88,20 @@ def _names_them(page: Page, part: Part) -> bool:
     if any(hit.is_anchored for hit in page.within((part.start, part.end))):
         return True
     return any(hit.kind in NAME_FORMS for span in spans for hit in page.within(span))
+
+
+def _first_identifier(page: Page, head: Span, *, must_lead: bool) -> str:
+    details = _leading(page, head, page.details(head)) if must_lead else page.details(head)
+    return next((page.text[each.start : each.end] for each in details if _identifies_another(page, each)), "")
+
+
+def _leading(page: Page, head: Span, details: list[Detail]) -> Iterator[Detail]:
+    """Those with nothing but a preamble before them. A long one is not read again for all that follow it."""
+    preamble = PREAMBLE.match(page.text, *head) if details else None
+    reach = preamble.end() + _LONGEST_PREAMBLE_WORD if preamble else 0
+    return (
+        each for each in details if each.start <= reach and PREAMBLE.fullmatch(page.text, head[0], each.start)
+    )
 
 
 def _leading_name(page: Page, head: Span, must_lead: bool) -> str:
@@ -137,7 +148,7 @@ def _names_another(page: Page, field: Field, part: Part) -> bool:
     return looks_like_name(value) and (key not in ("name", "") or has_contact)
 
 
-def _is_other_id(page: Page, field: Field, part: Part) -> bool:
+def _is_other_id(page: Page, field: Field) -> bool:
     span = (field.start, field.end)
     kind = page.source.label_kind(field)
     if kind not in ("id", "name") and letters(field.key) not in ("id", ""):

@@ -1,8 +1,10 @@
 """One text as it reads for one person: its matches, and what in it is theirs or another's."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 from operator import attrgetter
 
 from console.text.structure import Span
@@ -13,7 +15,7 @@ from .full_names import Form, Mention
 from .hits import NAME_FORMS, Hit
 from .labels import names_third_party
 from .profile import Profile
-from .source import Remembering, Source, overlaps
+from .source import Remembering, Source
 from .words import letters
 
 _DISTINCTION = re.compile(
@@ -21,7 +23,10 @@ _DISTINCTION = re.compile(
     r"(?:customer|person)|verwechs|namensvetter|namensgleich|nicht (?:identisch|der ?selbe|die ?selbe)",
     re.IGNORECASE,
 )
+_LONGEST_DISTINCTION = 40
+_STRETCH = 200
 _START = attrgetter("start")
+_END = attrgetter("end")
 _LINKING_WORDS = words.EMAIL_WORDS | words.PHONE_WORDS | words.ID_WORDS | words.SUBJECTS | words.ADDRESS_WORDS
 
 
@@ -31,26 +36,40 @@ class Page(Remembering):
         self.profile = profile
         self.source = source
         self.text = source.text
-        self.kin: list[Mention] = []
+        # Other people with the family name, in order, for each of the person's names that has any.
+        self.kin: tuple[list[Mention], ...] = ()
         self.hits: list[Hit] = []
+        self._starts: Sequence[int] = ()
+        # For each match, the furthest that it or an earlier one reaches.
+        self._reaches: Sequence[int] = ()
         # Names that may be theirs. They are no matches until the officer says so.
-        self.guesses: list[Hit] = []
+        self.guesses: Sequence[Hit] = ()
         # For an access document, the words that other texts write as names.
         self.name_words: frozenset[str] = frozenset()
 
-    def within(self, span: Span) -> list[Hit]:
-        first = bisect_left(self.hits, span[0], key=_START)
-        return self.hits[first : bisect_left(self.hits, span[1], key=_START)]
+    def set_hits(self, hits: list[Hit]) -> None:
+        """They are in the order of their starts."""
+        self.hits = hits
+        self._starts = [hit.start for hit in hits]
+        self._reaches = list(accumulate(map(_END, hits), max))
 
-    def within_reach(self, position: int) -> list[Hit]:
-        return self.within((position - 300, position + 100))
+    def within(self, span: Span) -> list[Hit]:
+        return self.hits[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
+
+    def overlapping(self, start: int, end: int, near: int | None = None) -> list[Hit]:
+        """The matches that share a character with a span, and begin near its start or near `near`."""
+        near = start if near is None else near
+        first = max(bisect_right(self._reaches, start), bisect_left(self._starts, near - 300))
+        last = bisect_left(self._starts, min(end, near + 100))
+        return [hit for hit in self.hits[first:last] if start < hit.end] if first < last else []
 
     def without_hits(self, span: Span, gap: str = " ") -> str:
         pieces = []
         position = span[0]
         for hit in self.within(span):
             pieces.append(self.text[position : hit.start])
-            position = max(position, hit.end)
+            if hit.end > position:
+                position = hit.end
         return gap.join([*pieces, self.text[position : span[1]]])
 
     def is_same_name(self, hit: Hit) -> bool:
@@ -69,10 +88,22 @@ class Page(Remembering):
 
     def draws_distinction(self, span: Span) -> bool:
         """As in `not to be confused with`."""
-        return _DISTINCTION.search(self.text, *span) is not None
+        # The mentions in a long line ask about nearly the same words, and most stretches have none of these.
+        stretches = range(span[0] - span[0] % _STRETCH, span[1], _STRETCH)
+        is_likely = any(map(self._has_distinction, stretches))
+        return is_likely and _DISTINCTION.search(self.text, *span) is not None
+
+    def _has_distinction(self, start: int) -> bool:
+        end = start + _STRETCH + _LONGEST_DISTINCTION
+        return self.source.remember(
+            ("distinction", start), lambda: _DISTINCTION.search(self.text, start, end) is not None
+        )
 
     def details(self, span: Span) -> list[Detail]:
         """Anybody's details, where a number that is shaped like the person's id is an id."""
+        return self.source.remember((self.profile.similar_ids.pattern, span), lambda: self._details(span))
+
+    def _details(self, span: Span) -> list[Detail]:
         found = self.source.details(span)
         ids = [Detail(*match.span(), "id") for match in self.profile.similar_ids.finditer(self.text, *span)]
         if not ids:
@@ -121,10 +152,8 @@ class Page(Remembering):
     def is_ours(self, detail: Detail) -> bool:
         if letters(self.text[detail.start : detail.end]) in self.profile.known:
             return True
-        return any(
-            overlaps(hit.span, detail[:2]) and hit.kind not in NAME_FORMS and hit.kind != "lookalike"
-            for hit in self.within_reach(detail.start)
-        )
+        hits = self.overlapping(detail.start, detail.end)
+        return any(hit.kind not in NAME_FORMS and hit.kind != "lookalike" for hit in hits)
 
     def is_foreign(self, detail: Detail) -> bool:
         """Whether it is an id or an e-mail address that can be compared with theirs, and differs."""
@@ -160,14 +189,14 @@ class Page(Remembering):
 
     def other_names(self, span: Span) -> list[Detail]:
         found = [*self.source.names(span), *self.kin_within(span)]
-        return [
-            name
-            for name in found
-            if not any(overlaps(hit.span, name[:2]) for hit in self.within_reach(name.start))
-        ]
+        return [name for name in found if not self.overlapping(name.start, name.end)]
 
     def kin_within(self, span: Span) -> list[Detail]:
-        return [Detail(each.start, each.end, "name") for each in self.kin if overlaps(span, each[:2])]
+        found: list[Detail] = []
+        for kin in self.kin:
+            near = kin[bisect_right(kin, span[0], key=_END) : bisect_left(kin, span[1], key=_START)]
+            found += (Detail(each.start, each.end, "name") for each in near)
+        return found
 
     @cached_property
     def has_sure_match(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 
 from .clues import Finder
 from .details import id_pattern
@@ -38,6 +38,9 @@ class Profile:
             for clue in ticked
             if clue.kind not in ("name", "nickname")
         ]
+        # A text whose search form has none of these has no match.
+        self.traces = [trace for _, name in names for trace in name.traces]
+        self.traces += [keys[0] for _, finder in self.finders for keys in finder.keys]
         self.given = {clue.key for clue in dossier.clues if clue.given}
         self.known = {letters(clue.value) for clue in dossier.clues}
         # What another place's details can be compared with. A lead from their own place will do for an id.
@@ -48,6 +51,11 @@ class Profile:
         shapes = {*map(id_pattern, ids), *dossier.wiped_id_patterns} - {""}
         patterns = "|".join(sorted(shapes)) or "(?!)"
         self.similar_ids = re.compile(rf"(?<![^\W_])(?:{patterns})(?![^\W_])", re.IGNORECASE)
+
+    @cached_property
+    def own_words(self) -> set[str]:
+        """Their given names, middle names and nicknames."""
+        return {word for _, name in self.names for word in [name.given, *name.middles, *name.nicks.letters]}
 
     def is_confirmed(self, clue: Clue) -> bool:
         return clue.verdict == Verdict.SURE or self.answers.get(clue.key, False)

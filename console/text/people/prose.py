@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise, takewhile, tee
+from itertools import chain, groupby, islice, pairwise, takewhile, tee
 from sys import maxsize
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from .hits import Hit
 from .others import subject_of
 from .page import Page
 from .sentences import MOST_CHARACTERS, Sentence, onwards
-from .strangers import possible_names
+from .strangers import names_anybody
 from .words import label_kind
 
 ABOUT = "the text goes on about them"
@@ -43,9 +43,15 @@ def passages_after(
 ) -> list[Passage]:
     """The runs of sentences that say more of the person whom a match names. None reaches `limit`."""
     limit = min(limit, hit.start + MOST_CHARACTERS)
-    sentences, found = tee(takewhile(lambda each: each.end <= limit, whole_sentences(page, hit.span)))
+    sentences, found, ahead = tee(
+        takewhile(lambda each: each.end <= limit, whole_sentences(page, hit.span)), 3
+    )
     first = next(sentences, None)
     if first is None or first.start > hit.start:
+        return []
+    is_last = next(islice(ahead, 1, None), None) is None
+    if is_last and not any(_says_more(page, first, hit, is_among) for is_among in (False, True)):
+        # Whoever else is there, which is costly to find out, nothing is said.
         return []
     is_in_anothers = is_in_anothers_store or any(
         subject_of(page, part) for part in page.source.places(hit.start)
@@ -101,8 +107,10 @@ def turns_to_another(page: Page, sentence: Sentence) -> bool:
 
 
 def _names_another(page: Page, span: Span) -> bool:
-    has_name = bool(page.other_names(span) or possible_names(page, span))
-    return has_name or any(map(page.is_foreign, page.details(span)))
+    return page.remember(
+        ("names another", span),
+        lambda: names_anybody(page, span) or any(map(page.is_foreign, page.details(span))),
+    )
 
 
 def _says_more(page: Page, sentence: Sentence, hit: Hit, is_among_others: bool) -> bool:

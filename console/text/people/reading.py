@@ -1,7 +1,8 @@
 """Finds every match in one text, and weighs each by what stands right beside it."""
 
 import re
-from collections.abc import Hashable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from console.text.structure import Span
@@ -27,29 +28,13 @@ _STAFF = re.compile(
     r"|\b(?:agent|assignee|assigned to|colleague|driver|bearbeiter\w*|kolleg\w+))\W*\Z",
     re.IGNORECASE,
 )
-
-
-Pages = dict[tuple[str, str, str | None], Page]
-
-
-class PageCache:
-    """Keeps one request's pages from survey to survey, for as long as they would read the same."""
-
-    def __init__(self) -> None:
-        self._pages: dict[Hashable, Pages] = {}
-
-    def of(self, profile: Profile) -> Pages:
-        dossier = profile.dossier
-        key = (*dossier.clues, dossier.has_namesake, dossier.shares_initial, *profile.answers.items())
-        return self._pages.setdefault(key, {})
-
-    def clear(self) -> None:
-        self._pages = {}
+_TELLING = {Form.FULL, *UNIQUE}
 
 
 def read_page(profile: Profile, source: Source) -> Page:
     page = Page(profile, source)
-    _Reader(page).read()
+    if source.holds_any(profile.traces):
+        _Reader(page).read()
     return page
 
 
@@ -59,15 +44,20 @@ class _Reader:
         self.profile = page.profile
         self.source = page.source
         self.text = page.text
+        self._anchor_starts: Sequence[int] = ()
+        self._sure_starts: Sequence[int] = ()
 
     def read(self) -> None:
         """Each step goes by the matches of the step before."""
         page = self.page
-        page.hits = sorted(self._find_identifiers(), key=lambda hit: hit.span)
+        if identifiers := list(self._find_identifiers()):
+            page.set_hits(sorted(identifiers, key=lambda hit: hit.span))
         if names := list(self._find_names()):
-            page.hits = _longest([*page.hits, *names])
-            page.hits = [self._beside_identifiers(hit) for hit in page.hits]
-            page.hits = [self._beside_names(hit) for hit in page.hits]
+            page.set_hits(_longest([*page.hits, *names]))
+            self._anchor_starts = [hit.start for hit in page.hits if hit.is_anchored and hit.kind in UNIQUE]
+            page.set_hits([self._beside_identifiers(hit) for hit in page.hits])
+            self._sure_starts = [hit.start for hit in page.hits if hit.is_sure and hit.kind in _TELLING]
+            page.set_hits([self._beside_names(hit) for hit in page.hits])
         if self.profile.guesses:
             page.guesses = _longest(list(self._find_guesses()))
 
@@ -76,10 +66,7 @@ class _Reader:
             claim = Claim(Verdict.POSSIBLE, clue.reason, clue.key, clue.value)
             forms = (Form.FULL, Form.INITIAL) if len(name.given) > 1 else NAME_FORMS
             for mention in mentions(self.source, name):
-                is_matched = any(
-                    overlaps(mention[:2], hit.span) for hit in self.page.within_reach(mention.start)
-                )
-                if mention.form in forms and not is_matched:
+                if mention.form in forms and not self.page.overlapping(mention.start, mention.end):
                     yield Hit(mention.start, mention.end, "guess", claim, clue.key)
 
     def _find_identifiers(self) -> Iterator[Hit]:
@@ -94,13 +81,14 @@ class _Reader:
 
     def _find_names(self) -> Iterator[Hit]:
         for clue, name in self.profile.names:
+            kin = []
             for mention in mentions(self.source, name):
                 if mention.form == Form.KIN:
-                    self.page.kin.append(mention)
-                elif not any(
-                    overlaps(mention[:2], hit.span) for hit in self.page.within_reach(mention.start)
-                ):
+                    kin.append(mention)
+                elif not self.page.overlapping(mention.start, mention.end):
                     yield from self._name_hit(clue, name, mention)
+            if kin:
+                self.page.kin += (kin,)
 
     def _name_hit(self, clue: Clue, name: Name, mention: Mention) -> Iterator[Hit]:
         for detail in self.source.details(self.source.line(mention.start)):
@@ -189,10 +177,7 @@ class _Reader:
         if hit.claim.verdict != Verdict.POSSIBLE or hit.is_doubtful or hit.kind == Form.FULL:
             return hit
         unit = self.source.unit(hit.start)
-        sure = [
-            other for other in self.page.within(unit) if other.is_sure and other.kind in (Form.FULL, *UNIQUE)
-        ]
-        if not sure or self.page.draws_distinction(unit):
+        if not _any_within(self._sure_starts, *unit) or self.page.draws_distinction(unit):
             return hit
         if hit.kind in NAME_FORMS:
             is_theirs = not self._may_mean_another(hit, unit)
@@ -227,7 +212,11 @@ class _Reader:
         return any(map(self.page.kin_within, spans))
 
     def _anchors(self, span: Span) -> bool:
-        return any(hit.is_anchored and hit.kind in UNIQUE for hit in self.page.within((span[0] - 3, span[1])))
+        return _any_within(self._anchor_starts, span[0] - 3, span[1])
+
+
+def _any_within(positions: Sequence[int], start: int, end: int) -> bool:
+    return bisect_left(positions, start) < bisect_left(positions, end)
 
 
 def _longest(hits: list[Hit]) -> list[Hit]:

@@ -120,6 +120,14 @@ class Report:
     @cached_property
     def hits(self) -> Counter[str]:
         """By a clue's key, in how many memories, stores and sessions it stands."""
+        return self._count_hits()
+
+    def forget_pages(self) -> None:
+        """Counts the hits first, or every page would be read and kept again for that."""
+        self.hits = self._count_hits()
+        self.judge.forget_pages()
+
+    def _count_hits(self) -> Counter[str]:
         nicknames = {letters(clue.value): clue.key for clue in self.clues if clue.kind == "nickname"}
         counts: Counter[str] = Counter()
         for pages in self.pages():

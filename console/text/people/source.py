@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -19,7 +19,7 @@ _REACH = 400
 # A longer row is a list of many things, and reading it whole for each match would take quadratic time.
 _MOST_CELLS = 200
 _DATA = (PartKind.RECORD, PartKind.LIST, PartKind.VALUE)
-_SENTENCE_BREAK = re.compile(r"(?<=[^\W\d_]{4})[.!?]\s|[;|\n]|\\n|[0-9)][.!?] (?=[A-Z])")
+_SENTENCE_BREAK = re.compile(r"[.!?](?<=[^\W\d_]{4}.)\s|[;|\n]|\\n|[0-9)][.!?] (?=[A-Z])")
 
 
 def overlaps(one: Span, other: Span) -> bool:
@@ -50,6 +50,10 @@ class Source(Remembering):
     @cached_property
     def form(self) -> str:
         return search_form(self.text)
+
+    def holds_any(self, traces: Iterable[str]) -> bool:
+        """Whether the search form has one of these."""
+        return any(map(self.form.__contains__, traces))
 
     @cached_property
     def outline(self) -> Outline:
@@ -102,6 +106,11 @@ class Source(Remembering):
             return self._fields[index - 1]
         return None
 
+    def number_of(self, field: Field, holder: Part) -> int | None:
+        """Where a field first stands among a part's, if it does."""
+        numbers = self.remember(("numbers", holder), lambda: _numbered(holder.fields))
+        return numbers.get(field)
+
     def places(self, position: int) -> list[Part]:
         """The parts that hold a position, from the smallest."""
         part = self.outline.at(position)
@@ -109,8 +118,12 @@ class Source(Remembering):
 
     def line(self, position: int) -> Span:
         """The line around a position, or as much of a very long one as is near."""
-        start = max(line_start(self.text, position), position - _REACH)
-        return start, min(line_end(self.text, position), position + _REACH)
+        length = line_end(self.text[position : position + _REACH + 1], 0)
+        return self._line_start(position, _REACH), position + min(length, _REACH)
+
+    def _line_start(self, position: int, reach: int) -> int:
+        first = max(position - reach, 0)
+        return first + line_start(self.text[first:position], reach)
 
     def unit(self, position: int) -> Span:
         """What counts as beside a position: its row, its record, or its line with any wrapped rest."""
@@ -142,8 +155,7 @@ class Source(Remembering):
 
     def lead_in(self, position: int) -> str:
         """The words of the same sentence before a position."""
-        start = max(line_start(self.text, position), position - 100)
-        return _SENTENCE_BREAK.split(self.text[start:position])[-1]
+        return _SENTENCE_BREAK.split(self.text[self._line_start(position, 100) : position])[-1]
 
     def is_german(self, position: int) -> bool:
         start = max(position - position % 200 - 200, 0)
@@ -178,6 +190,10 @@ class Source(Remembering):
 
     def label_kind(self, field: Field) -> str:
         return self.remember(("label", field.key), lambda: label_kind(field.key))
+
+
+def _numbered(fields: list[Field]) -> dict[Field, int]:
+    return {field: number for number, field in reversed(list(enumerate(fields)))}
 
 
 def _moved(details: list[Detail], offset: int) -> list[Detail]:

@@ -13,7 +13,6 @@ from .full_names import VERB_AFTER
 from .hits import NAME_FORMS, Hit
 from .labels import Standing, names_third_party, standing
 from .page import Page
-from .source import overlaps
 from .words import letters
 
 _WORD = re.compile(NAME_WORD)
@@ -21,6 +20,7 @@ _PAIR = re.compile(r"\b[A-ZÄÖÜ][a-zß-ÿ'’-]+(?: [A-ZÄÖÜ][\w'’-]+){1,2
 _CAPITALISED = rf"(?![a-zß-ÿ]){NAME_WORD}"
 _PARTICLE = "|".join(sorted(words.PARTICLES))
 _RUN = re.compile(rf"(?<![\w@./'’-]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*+(?!@)")
+_COMMON = words.COMMON - words.PARTICLES - words.EVERYDAY_NAMES
 _ACTS = re.compile(
     r" (?:said|says|called|rang|phoned|wrote|told|asked|wants|thinks|lives|works|complained|visited|reported"
     r"|sagt|sagte|meint|rief|schrieb|wohnt|arbeitet|möchte)\b"
@@ -64,7 +64,7 @@ def likely_names(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
     """Well-known names, and two capitalised words after a role or outside the person's own places."""
     yield from ((name.start, name.end) for name in page.other_names(span))
     yield from (hit.span for hit in page.within(span) if hit.claim.verdict == Verdict.OTHER)
-    given_names = words.PLAIN_GIVEN_NAMES - own_words(page)
+    given_names = words.PLAIN_GIVEN_NAMES - page.profile.own_words
     for word in _WORD.finditer(page.text, *span):
         is_written_as_name = word[0][0].isupper() or page.source.label == "path"
         if is_written_as_name and plain_word(word[0]) in given_names:
@@ -77,13 +77,8 @@ def likely_names(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
                 break
 
 
-def own_words(page: Page) -> set[str]:
-    names = [name for _, name in page.profile.names]
-    return {word for name in names for word in [name.given, *name.middles, *name.nicks.letters]}
-
-
 def plain_word(word: str) -> str:
-    return letters(re.sub(r"['’]s\Z", "", word))
+    return letters(word[:-2] if word.endswith(("'s", "’s")) else word)
 
 
 def _has_a_role(page: Page, position: int) -> bool:
@@ -94,9 +89,27 @@ def _has_a_role(page: Page, position: int) -> bool:
 
 def possible_names(page: Page, span: Span) -> list[Span]:
     """Capitalised words that no list has, if they are used as a name here or elsewhere in the span."""
-    runs = [run for found in _RUN.finditer(page.text, *span) for run in _uncommon_runs(page, found)]
-    details = merged(detail[:2] for detail in page.details(span))
-    runs = [run for run in runs if not touches(details, *run)]
+    return page.remember(("possible names", span), lambda: _possible_names(page, span))
+
+
+def names_anybody(page: Page, span: Span) -> bool:
+    """Whether a span has another person's name, or a possible one. It reads no further than the first."""
+    return bool(page.other_names(span)) or any(_is_used_as_a_name(page, run) for run in _runs(page, span))
+
+
+def _runs(page: Page, span: Span) -> Iterator[Span]:
+    runs = (run for found in _RUN.finditer(page.text, *span) for run in _uncommon_runs(page, found))
+    return (run for run in runs if not touches(_detail_spans(page, span), *run))
+
+
+def _detail_spans(page: Page, span: Span) -> list[Span]:
+    return page.remember(("detail spans", span), lambda: merged(each[:2] for each in page.details(span)))
+
+
+def _possible_names(page: Page, span: Span) -> list[Span]:
+    runs = list(_runs(page, span))
+    if not runs:
+        return []
     found = {run for run in runs if _is_used_as_a_name(page, run)}
     named = [*found, *(name[:2] for name in page.other_names(span))]
     known = {word for start, end in named for word in words.words(page.text[start:end])}
@@ -104,13 +117,12 @@ def possible_names(page: Page, span: Span) -> list[Span]:
 
 
 def _uncommon_runs(page: Page, capitalised: re.Match[str]) -> Iterator[Span]:
-    own = own_words(page)
-    hits = page.within_reach(capitalised.start())
+    own = page.profile.own_words
     run: list[Span] = []
     for word in _WORD.finditer(page.text, *capitalised.span()):
         plain = plain_word(word[0])
-        is_common = plain in words.COMMON and plain not in words.PARTICLES | words.EVERYDAY_NAMES
-        is_matched = plain in own or any(overlaps(hit.span, word.span()) for hit in hits)
+        is_common = plain in _COMMON
+        is_matched = plain in own or page.overlapping(*word.span(), near=capitalised.start())
         if is_common or is_matched or plain in words.RELATIONS or plain in words.SUBJECTLESS:
             if run:
                 yield run[0][0], run[-1][1]

@@ -10,12 +10,13 @@ from .details import NAME_WORD
 from .dossier import Answers, Claim, Clue, Dossier, Verdict
 from .full_names import Form
 from .judge import Judge
+from .judged import Memories
 from .namesakes import suggest_a_namesake
 from .page import Page
+from .pages import PageCache
 from .places import Store
 from .pool import Pool
 from .profile import Tools
-from .reading import PageCache
 from .report import Report
 from .stores import StoreReader
 from .words import letters
@@ -52,12 +53,11 @@ class Survey:
         pool.load_histories([memory_id for memory_id in pool.memories if self._is_telling(memory_id)])
         self._claim_stores()
         self._claim_memories()
-        self.memories = [self.judge.memory(pool.versions(memory_id)) for memory_id in sorted(pool.memories)]
+        self.memories = Memories(self.judge, pool)
         self.suggests_namesake = self.suggests_namesake or suggest_a_namesake(self.judge, self.memories)
 
     def _pages(self, memory_id: str) -> list[Page]:
-        versions = self.pool.memories[memory_id].values()
-        return [read(each) for each in versions for read in (self.judge.content_page, self.judge.path_page)]
+        return self.judge.likely_pages(self.pool.memories[memory_id].values())
 
     def _has_hits(self, memory_id: str) -> bool:
         return any(page.hits or page.guesses for page in self._pages(memory_id))
@@ -67,21 +67,21 @@ class Survey:
         return any(
             given[:1] in initials
             for page in self._all_pages()
-            for given in [*(relative.word for relative in page.kin), *_possible_given_names(page)]
+            for given in [*(each.word for kin in page.kin for each in kin), *_possible_given_names(page)]
         )
 
     def _all_pages(self) -> Iterator[Page]:
         for store in self.pool.stores.values():
-            yield self.judge.page(store.name, label="store name")
-            yield from (self.judge.page(value, label=key) for key, value in store.metadata.items())
+            yield from self.judge.likely_values([("store name", store.name), *store.metadata.items()])
         for memory_id in self.pool.memories:
             yield from self._pages(memory_id)
 
     def _is_telling(self, memory_id: str) -> bool:
         """Whether its other versions are worth loading."""
-        hits = [hit for page in self._pages(memory_id) for hit in page.hits]
-        return any(hit.is_sure or hit.kind in (Form.FULL, Form.INITIAL) for hit in hits) or any(
-            self.judge.path_page(version).hits for version in self.pool.memories[memory_id].values()
+        return any(
+            hit.is_sure or hit.kind in (Form.FULL, Form.INITIAL) or page.source.label == "path"
+            for page in self._pages(memory_id)
+            for hit in page.hits
         )
 
     def _claim_stores(self) -> None:
@@ -107,7 +107,7 @@ class Survey:
         """Most stores that a common family name brings in hold only other people with that name."""
         if store.id in self.earlier.stores or any(map(self._has_hits, self.pool.by_store.get(store.id, ()))):
             return True
-        return any(self.judge.page(text, label=label).hits for label, text in store.texts)
+        return any(page.hits for page in self.judge.likely_values(store.texts))
 
     def _claim_store(self, reader: StoreReader) -> bool:
         """Returns whether only its name makes the store theirs."""

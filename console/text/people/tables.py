@@ -12,6 +12,8 @@ from console.text.structure.tables import is_ruler, markdown_cells, unquoted
 from .nearby import html_of
 from .source import Source
 
+_STRETCH = 500
+
 
 @dataclass(eq=False)
 class Table:
@@ -52,8 +54,18 @@ class Table:
 
 
 def table_at(source: Source, position: int) -> Table | None:
-    tables = source.remember("tables", lambda: [each for each in _tables(source) if len(each.rows) > 1])
+    tables = source.remember("tables", lambda: _by_stretch(source)).get(position // _STRETCH, ())
     return next((table for table in tables if table.start <= position < table.end), None)
+
+
+def _by_stretch(source: Source) -> dict[int, list[Table]]:
+    """The tables that reach into each stretch of the text, so that not all are tried for every match."""
+    found: dict[int, list[Table]] = {}
+    for table in _tables(source):
+        if len(table.rows) > 1:
+            for stretch in range(table.start // _STRETCH, table.end // _STRETCH + 1):
+                found.setdefault(stretch, []).append(table)
+    return found
 
 
 def _tables(source: Source) -> Iterator[Table]:

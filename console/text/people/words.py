@@ -3,7 +3,6 @@
 import re
 import tomllib
 from importlib.resources import files
-from pathlib import PurePosixPath
 
 from console.text.matching import search_form
 
@@ -69,7 +68,7 @@ def letters(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """The words of a label or phrase, so that `customerId` and `Customer ID` are the same."""
-    divided = _CAMEL.sub(" ", text)
+    divided = text if text.islower() else _CAMEL.sub(" ", text)
     if divided.isascii():
         return _WORD.findall(divided.lower())
     return [letters(word) for word in _WORD.findall(divided)]
@@ -88,7 +87,8 @@ def pronoun_gender(word: str) -> str:
 
 def is_private(text: str) -> bool:
     """Whether a text speaks of somebody's health, money, beliefs or the like."""
-    return any(word in _PRIVATE_WORDS or _PRIVATE_STEMS.search(word) for word in words(text))
+    found = words(text)
+    return not _PRIVATE_WORDS.isdisjoint(found) or _PRIVATE_STEMS.search(" ".join(set(found))) is not None
 
 
 def is_personal(text: str) -> bool:
@@ -103,7 +103,8 @@ def is_german(text: str) -> bool:
 
 def is_profile(path: str) -> bool:
     """Whether a memory is named like the description of one person, as `profile.md` is."""
-    found = set(words(PurePosixPath(path).stem))
+    name = path.rpartition("/")[2]
+    found = set(words(name.rpartition(".")[0] or name))
     return not found.isdisjoint(PROFILE_FILES) and found <= PROFILE_FILES | {"info", "details", "data"}
 
 
