@@ -64,3 +64,9 @@ def test_metadata_that_is_keyed_like_a_field_hides_nothing():
     assert "name (metadata): Priya Raman" in document
     assert "title: Call with Priya Raman" in document
     assert "Secret plan" not in document
+
+
+def test_a_name_that_runs_over_two_cells_is_withheld():
+    workspace = one_memory("/a.csv", "a,b,c\nPriya Raman,Baker, Tom\n", "CU-20418")
+    (text,) = [each.text for each in passages(workspace.look(priya())) if each.kind == "memory"]
+    assert text == "a,b,c\nPriya Raman,[another person]\n"

@@ -109,3 +109,11 @@ def test_their_memory_takes_a_reply_along_but_not_another_customer(line, is_aske
     workspace = one_memory("/CU-20418.md", f"# Priya Raman\nLikes tea.\n\n{line}\n")
     assert workspace.erase(priya()).is_complete != is_asked
     assert (line in everything(workspace)) == is_asked
+
+
+def test_a_sentence_is_asked_about_again_once_the_path_has_been_cleaned_too():
+    workspace = one_memory("/calls/tom-baker-and-priya-raman.md", "We rang Priya Raman. The roof leaks.\n")
+    (question,) = workspace.erase(priya()).open_questions
+    (head,) = workspace.versions()
+    assert head.path == "/calls/tom-baker-and-[erased].md"
+    assert [head.content[slice(*place.finding.reach)] for place in question.places] == ["The roof leaks"]

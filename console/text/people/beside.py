@@ -66,7 +66,9 @@ class Beside:
             is_waiting = touches(matched, *sentence.span) and not touches(erased, *sentence.span)
             if not (is_waiting or touches(taken, *sentence.span)) and self._says_something(sentence):
                 beside[sentence.span] = self._new(sentence, mentions[position])
-        markers = MARKER.finditer(self.text) if self.setting.open_parts else ()
+        # A path has no sentences, and nothing in it was asked about.
+        is_content = self.source.label is None
+        markers = MARKER.finditer(self.text) if is_content and self.setting.open_parts else ()
         known = {(each.key, each.reach) for each in self.found}
         for _, sentence in self._sentences(marker.start() for marker in markers):
             again = self._asked_before(sentence.span)

@@ -148,6 +148,9 @@ def _leads(page: Page, part: Part, other: Span) -> bool:
 
 
 def _says_more(page: Page, span: Span, names: list[Span]) -> bool:
+    if span[1] < span[0]:
+        # The name runs on into the next cell.
+        return False
     if span[1] - span[0] > _LONGEST_LIST:
         return True
     known = [*within(names, *span), *(detail[:2] for detail in page.details(span))]
