@@ -40,6 +40,8 @@ class Item:
     @property
     def is_ready(self) -> bool:
         """Leaving a question open is a choice, which is made on the request's own page."""
+        if self.row.get("has_failed"):
+            return False
         return self.state == State.APPROVAL or not self.row["open_questions"]
 
     @property
@@ -153,7 +155,7 @@ def _approve_all(cases: Sequence[Erasure]) -> Outcome:
     with runner.held_back():
         for case, row, scan in searched:
             searched_at = case.updated_at
-            if row["seen"] != case.batch_seen or not _approve(case, scan):
+            if row.get("has_failed") or row["seen"] != case.batch_seen or not _approve(case, scan):
                 _refuse(case.id, row, searched_at)
                 outcome.stale += 1
             elif case.state == State.APPROVAL:

@@ -1,42 +1,67 @@
 """What Approve together shows of each request. For hundreds that takes seconds, so rows are stored."""
 
 import hashlib
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
 
+from django.db import OperationalError
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from console.db import leases
 from console.db.transactions import write_transaction
 from console.erasure import subjects
 from console.erasure.person import work
 from console.erasure.person.subject import PersonScan
 from console.erasure.retention import Retention
+from console.erasure.subject import Scan
 from console.models import Erasure, Match
 from console.models.erasure import BatchRow
 
 State = Erasure.State
+Searched = tuple[Erasure, BatchRow, PersonScan | None]
 
 # Approving searches once more, so an old row can only be refused, and never erases more than it shows.
 _GOOD_FOR = timedelta(minutes=10)
 
+logger = logging.getLogger(__name__)
 
-def search(cases: Sequence[Erasure]) -> Iterator[tuple[Erasure, BatchRow, PersonScan | None]]:
-    """Each case's row as things stand, with its search unless an officer has approved it already."""
+
+def search(cases: Sequence[Erasure]) -> Iterator[Searched]:
+    """Each case's row as things stand, with its search unless that failed or an officer has approved it."""
     previews = [case for case in cases if case.state == State.PREVIEW]
     # A search shares the sessions that its cases have seen, and a row must not depend on its company.
     groups = [[case] for case in previews if case.sessions]
     groups.append([case for case in previews if not case.sessions])
-    for group in groups:
-        for scan in subjects.scan(group):
-            assert isinstance(scan, PersonScan)
-            hits = list(scan.hits().values())
-            row = _row(scan.work.matches, len(scan.report.open_questions), hits, scan.work.digest())
-            yield scan.case, row, scan
+    for group in filter(None, groups):
+        yield from _search_together(group)
     for case in cases:
         if case.state == State.APPROVAL:
             yield case, _approved_by_officer(case), None
+
+
+def _search_together(cases: Sequence[Erasure]) -> list[Searched]:
+    """After an internal error the cases are tried in halves, so that only the cause has to wait."""
+    try:
+        return [_searched(scan) for scan in subjects.scan(cases)]
+    except (leases.Lost, OperationalError):
+        raise
+    except Exception:
+        logger.exception("A request could not be searched for")
+    if len(cases) == 1:
+        row = _row([], 0, [], "")
+        row.update({"nothing_matched": False, "has_failed": True})
+        return [(cases[0], row, None)]
+    middle = len(cases) // 2
+    return [*_search_together(cases[:middle]), *_search_together(cases[middle:])]
+
+
+def _searched(scan: Scan) -> Searched:
+    assert isinstance(scan, PersonScan)
+    hits = list(scan.hits().values())
+    return scan.case, _row(scan.work.matches, len(scan.report.open_questions), hits, scan.work.digest()), scan
 
 
 def _approved_by_officer(case: Erasure) -> BatchRow:

@@ -50,6 +50,8 @@ class BatchRow(TypedDict):
     nothing_matched: bool
     # An approval was refused, as it was given for another row than this.
     was_stale: NotRequired[bool]
+    # The search met an internal error, so the counts say nothing.
+    has_failed: NotRequired[bool]
 
 
 class CaseFacts(TypedDict, total=False):

@@ -94,3 +94,37 @@ def test_the_total_follows_the_ticks_and_a_tick_approves_nothing(compliance, wor
     assert "With 2 requests ticked: Cleans 2 memories" in text_of(total)
     work()
     assert still_there(workspace, 3) == ALL
+
+
+def break_the_search_for(number, monkeypatch):
+    investigate = people.investigate
+
+    def failing(requests, workspace):
+        assert all(identity(number)[1] not in request.person.emails for request in requests)
+        return investigate(requests, workspace)
+
+    monkeypatch.setattr(people, "investigate", failing)
+
+
+@pytest.mark.parametrize("few", [1, 10])
+@pytest.mark.parametrize("before_the_page", [False, True])
+def test_a_request_whose_search_fails_holds_up_no_other(
+    compliance, workspace, monkeypatch, few, before_the_page
+):
+    monkeypatch.setattr(batch, "FEW", few)
+    if before_the_page:
+        break_the_search_for(1, monkeypatch)
+        Erasure.objects.update(batch_row=None, batch_row_at=None)
+        work()
+    page = compliance.get(URL)
+    break_the_search_for(1, monkeypatch)
+    failing = Erasure.objects.get(reference="R-1")
+    submit(compliance, page)
+    compliance.post(URL, {"approve": f"{failing.id} "})
+    work()
+    assert still_there(workspace, 3) == {"R-1"}
+    assert statuses() == {"R-0": "complete", "R-2": "complete"}
+    page = compliance.get(URL)
+    assert "Its search met an internal error" in text_of(page)
+    assert "Nothing" not in text_of(page)
+    assert "approve" not in fields_of(page)
