@@ -41,21 +41,45 @@ document.addEventListener("input", async () => {
   if (answer?.status === 401) toast("You were signed out. Sign in in another tab before you send this.", 10);
 });
 
-function showFailure(target, message) {
-  target?.querySelectorAll(".loading").forEach((element) => {
-    element.classList.replace("loading", "muted");
-    element.textContent = "This could not be loaded. Reload to try again.";
-  });
-  toast(message, 10);
+// The toast goes away, so a target's `data-if-failed` stays in sight until an answer replaces it.
+function markFailed(target) {
+  if (!target.dataset.ifFailed) {
+    target.querySelectorAll(".loading").forEach((element) => {
+      element.classList.replace("loading", "muted");
+      element.textContent = "This could not be loaded. Reload to try again.";
+    });
+    return;
+  }
+  target.querySelectorAll(":scope > :is(.loading, .failed)").forEach((element) => element.remove());
+  const notice = document.createElement(target.matches("p") ? "span" : "p");
+  notice.className = "notice warn failed";
+  notice.textContent = target.dataset.ifFailed;
+  target.prepend(notice);
+}
+
+// Each answer draws these fields again, so their defaults are what the console has saved.
+function restoreChoices(container) {
+  container.querySelectorAll("input").forEach((input) => (input.checked = input.defaultChecked));
+  container.querySelectorAll("option").forEach((option) => (option.selected = option.defaultSelected));
+}
+
+function showFailure({ target, requestConfig }, cause, advice) {
+  const { elt: sender, triggeringEvent } = requestConfig;
+  if (triggeringEvent?.type === "change" && target.contains(sender)) {
+    restoreChoices(sender);
+    toast(`${cause} Your last choice was not saved. ${advice}`, 10);
+  } else {
+    markFailed(target);
+    toast(`${cause} Nothing was lost. ${advice}`, 10);
+  }
 }
 
 document.addEventListener("htmx:responseError", ({ detail }) => {
-  const signedOut = detail.xhr.status === 401;
-  const advice = signedOut ? "You were signed out. Sign in in another tab" : "That did not work. Reload the page";
-  showFailure(detail.target, `${advice}, then try again. Nothing was lost.`);
+  if (detail.xhr.status === 401) showFailure(detail, "You were signed out.", "Sign in in another tab, then try again.");
+  else showFailure(detail, "That did not work.", "Reload the page, then try again.");
 });
 document.addEventListener("htmx:sendError", ({ detail }) =>
-  showFailure(detail.target, "The console is not answering. Nothing was lost. Reload when it is back."),
+  showFailure(detail, "The console is not answering.", "Reload when it is back."),
 );
 
 let unsaved = Boolean(document.querySelector("[data-unsaved]"));
