@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -12,7 +13,7 @@ from console.cleanup.places import archived_store_ids
 from console.links import services as links
 from console.mirror import coverage, tree
 from console.mirror.candidates import Query
-from console.models import Plan, Role
+from console.models import Plan, Role, Step, Store
 from console.plans import executor
 from console.plans.draft import Draft, Invalid
 from console.search import services as search
@@ -71,12 +72,19 @@ def broken_links(request: Request, plan_id: str) -> HttpResponse:
     context = {
         "plan": plan,
         "breakage": breakage,
+        "incomplete": steps.exists() and _may_be_behind(steps),
         "can_mend": any(link.store_id not in archived for link in breakage.links),
     }
     if request.htmx:
         context["page"] = paging.paged(request, breakage.links, _LINKS_IN_A_PREVIEW)
         return render(request, "cleanup/links.html#notice", context)
     return render(request, "cleanup/links.html", context | {"page": paging.paged(request, breakage.links)})
+
+
+def _may_be_behind(steps: QuerySet[Step]) -> bool:
+    """Whether the steps' stores may hold text that the mirror lacks."""
+    unread = Store.objects.filter(coverage.MISSING, id__in=steps.values("store_id"))
+    return unread.exists() or bool(coverage.workspace_problem())
 
 
 def _choose(
