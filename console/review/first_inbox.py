@@ -37,6 +37,11 @@ def start() -> Start | None:
     return Start(started, done.left_out or 0, done.left_out_stores or 0)
 
 
+def is_due() -> bool:
+    """Whether the changes from before the first sync have yet to be put in the inbox."""
+    return not LookBack.objects.exists()
+
+
 def look_back() -> None:
     """Once, after the first sync: puts a few changes from the days before it in the inbox.
 

@@ -45,6 +45,7 @@ def changes(request: Request) -> HttpResponse:
         "reasons": reasons.CHOICES,
         "coverage": coverage.of([wanted.store] if wanted.store else (), author=wanted.author),
         "start": first_inbox.start(),
+        "first_changes_due": not found.count and first_inbox.is_due(),
     }
     response = render(request, "review/inbox.html", context)
     if request.htmx:
