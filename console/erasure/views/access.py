@@ -11,6 +11,7 @@ from console.api.errors import ApiError
 from console.erasure.access import answering
 from console.erasure.access.document import Document
 from console.erasure.views.person import open_request
+from console.mirror import coverage
 from console.models import Erasure, Role, Store
 from console.plans.draft import Invalid
 from console.web import navigation
@@ -34,7 +35,8 @@ def document(request: Request, erasure_id: str) -> HttpResponse:
     try:
         return _document(request, open_request(erasure_id))
     except ApiError as error:
-        context = {"title": _NOT_MADE, "problem": replace(Problem.of(error), message=f"{_UNREAD} {error}")}
+        cause = coverage.workspace_problem() or error
+        context = {"title": _NOT_MADE, "problem": replace(Problem.of(error), message=f"{_UNREAD} {cause}")}
         return render(request, "errors/problem.html", context)
 
 
