@@ -1,7 +1,7 @@
 """Pages for what can go wrong. Each says what happened and what to do."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from django.conf import settings
@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from console import audit_log
-from console.api.errors import ApiError
+from console.api.errors import ApiError, Passing
 from console.db import trouble
 from console.models import Memory, Role, Store, User
 from console.plans.results import Result
@@ -50,7 +50,10 @@ def _page(request: HttpRequest, title: str, found: Problem, status: int) -> Http
 
 
 def problem(request: HttpRequest, error: Exception) -> HttpResponse:
-    return _page(request, "That did not work", Problem.of(error), 200)
+    found = Problem.of(error)
+    if isinstance(error, Passing) and request.method == "GET":
+        found = replace(found, message=f"{found.message} Nothing was lost. Reload to try again.")
+    return _page(request, "That did not work", found, 200)
 
 
 def needs_role(request: HttpRequest, role: Role) -> HttpResponse:
