@@ -17,3 +17,8 @@ def why_unread(store: Store) -> str:
 @register.simple_tag
 def why_nothing_is_read() -> str:
     return coverage.workspace_problem()
+
+
+@register.simple_tag
+def unread_store_count() -> int:
+    return Store.objects.filter(coverage.MISSING).count()

@@ -66,6 +66,7 @@ def _list(request: Request, store_id: str | None) -> dict[str, Any]:
         problem = Problem.of(error)
     return _table(request, found, stopped_at, store_id) | {
         "problem": problem,
+        "coverage": coverage.of([store_id] if store_id else ()),
         "statuses": _STATUSES,
         "options": options,
         "filtered": any(options.values()) or paging.page_number(request) > 1,
@@ -186,7 +187,8 @@ def readers(request: Request, session_id: str) -> HttpResponse:
     except ApiError as error:
         problem = Problem.of(error)
     context = _table(request, sessions.possible_readers(session_id, since), stopped_at)
-    context |= {"session_id": session_id, "problem": problem}
+    attached = Attachment.objects.filter(session_id=session_id).values_list("store_id", flat=True)
+    context |= {"session_id": session_id, "problem": problem, "coverage": coverage.of([*since, *attached])}
     template = "sessions/readers.html#list" if request.htmx else "sessions/readers.html"
     return render(request, template, context)
 

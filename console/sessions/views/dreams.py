@@ -59,6 +59,7 @@ def new(request: Request) -> HttpResponse:
         problem = problem or Problem.of(error)
         known = Session.objects.filter(id__in=ticked[: limits.DREAM_SESSIONS])
         context["candidates"] = dreams.Candidates(own=[], others=list(known))
+        context["unlisted"] = True
     return render(request, "sessions/dream_new.html", context | {"problem": problem})
 
 
