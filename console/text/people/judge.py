@@ -220,11 +220,12 @@ class Judge(Pages):
         self, texts: Mapping[str, str], metadata: Mapping[str, str], setting: Setting
     ) -> tuple[list[Finding], dict[str, str], dict[str, str]]:
         """The findings, the new texts and the new metadata. A pair whose key names them is dropped."""
-        values = [*texts.items(), *metadata.items()]
-        likely = self.likely_values([*values, *(("key", key) for key in metadata)])
-        if not any(page.hits or page.guesses for page in likely):
+        labelled = [*texts.items(), *metadata.items()]
+        likely = self.likely_values([*labelled, *(("key", key) for key in metadata)])
+        is_cleaned = setting.place in self.dossier.cleaned_details
+        if not (is_cleaned or any(page.hits or page.guesses for page in likely)):
             return [], dict(texts), dict(metadata)
-        pages = [self.page(text, label=label) for label, text in values]
+        pages = [self.page(text, label=label) for label, text in labelled]
         if setting.claim is None:
             setting = replace(setting, claim=_identified(pages))
 
@@ -238,7 +239,7 @@ class Judge(Pages):
         kept = [value for key, value in zip(keys, values, strict=True) if key.cleaned() == key.text]
         every = [*own, *values, *keys]
         has_mention = any(finding.erase for text in every for finding in text.findings)
-        if has_mention or setting.place in self.dossier.cleaned_details:
+        if has_mention or is_cleaned:
             self._ask_about_the_rest([*own, *kept], setting, is_session="title" in texts)
         return (
             [replace(finding, field=text.name) for text in every for finding in text.findings],
