@@ -99,6 +99,10 @@ def test_a_part_goes_with_what_is_nested_in_it(path, kind, before, after):
         ("/a.yml", "Ann Lee:\n  a: 1\nb: Ann Lee\n", '"[erased]":\n  a: 1\n'),
         ("/a.md", "|Ann Lee|b|\n|-|-|\n|Ann Lee|1|\n|c|2|\n", "|[erased]|b|\n|-|-|\n|c|2|\n"),
         ("/a.xml", '<a b="1">\nFrom <![CDATA[Ann Lee]]></a>', '<a b="1">\n</a>'),
+        ("/a.toml", '["Ann Lee"]\n', ""),
+        ("/a.toml", '[["Ann Lee"]]\n', ""),
+        ("/a.md", '```toml\n["Ann Lee"]\n```\n', "```toml\n```\n"),
+        ("/a.toml", '["Ann Lee", "Bo"]', '["Bo"]'),
     ],
 )
 def test_dropping_lines_keeps_the_form(path, before, after):

@@ -106,6 +106,10 @@ def _read(wanted: str, text: str, start: int, end: int, placing: str) -> Region 
     """JSON is known by its looks as well, as agents keep it in files of any name."""
     first, last = trimmed(text, start, end)
     looks_like_json = text[first : first + 1] + text[last - 1 : last] in ("{}", "[]")
+    if wanted == "toml" and looks_like_json:
+        # A lone header, such as `["a"]`, is JSON too.
+        with suppress(Unreadable):
+            return Region(wanted, start, end, read_toml(text, start, end), placing=placing)
     if wanted == "json" or (looks_like_json and wanted != "jsonl"):
         with suppress(Unreadable):
             return Region("json", start, end, read_json(text, start, end), placing=placing)
