@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from console.models.fields import new_id
 from console.text import visible
 from console.text.markup import inline_html
 from console.web import time_zones
@@ -111,6 +112,11 @@ def copyable(value: str, label: str = "") -> SafeString:
 @register.filter
 def get(mapping: dict[Any, Any], key: Any) -> Any:
     return mapping.get(key)
+
+
+@register.simple_tag
+def random_id() -> str:
+    return new_id()
 
 
 @register.simple_tag

@@ -76,7 +76,7 @@ function takeOver(event) {
   event.preventDefault();
   if (form.ariaBusy) return;
   form.ariaBusy = "true";
-  // The answer may never come, and the person may want to try again.
+  // The answer may never come, and the person may want to try again. `parts/once.html` makes that safe.
   setTimeout(() => (form.ariaBusy = null), RETRY_AFTER_MS);
   send(form, event.submitter);
 }
