@@ -81,5 +81,7 @@ def _outcome_comes_next(row: AuditEvent) -> bool:
     same = AuditEvent.objects.filter(
         actor=row.actor, action=row.action, store_id=row.store_id, target=row.target, plan_id=""
     )
+    # A list of changes is recorded as an export too, and has no start.
+    same = same.exclude(action="export", detail="changes")
     following = same.filter(at__gte=row.at, id__gt=row.id).order_by("at", "id").first()
     return following is not None and following.outcome != STARTED

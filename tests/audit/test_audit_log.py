@@ -51,6 +51,12 @@ def test_a_start_is_shown_only_while_it_has_no_outcome(compliance):
     assert "Tried to delete a memory No outcome recorded" in text_of(page)
 
 
+def test_a_list_of_changes_is_not_the_outcome_of_a_killed_export(compliance):
+    killed = add(action="export", outcome="started")
+    changes = add(action="export", detail="changes")
+    assert shown(compliance.get("/audit/")) == [changes, killed]
+
+
 def test_each_filter_narrows_the_page_and_the_export_and_puts_only_ids_in_the_url(compliance):
     ada = add("user:7", "redact", store_id="memstore_a", reference="Jo Bloggs 1", at=MONDAY)
     root = add("system:jdoe", "search", store_id="memstore_b", at=TUESDAY)
