@@ -19,6 +19,7 @@ from console.models import AuditEvent, Erasure, HeldPlace, Match, Memory, Sessio
 from console.thread_pool import batches, parallel
 
 UNFINISHED_EXPORT = "unfinished export"
+LIST_OF_CHANGES = "list of changes"
 
 
 def writers(version_ids: Iterable[str]) -> list[str]:
@@ -52,6 +53,8 @@ def exports(case: Erasure) -> list[Export]:
         was_there = is_affected and event.at >= since[event.store_id]
         # Another request's download holds only the passages that were found for it.
         certain = was_there and (event.action == "export" or event.reference == case.reference)
+        # It has paths and names, of the period that was asked for, and no memory's text.
+        certain = certain and kind != LIST_OF_CHANGES
         if was_there or ((is_affected or event.action == "export") and has_gaps(event.store_id)):
             by = name(event.actor)
             found.append(
@@ -70,7 +73,9 @@ def _files_made(case: Erasure) -> Iterator[tuple[AuditEvent, str]]:
             same.append(event)
             continue
         kind = "download" if event.action == "download" else "export"
-        if same and kind == "export" and event.detail != "changes":
+        if kind == "export" and event.detail == "changes":
+            kind = LIST_OF_CHANGES
+        if same and kind == "export":
             same.pop()
         yield event, kind
     for unended in begun.values():

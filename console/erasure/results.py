@@ -41,7 +41,7 @@ class Export(TypedDict):
     kind: str
     store_id: str
     by: str
-    # False for another request's download, and where the store's history has gaps.
+    # False for another request's download, a list of changes, and where the store's history has gaps.
     certain: bool
 
 

@@ -158,6 +158,16 @@ def test_a_killed_export_is_listed_and_one_from_before_the_text_is_not(workspace
     assert [export["kind"] for export in erase()["not_reached"]["exports"]] == ["unfinished export"]
 
 
+def test_a_list_of_changes_is_not_said_to_have_held_the_text(compliance, workspace, store):
+    workspace.create_memory(store, "/a.md", NAME)
+    synced()
+    assert NAME.encode() not in submit(compliance, compliance.get("/review/export/")).getvalue()
+    receipt = erase()
+    exports = receipt["not_reached"]["exports"]
+    assert [(export["kind"], export["certain"]) for export in exports] == [("list of changes", False)]
+    assert "1 made here may have held it" in text_of(compliance.get(f"/erasures/{receipt['id']}/"))
+
+
 def test_the_receipt_names_the_workspace_that_answered(workspace, store):
     assert erase()["workspace_id"] == workspace.id
 
