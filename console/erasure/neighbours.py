@@ -42,6 +42,8 @@ class Share:
         draft.text = Text(content=text)
         if self.match.choice == Match.Choice.LEAVE or self.subject.deletes(self.match, draft):
             return text
+        if self.subject.loses_edit(self.match, draft):
+            return text
         clean = self.subject.clean_head(self.match, draft)
         if clean.content is None or clean.path is not None:
             return text

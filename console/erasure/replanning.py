@@ -22,6 +22,11 @@ CLEAN = "erase"
 CLEAN_AND_RENAME = "erase_and_rename"
 # A write for many takes longer to work out, so a busy agent could get in first every time.
 _TRIES_TOGETHER = 3
+EDIT_LOST = "edit_lost"
+_EDIT_LOST_REASON = (
+    "The memory changed after the preview, so the edit by hand could not be saved. "
+    "What it took out may still be there: edit it again."
+)
 
 
 class Replanner:
@@ -91,6 +96,8 @@ class Replanner:
             return None
         if self._subject.deletes(self._match, head):
             return self._step(Step.Action.DELETE, base_id=head.id)
+        if self._subject.loses_edit(self._match, head):
+            raise Halt(EDIT_LOST, _EDIT_LOST_REASON)
         clean = self._subject.clean_head(self._match, head)
         if clean.content is None and clean.path is None:
             return None

@@ -127,6 +127,10 @@ class Subject(ABC):
         """Whether the memory, as it is now, is to be deleted."""
         return match.choice == Match.Choice.DELETE
 
+    def loses_edit(self, match: Match, head: Version) -> bool:
+        """Whether an edit by hand is still to be saved, and no longer can be."""
+        return False
+
     @abstractmethod
     def clean_head(self, match: Match, head: Version) -> CleanHead: ...
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from console.erasure import left_earlier, reach, retention, subjects
-from console.erasure.replanning import awaits_listing
+from console.erasure.replanning import EDIT_LOST, awaits_listing
 from console.erasure.results import UNANSWERED, Remaining
 from console.erasure.subject import Place, Scan
 from console.models import EarlierDetails, Erasure, Match, Memory, Step, Version
@@ -57,6 +57,10 @@ class _Judging:
             self._note(place, UNANSWERED)
         for match in self._decided.values():
             self._check_deletion(match)
+        for step in self._steps.filter(code=EDIT_LOST):
+            # It counts even if another case has erased the terms there.
+            if step.memory_id not in {item["memory_id"] for item in self._verdict.remaining}:
+                self._note(Place(step.store_id, step.memory_id), step.reason)
         for memory in _unlisted(self._steps):
             if memory.id not in {item["memory_id"] for item in self._verdict.remaining}:
                 self._note(Place(memory.store_id, memory.id), UNLISTED)

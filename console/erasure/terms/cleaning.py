@@ -3,11 +3,11 @@
 import sys
 
 from console.api import limits
+from console.erasure.terms import hand_edits
 from console.models import Match, Store, Version
 from console.stores import services as stores
 from console.text import matching, structure
 from console.text.matching import Matcher
-from console.text.merge import merge
 
 
 def content(matcher: Matcher, match: Match, head: Version) -> str:
@@ -15,20 +15,9 @@ def content(matcher: Matcher, match: Match, head: Version) -> str:
     path = head.path or ""
     if match.choice == Match.Choice.DROP:
         return structure.drop_lines(matcher, text, path=path)
-    if match.choice == Match.Choice.EDIT:
-        text = _with_hand_edit(match, text)
+    if match.choice == Match.Choice.EDIT and (edited := hand_edits.merged(match, text)) is not None:
+        text = edited
     return structure.erase(matcher, text, limits.CONTENT_BYTES, path=path)
-
-
-def _with_hand_edit(match: Match, text: str) -> str:
-    """Where an agent's later write clashes with the edit, the write is kept and only the terms go."""
-    base = Version.objects.filter(id=match.head_id).first()
-    if match.content is None or base is None or base.content is None:
-        return text
-    merged = merge(base.content, match.content, text)
-    if merged is None or len(merged.encode(errors="replace")) > limits.CONTENT_BYTES:
-        return text
-    return merged
 
 
 def store_changes(matcher: Matcher, store: Store) -> stores.Fields:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from console.api import limits, records
 from console.erasure.subject import CleanHead, Place, Scan, Subject
-from console.erasure.terms import cleaning, matches, sessions
+from console.erasure.terms import cleaning, hand_edits, matches, sessions
 from console.mirror import occurrences
 from console.models import Attachment, Erasure, Match, Memory, Session, Store, Version
 from console.plans.draft import Invalid
@@ -42,9 +42,12 @@ class Terms(Subject):
     def matcher(self) -> Matcher:
         return self.read().matcher
 
+    def loses_edit(self, match: Match, head: Version) -> bool:
+        return hand_edits.is_unsaved(match) and hand_edits.merged(match, head.content or "") is None
+
     def clean_head(self, match: Match, head: Version) -> CleanHead:
         matcher = self.matcher()
-        if not matcher.matches(head.content or "", head.path or ""):
+        if not matcher.matches(head.content or "", head.path or "") and not hand_edits.is_unsaved(match):
             return CleanHead()
         content = cleaning.content(matcher, match, head)
         path = erase(matcher, head.path or "", limits.PATH_BYTES)
