@@ -89,8 +89,12 @@ def hand_over(case: Erasure) -> None:
     # The watch knows only what was typed, so it cannot rule out a typing error.
     if earlier.facts.get("needs_confirming") and case.facts.get("recalled"):
         return
-    if not case.scope or (earlier.scope and set(earlier.scope) <= set(case.scope)):
+    if covers(case, earlier) and not case.facts.get("leaves_earlier_open"):
         settle(earlier)
+
+
+def covers(case: Erasure, earlier: Erasure) -> bool:
+    return not case.scope or bool(earlier.scope and set(earlier.scope) <= set(case.scope))
 
 
 def dismiss(case: Erasure, *, by: str) -> None:

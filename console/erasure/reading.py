@@ -31,6 +31,7 @@ _CLOSE_SHARE = 25
 _PASS_HOLDS = timedelta(hours=2)
 _LATENESS_REMEMBERED = timedelta(days=30)
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+SESSIONS_UNREAD = "The sessions could not be read."
 
 
 @dataclass
@@ -205,7 +206,7 @@ def _with_sessions(reading: Reading, scope: Sequence[str]) -> Reading:
     except Forbidden:
         pass
     except ApiError as error:
-        reading.problems.append(f"The sessions could not be read. {error}")
+        reading.problems.append(f"{SESSIONS_UNREAD} {error}")
         if isinstance(error, Passing):
             reading.trouble = str(error)
     return reading

@@ -39,7 +39,8 @@ def build(
     read: Reading,
     *,
     remaining: list[Remaining],
-    problem: str,
+    problems: list[str],
+    caveat: str,
     transcripts: Transcripts,
     open_cases: list[str],
 ) -> Json:
@@ -47,11 +48,13 @@ def build(
     case = scan.case
     ids = _ids(scan)
     hits = scan.note_hits()
-    result = _result(scan, read, remaining, problem)
+    result = _result(scan, read, remaining, problems)
     result["terms_without_hit"] = _without_hit(hits)
     if result["statement"] and result["terms_without_hit"]:
         result["statement"] += " " + no_hit_sentence(case, result["terms_without_hit"], len(hits))
     caveats = scan.caveats()
+    if caveat:
+        caveats.append(caveat)
     if read.sessions is None and not read.problems:
         caveats.append(NO_SESSIONS)
     if subjects.of(case).matcher().matches(*read.agent_names):
@@ -111,7 +114,7 @@ def check(scan: Scan, read: Reading, remaining: list[Remaining]) -> Check:
     for item in remaining:
         if item["reason"] != UNANSWERED and "holds" not in item:
             item["reason"] = FOUND_AGAIN
-    result = _result(scan, read, remaining, "")
+    result = _result(scan, read, remaining, [])
     result["terms_without_hit"] = _without_hit(hits)
     facts = scan.case.facts
     return Check(**result, by=actors.name(facts["checker"]), terms=len(hits), by_watch="recalled" in facts)
@@ -152,7 +155,7 @@ def _day(day: date | None) -> str | None:
     return day.isoformat() if day else None
 
 
-def _result(scan: Scan, read: Reading, remaining: list[Remaining], problem: str) -> Result:
+def _result(scan: Scan, read: Reading, remaining: list[Remaining], problems: list[str]) -> Result:
     case = scan.case
     outcome = read.outcome
     result = Result(
@@ -162,7 +165,7 @@ def _result(scan: Scan, read: Reading, remaining: list[Remaining], problem: str)
         stores_read=len(outcome.read),
         unread_stores=[UnreadStore(store_id=key, reason=why) for key, why in sorted(outcome.failed.items())],
         remaining=remaining,
-        problems=[each for each in [problem, *scan.problems()] if each],
+        problems=[each for each in [*problems, *scan.problems()] if each],
         terms_without_hit=[],
     )
     if outcome.list_error:

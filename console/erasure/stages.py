@@ -20,6 +20,7 @@ from console.erasure import (
     receipts,
     states,
     subjects,
+    unread_earlier,
     verdict,
     waiting,
     watching,
@@ -104,11 +105,15 @@ def verify(group: list[Erasure], report: Report | None) -> None:
         except Passing as trouble:
             waiting.for_outage(case, str(trouble))
             continue
+        earlier = unread_earlier.check(case, read)
+        if earlier.caveat:
+            case.facts["leaves_earlier_open"] = True
         case.receipt = receipts.build(
             scan,
             read,
             remaining=found.remaining,
-            problem=cleared.problems.get(case.id, ""),
+            problems=[cleared.problems.get(case.id, ""), earlier.problem],
+            caveat=earlier.caveat,
             transcripts=transcripts,
             open_cases=local.purge(scan, ending_too=together),
         )

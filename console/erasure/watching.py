@@ -6,9 +6,11 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
+from console.erasure import subjects
 from console.erasure.reading import Reading
 from console.erasure.subject import Scan
 from console.models import Erasure, Version
+from console.text.fingerprints import Recalled
 from console.watch import services as watch
 
 # Generous, for versions that are listed late and for the API's clock.
@@ -55,12 +57,26 @@ def recall(case: Erasure, read: Reading) -> bool:
     if recalled is None:
         return False
     case.facts["recalled"] = True
+    _take(case, recalled)
+    return True
+
+
+def still_there(first: Erasure, versions: QuerySet[Version], read: Reading) -> list[str] | None:
+    """What its watch knows of these versions and of the stores' and sessions' details. None without one."""
+    recalled = watch.look_for(first, versions, also=list(_session_texts(read)))
+    if recalled is None:
+        return None
+    unsaved = Erasure(type=first.type)
+    _take(unsaved, recalled)
+    return subjects.of(unsaved).terms()
+
+
+def _take(case: Erasure, recalled: Recalled) -> None:
     case.terms = recalled.terms
     if recalled.dossier:
         case.person = asdict(recalled.dossier.person)
         case.dossier = recalled.dossier.to_data()
         case.answers = recalled.answers
-    return True
 
 
 def _in_doubt(case: Erasure) -> QuerySet[Version]:

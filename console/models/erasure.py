@@ -94,6 +94,8 @@ class CaseFacts(TypedDict, total=False):
     download: Download
     # A command matched nothing, which may have been a typing error.
     needs_confirming: bool
+    # The case that it follows could not search everywhere, and may have looked for something else.
+    leaves_earlier_open: bool
 
 
 class Erasure(models.Model):

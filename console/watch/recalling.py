@@ -19,10 +19,8 @@ def recall(case: Erasure, versions: QuerySet[Version], *, also: Sequence[str] = 
 
     None if the case has no active watch.
     """
-    key = keys.current()
     watch = lifetime.running().filter(erasure=case).first()
-    subject = lifetime.subject_of(watch, key) if watch else None
-    if watch is None or key is None or subject is None:
+    if watch is None or lifetime.subject_of(watch, keys.current()) is None:
         return None
     with write_transaction():
         watch.refresh_from_db(fields=["sightings"])
@@ -30,7 +28,16 @@ def recall(case: Erasure, versions: QuerySet[Version], *, also: Sequence[str] = 
             sighting["is_recalled"] = True
         watch.save(update_fields=["sightings"])
     sighted = {sighting["version_id"] for sighting in watch.sightings}
-    versions |= Version.objects.filter(id__in=sighted)
+    return look_for(case, versions | Version.objects.filter(id__in=sighted), also=also)
+
+
+def look_for(case: Erasure, versions: QuerySet[Version], *, also: Sequence[str] = ()) -> Recalled | None:
+    """Like `recall`, but leaves aside what set the watch off, and changes nothing."""
+    key = keys.current()
+    watch = lifetime.running().filter(erasure=case).first()
+    subject = lifetime.subject_of(watch, key) if watch else None
+    if key is None or subject is None:
+        return None
     index = Index(key, {case.id: subject}, thorough=True)
     found = index.open(also)[case.id]
     for texts in _texts(case.scope, versions):

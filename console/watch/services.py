@@ -11,7 +11,7 @@ from console.watch.lifetime import (
     reappeared_ids,
     set_days,
 )
-from console.watch.recalling import recall, recognises
+from console.watch.recalling import look_for, recall, recognises
 
 __all__ = [
     "ACTOR",
@@ -23,6 +23,7 @@ __all__ = [
     "is_active",
     "is_reappeared",
     "key_problem",
+    "look_for",
     "on_reappearance",
     "reappeared_ids",
     "recall",
