@@ -81,7 +81,8 @@ def test_a_lost_reply_finds_the_dream_and_never_pays_for_a_second(sandbox, edito
     assert [dream["id"] for dream in workspace.documents("dream")] == [page.context["dream"].id]
 
     sandbox.faults.append(Fault(method="POST", drop="before"))
-    assert "not known whether" in text_of(submit(editor, form, session=session))
+    another = editor.get(form.wsgi_request.get_full_path())
+    assert "not known whether" in text_of(submit(editor, another, session=session))
     assert len(workspace.documents("dream")) == 1
 
 
