@@ -49,7 +49,7 @@ def clear_warnings(case: Erasure, result: Result) -> None:
     for member in watching.family(case):
         if recalled and member.created_at <= case.created_at:
             # The watch knows only what was typed, so it cannot rule out a typing error.
-            if not member.facts.get("needs_confirming"):
+            if not (member.facts.get("needs_confirming") or leftovers.outlived_its_watch(member)):
                 leftovers.settle(member)
         elif member.actor == watch.ACTOR and member.state not in Erasure.ENDED:
             # Nobody has taken it up, and it has nothing left to do.

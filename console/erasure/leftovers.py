@@ -97,6 +97,11 @@ def covers(case: Erasure, earlier: Erasure) -> bool:
     return not case.scope or bool(earlier.scope and set(earlier.scope) <= set(case.scope))
 
 
+def outlived_its_watch(case: Erasure) -> bool:
+    """Whether a follow-up found no watch to go by, and may have renewed it with only its own terms."""
+    return any(later.facts.get("leaves_earlier_open") for later in case.follow_ups.all())
+
+
 def dismiss(case: Erasure, *, by: str) -> None:
     for plan in _open_plans().filter(subject=case.id):
         unfinished.dismiss(plan, by=by)

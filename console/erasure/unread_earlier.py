@@ -36,8 +36,7 @@ def check(case: Erasure, read: Reading) -> Outcome:
         return Outcome()
     by_watch: dict[Erasure, list[Result]] = {}
     for earlier, results in _with_gaps(case.follows):
-        if any(later.facts.get("leaves_earlier_open") for later in earlier.follow_ups.all()):
-            # That one may have renewed the watch, with only its own terms.
+        if leftovers.outlived_its_watch(earlier):
             return Outcome(caveat=UNCONFIRMED)
         by_watch.setdefault(watching.first_case(earlier), []).extend(results)
     if case.facts.get("recalled"):

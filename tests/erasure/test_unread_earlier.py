@@ -2,8 +2,8 @@
 
 import pytest
 
-from console.erasure import follow_ups, leftovers
-from console.models import Erasure
+from console.erasure import cases, follow_ups, leftovers
+from console.models import Erasure, Watch
 from console.sandbox import Fault
 from console.watch import services as watch
 from tests.erasure import roeder
@@ -82,3 +82,13 @@ def test_without_a_watch_the_earlier_case_stays_in_sight(first):
     for terms in ("Donald Duck", "Daisy Duck"):
         assert "cannot tell" in erase("--may-be-absent", terms=terms)["statement"]
         assert leftovers.is_unfinished(first)
+
+
+def test_a_watch_that_other_terms_renewed_does_not_vouch_for_the_first(compliance, first):
+    Watch.objects.update(until=first.created_at)
+    second = Erasure.objects.get(id=erase("--may-be-absent", terms="Donald Duck")["id"])
+    cases.check_again(second, terms="", by=SYSTEM)
+    after_the_worker(compliance, second.get_absolute_url())
+    url = follow_ups.open_follow_up(second, by=SYSTEM).get_absolute_url()
+    finish(compliance, after_the_worker(compliance, url))
+    assert leftovers.is_unfinished(first)
