@@ -62,3 +62,10 @@ def test_the_pages_look_right_when_empty_full_and_failing(page, workspace, setti
     click(page, "button", "Move 2 memories")
     expect(page.get_by_role("button", name="Undo")).to_be_visible()
     check_looks(page, "move-result")
+
+
+def test_a_short_path_among_near_duplicates_is_large_enough_to_tap(page, workspace, store):
+    write(workspace, store, ("/a.md", prose(0), 9), ("/b.md", prose(3), 1))
+    page.open(f"/stores/{store}/duplicates/?near=on")
+    expect(page.get_by_text("Show the difference")).to_be_visible()
+    check_looks(page, "duplicates-short")
