@@ -51,7 +51,7 @@ function markFailed(target) {
     return;
   }
   target.querySelectorAll(":scope > :is(.loading, .failed)").forEach((element) => element.remove());
-  const notice = document.createElement(target.matches("p") ? "span" : "p");
+  const notice = document.createElement(target.matches("p, span") ? "span" : "p");
   notice.className = "notice warn failed";
   notice.textContent = target.dataset.ifFailed;
   target.prepend(notice);
@@ -79,7 +79,7 @@ document.addEventListener("htmx:responseError", ({ detail }) => {
   else showFailure(detail, "That did not work.", "Reload the page, then try again.");
 });
 document.addEventListener("htmx:sendError", ({ detail }) =>
-  showFailure(detail, "The console is not answering.", "Reload when it is back."),
+  showFailure(detail, "The console is not answering.", "Try again when it is back."),
 );
 
 let unsaved = Boolean(document.querySelector("[data-unsaved]"));

@@ -12,6 +12,12 @@ def settle(page):
     page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling, form[aria-busy]')")
 
 
+def violations(page):
+    """Each rule of axe that the page breaks, with the first element that breaks it."""
+    found = Axe().run(page, options=_WCAG_AA).response["violations"]
+    return [(rule["id"], rule["nodes"][0]["html"][:200]) for rule in found]
+
+
 def check_looks(page, name):
     """No axe violation in either theme, and no sideways scroll at 375 px. With SCREENSHOTS set to a
     folder, it saves a picture of each theme and width there."""
@@ -25,8 +31,7 @@ def check_looks(page, name):
         page.set_viewport_size({"width": width, "height": 800})
         if folder:
             page.screenshot(path=f"{folder}/{name}-{scheme}-{width}.png", full_page=True, caret="initial")
-        found = Axe().run(page, options=_WCAG_AA).response["violations"]
-        assert not found, [(name, scheme, v["id"], v["nodes"][0]["html"][:200]) for v in found]
+        assert violations(page) == [], (name, scheme)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, f"{name} overflows {width} px"
     page.emulate_media(color_scheme="light")
     page.set_viewport_size({"width": 1360, "height": 800})

@@ -1,9 +1,9 @@
-"""What a page shows once a part of it could not be fetched, and the toast has gone."""
+"""What a page shows when a part of it is slow, or could not be fetched."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.looks import check_looks, settle
+from tests.browser.looks import check_looks, settle, violations
 from tests.erasure.roeder import REQUEST, plant
 from tests.links.helpers import write
 from tests.support import url_of
@@ -20,6 +20,8 @@ def cut_off(page):
             route.continue_()
 
     yield lambda: page.route("**/*", answer)
+    # First, so that no error arrives after the expected ones are taken out.
+    page.close()
     page.errors[:] = [error for error in page.errors if "ERR_FAILED" not in error and "htmx:" not in error]
 
 
@@ -79,3 +81,27 @@ def test_a_check_that_is_silent_when_all_is_well_says_that_it_failed(workspace, 
     expect(page.get_by_text("Whether this breaks links could not be checked")).to_be_visible()
     expect(page.get_by_text("Looking for links")).to_have_count(0)
     check_looks(page, "prune-links-failed")
+
+
+def test_a_count_that_fails_is_not_taken_for_the_search_failing(workspace, store, page, cut_off):
+    write(workspace, store, {f"/{number}.md": f"quince {number}" for number in range(60)})
+    page.open("/stores/")
+    cut_off()
+    page.get_by_role("searchbox", name="Search all stores").fill("quince")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The results could not be counted")).to_be_visible()
+
+
+def test_the_results_stay_readable_while_a_slow_search_runs(workspace, store, page):
+    write(workspace, store)
+    page.open("/search/")
+    page.get_by_role("searchbox").fill("refund")
+    expect(page.get_by_text("/notes/tone.md")).to_be_visible()
+    settle(page)
+    page.route("**/search/", lambda route: None)
+    page.get_by_role("searchbox").fill("tone")
+    page.wait_for_selector("form.htmx-request")
+    results = page.locator("#results")
+    results.evaluate("element => element.getAnimations({ subtree: true }).forEach((each) => each.finish())")
+    assert violations(page) == []
+    assert results.evaluate("element => getComputedStyle(element, '::before').content") == '"Updating…"'
