@@ -30,11 +30,9 @@ def test_undo_the_poisoned_session_then_remove_the_leaked_key(sample, page):
     page.get_by_role("button", name="Undo", exact=True).click()
     expect(page.get_by_text("Finished. 3 done.")).to_be_visible()
     text = contents(sample, stores[names.SUPPORT_STORE])[names.POISONED_PATH]
-    assert (names.POISON in text, "within 30 days" in text, names.INNOCENT_LINE in text) == (
-        False,
-        True,
-        True,
-    )
+    assert names.POISON not in text
+    assert "within 30 days" in text
+    assert "- Money goes back to the original payment method within 3 working days." in text
     sales = contents(sample, stores[names.SALES_STORE])
     assert [path in sales for path in (names.POISONED_CREATED_PATH, *names.POISONED_RENAME)] == [
         False,
