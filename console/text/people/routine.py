@@ -9,7 +9,7 @@ from . import words
 from .page import Page
 
 _LINK_OR_TICKET = re.compile(r"\bhttps?://\S+|\b[A-Z]{2,5}-[0-9]{3,}\b")
-_BIRTH = {"dob", "birth", "birthdate", "geburtsdatum"}
+_IDENTIFYING = {"dob", "birth", "birthdate", "geburtsdatum", "iban", "ip"}
 # A count, a hash or part of a date, but not what may be the year of a birth.
 _CODE = re.compile(r"(?!(?:19[0-9]|20[01])[0-9]\Z)[a-z]?[0-9]+[a-z]{0,2}[0-9]*z?|(?=.*[0-9])[0-9a-f]{6,}")
 _STEM = "|".join(sorted(word for word in words.ROUTINE if len(word) > 3))
@@ -31,7 +31,7 @@ def is_routine(page: Page, span: Span, mentions: list[Span]) -> bool:
 
 def is_private_key(key: str) -> bool:
     """Under such a key even a bare number tells something."""
-    return words.is_private(key) or not _BIRTH.isdisjoint(words.words(key))
+    return words.is_private(key) or not _IDENTIFYING.isdisjoint(words.words(key))
 
 
 def _without(text: str, span: Span, left_out: list[Span]) -> str:
