@@ -126,5 +126,6 @@ def test_a_request_whose_search_fails_holds_up_no_other(
     assert statuses() == {"R-0": "complete", "R-2": "complete"}
     page = compliance.get(URL)
     assert "Its search met an internal error" in text_of(page)
+    assert "Tell whoever runs the console" in text_of(page)
     assert "Nothing" not in text_of(page)
     assert "approve" not in fields_of(page)
