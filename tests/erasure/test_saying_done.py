@@ -99,6 +99,7 @@ def test_an_incomplete_case_stays_in_sight_until_it_is_dismissed(compliance, san
     memory, _ = write_versions(workspace, store, "/a.md", NAME, "gone")
     sandbox.faults.append(Fault("POST", "/redact", status=400, times=None))
     receipt = finish(compliance, preview(compliance))
+    assert "Left in 1 place: The API refused" in text_of(receipt)
     pages = (f"/stores/{store}/", url_of(memory))
     assert all("Unfinished: Erasure" in text_of(compliance.get(page)) for page in pages)
     assert "1 left" in text_of(compliance.get("/unfinished/"))
