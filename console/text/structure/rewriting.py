@@ -132,12 +132,12 @@ def _broke_data(path: str, text: str, cuts: list[Edit], shorter: str) -> bool:
     left = [
         region
         for region in regions(path, text)
-        if not any(cut.start < region.start and region.end <= cut.end for cut in cuts)
+        if region.placing != "line"
+        and not any(cut.start < region.start and region.end <= cut.end for cut in cuts)
     ]
     if all(region.format not in ("yaml", "toml") for region in left):
         return False
-    before = sum(region.placing != "line" for region in left)
-    return sum(region.placing != "line" for region in regions(path, shorter)) < before
+    return sum(region.placing != "line" for region in regions(path, shorter)) < len(left)
 
 
 def _moved(spans: list[Span], cuts: list[Edit], length: int) -> list[Span]:
