@@ -60,4 +60,4 @@ def test_an_erasure_lists_the_file(compliance, agent):
     case = cases.open_text_case(reference="R-1", terms="Jo Bloggs", scope=[], by=compliance.user.actor)
     runner.finish([case])
     [listed] = reach.exports(case)
-    assert (listed["store_id"], listed["certain"]) == (agent.store, True)
+    assert (listed["store_id"], listed["kind"], listed["certain"]) == (agent.store, "list of changes", False)
