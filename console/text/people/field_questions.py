@@ -32,7 +32,6 @@ _DIVIDER = re.compile(r"\n(?=[ \t\r]*\n)|---|```|~~~|^[ \t]*(?:[-+*]|#+|[0-9]+[.
 _ROLES = words.ROLES - words.LOOSE_ROLES
 # A shorter value is taken for a setting or a label, which a program may rely on.
 _WORDS_IN_PROSE = 3
-_TOPICS = {"topic", "subject", "summary", "reason", "note", "notes", "thema", "betreff", "grund", "notiz"}
 _ERASED = Claim(Verdict.SURE, "it has been erased")
 
 
@@ -90,7 +89,7 @@ class FieldQuestions:
             return not is_role_mailbox(value)
         if kind == "name" and looks_like_name(value):
             return True
-        is_the_topic = text.name == "title" or not _TOPICS.isdisjoint(words.words(text.label))
+        is_the_topic = text.name == "title" or not words.TOPIC_KEYS.isdisjoint(words.words(text.label))
         return is_the_topic or len(value.split()) >= _WORDS_IN_PROSE
 
     def _whole(self, text: FieldText, label: str) -> Iterator[Finding]:

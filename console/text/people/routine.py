@@ -8,7 +8,10 @@ from console.text.structure.parts import Edit, apply, merged, touches
 from . import words
 from .page import Page
 
-_LINK_OR_TICKET = re.compile(r"\bhttps?://\S+|\b[A-Z]{2,5}-[0-9]{3,}\b")
+# The rest of a link is read as words.
+_HOST_OR_TICKET = re.compile(r"\bhttps?://[^\s/?#]+|\b[A-Z]{2,5}-[0-9]{3,}\b")
+# With a year of two digits that is not a recent one.
+_EARLY_DATE = re.compile(r"\b[0-3]?[0-9]([./])[0-3]?[0-9]\1[013-9][0-9]\b")
 _IDENTIFYING = {"dob", "birth", "birthdate", "geburtsdatum", "iban", "ip"}
 # A count, a hash or part of a date, but not what may be the year of a birth.
 _CODE = re.compile(r"(?!(?:19[0-9]|20[01])[0-9]\Z)[a-z]?[0-9]+[a-z]{0,2}[0-9]*z?|(?=.*[0-9])[0-9a-f]{6,}")
@@ -22,10 +25,12 @@ def is_routine(page: Page, span: Span, mentions: list[Span]) -> bool:
     field = page.source.field_at(span[0])
     if words.is_personal(_without(page.text, span, mentions)) or (field and is_private_key(field.key)):
         return False
+    if _EARLY_DATE.search(page.text, *span):
+        return False
     contacts = [detail for detail in page.details(span) if detail.kind in ("email", "phone", "address")]
     if not all(touches(merged(mentions), detail.start, detail.end) for detail in contacts):
         return False
-    references = [found.span() for found in _LINK_OR_TICKET.finditer(page.text, *span)]
+    references = [found.span() for found in _HOST_OR_TICKET.finditer(page.text, *span)]
     return all(map(_is_routine_word, words.words(_without(page.text, span, [*mentions, *references]))))
 
 

@@ -47,6 +47,7 @@ COMMON = _listed("common", "subjects", "roles", "third_parties") | TITLES
 # Words that tell nothing about a person but that someone was in touch.
 FILLERS = _listed("common", "subjects", "roles", "fillers") | EMAIL_WORDS | PHONE_WORDS | ID_WORDS
 ROUTINE = _listed("routine")
+TOPIC_KEYS = _listed("topic_keys")
 COUNTERS = _listed("counters")
 SUBJECTLESS = _listed("subjectless")
 RELATIONS = _listed("male_relations", "female_relations", "other_relations")
