@@ -137,7 +137,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     cause = trouble.explain(sys.exception())
     if cause:
         return _bare(f"{cause} Please tell whoever runs the console.", 503)
-    return _bare("The console met an internal error. Its log says where. Go back and try again.", 500)
+    advice = "Go back and try again. If it happens again, tell whoever runs the console: its log says where."
+    return _bare(f"The console met an internal error. {advice}", 500)
 
 
 def _bare(message: str, status: int) -> HttpResponse:

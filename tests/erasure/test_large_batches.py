@@ -128,4 +128,5 @@ def test_a_request_whose_search_fails_holds_up_no_other(
     assert "Its search met an internal error" in text_of(page)
     assert "Tell whoever runs the console" in text_of(page)
     assert "Nothing" not in text_of(page)
+    assert "unanswered" not in text_of(page)
     assert "approve" not in fields_of(page)

@@ -50,6 +50,7 @@ def approve_together(request: Request) -> HttpResponse:
         "items": items,
         "rows": _rows(items),
         "ready_count": sum(item.is_ready for item in items),
+        "has_questions": any(item.row["open_questions"] and not item.is_ready for item in items),
         "is_full": len(items) == batch.MOST_AT_ONCE,
         **_total([item for item in items if item.is_ticked]),
     }
