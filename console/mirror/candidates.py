@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from console.mirror import authors, prefilter
 from console.models import ContentIndex, Memory, PathIndex, Store, Version
@@ -19,7 +19,6 @@ _RARE = 1500
 # Listing the heads costs about as much as scanning four texts for each, even for a term that is everywhere.
 _TEXTS_PER_HEAD = 4
 _MOST_HEADS = 20_000
-_WORTH_HALVING = 40_000
 _FIRST_CHUNK = 60
 _LARGEST_CHUNK = 2000
 
@@ -131,16 +130,14 @@ def _few_paths(side: Matcher) -> dict[Matcher, list[int]]:
 
 def _shares(query: Query) -> list[Q]:
     """The contents to scan, a share per thread: only the heads' if those suffice and are few, or else all."""
-    texts = ContentIndex.objects.aggregate(about=Max("text_id", default=0))["about"]
+    texts = prefilter.last_text_id()
     if not query.history:
         stores = Store.objects.filter(query.in_scope("id"))
         heads = stores.aggregate(count=Sum("memory_count", default=0))["count"]
         if heads <= min(texts / _TEXTS_PER_HEAD, _MOST_HEADS):
             live = Memory.objects.filter(query.in_scope("store_id"), deleted_at=None)
             return [Q(text_id__in=live.values("head__text_id"))]
-    if texts <= _WORTH_HALVING:
-        return [Q()]
-    return [Q(text_id__lt=texts // 2), Q(text_id__gte=texts // 2)]
+    return prefilter.halves(0, texts)
 
 
 def _few(index: type[ContentIndex | PathIndex], scans: list[Q]) -> list[int] | None:

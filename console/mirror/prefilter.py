@@ -1,13 +1,15 @@
 """Turns a matcher's keys into conditions on search forms. The matcher then confirms each hit."""
 
 import operator
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import reduce
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from django.db.models import Lookup, Q
+from django.db.models import Lookup, Max, Q
 
-from console.models import Text
+from console.models import ContentIndex, Text
 from console.models.fields import ExactText, to_bytes
 from console.text.matching import Matcher, search_form
 from console.thread_pool import batches
@@ -15,6 +17,8 @@ from console.thread_pool import batches
 # Any part of a key is a key too, and databases limit a pattern's length.
 _KEY_CHARS = 60
 _SHORTEST_ENDING = 3
+_WORTH_JOINING = 6
+_WORTH_HALVING = 40_000
 # Letters of English text, from rare to common.
 _BY_FREQUENCY = "zqxjkvbpygfwmucldrhsnioate"
 
@@ -56,9 +60,27 @@ def any_of(conditions: Iterable[Q]) -> Q:
 
 def may_match(matcher: Matcher, *columns: str) -> Q:
     """True where one of the columns holds the keys. Empty, and so always true, if there are none."""
-    if not all(matcher.keys):
+    return may_hold(matcher.keys, *columns)
+
+
+def may_hold(alternatives: Sequence[Sequence[str]], *columns: str) -> Q:
+    if not all(alternatives):
         return Q()
-    return any_of(_holds(column, _cheapest_first(keys)) for column in columns for keys in matcher.keys)
+    return any_of(_holds(column, _cheapest_first(keys)) for column in columns for keys in alternatives)
+
+
+def by_common_endings(alternatives: Iterable[Sequence[str]]) -> list[Sequence[str]]:
+    """Fewer keys that let at least as much pass: those that end alike, as a name does after each title."""
+    groups: dict[str, list[Sequence[str]]] = defaultdict(list)
+    for keys in alternatives:
+        groups[keys[-1][-_SHORTEST_ENDING:]].append(keys)
+    fewer: list[Sequence[str]] = []
+    for group in groups.values():
+        if len(group) < _WORTH_JOINING:
+            fewer += group
+        else:
+            fewer.append([commonprefix([keys[-1][::-1] for keys in group])[::-1]])
+    return fewer
 
 
 def _holds(column: str, keys: Iterable[str]) -> Q:
@@ -124,6 +146,20 @@ def typed_words(typed: str, column: str) -> Q:
         else:
             found &= _holds(column, [word])
     return found
+
+
+def last_text_id() -> int:
+    """It also tells about how many texts there are."""
+    last: int = ContentIndex.objects.aggregate(last=Max("text_id", default=0))["last"]
+    return last
+
+
+def halves(first_id: int, last_id: int) -> list[Q]:
+    """Splits a long scan for two threads. Between them the conditions pass every text, the earlier first."""
+    if last_id - first_id <= _WORTH_HALVING:
+        return [Q()]
+    middle = (first_id + last_id) // 2
+    return [Q(text_id__lt=middle), Q(text_id__gte=middle)]
 
 
 def contents(text_ids: Iterable[int | None]) -> dict[int, str]:

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from console import worker
-from console.mirror import candidates, hooks
+from console.mirror import candidates, hooks, prefilter
 from console.models import ContentIndex, SavedSearch, Text
 from tests.search.helpers import paths, search
 from tests.support import command, synced, text_of, url_of, write_versions
@@ -43,7 +43,7 @@ def test_ordinary_input_finds_what_it_means(viewer, workspace, store, either_way
 
 def test_each_text_is_in_one_half_of_a_divided_scan(viewer, monkeypatch):
     """Ids carry on from earlier tests, so texts that a sync keeps may all fall in the upper half."""
-    monkeypatch.setattr(candidates, "_WORTH_HALVING", 0)
+    monkeypatch.setattr(prefilter, "_WORTH_HALVING", 0)
     ids = list(range(1, 10))
     for text_id in ids:
         Text.objects.create(id=text_id, key=str(text_id), is_path=False, content="refund")

@@ -1,23 +1,25 @@
 """The local copy, as the search for people reads it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from typing import cast
+from itertools import chain
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from console.api import records
 from console.mirror import prefilter
 from console.models import Attachment, ContentIndex, PathIndex, Session, Store, Version
 from console.text import people
-from console.text.matching import Matcher, search_form
-from console.thread_pool import batches
+from console.text.matching import search_form
+from console.thread_pool import batches, parallel
 
 # With more keys than this, one pass of the sieve over every text is quicker than the database's `LIKE`.
 _FEW_KEYS = 12
 _PAGE = 2000
 _COLUMNS = ("id", "store_id", "memory_id", "path", "text_id", "created_at")
+
+_Forms = QuerySet[ContentIndex] | QuerySet[PathIndex]
 
 
 def plain_version(version: Version, *, is_head: bool) -> people.Version:
@@ -114,19 +116,24 @@ class LocalWorkspace:
         return forms
 
 
-def _wanted(sieve: people.Sieve, texts: QuerySet[ContentIndex] | QuerySet[PathIndex]) -> Iterator[int]:
+def _wanted(sieve: people.Sieve, texts: _Forms) -> Iterator[int]:
     """The ids of the texts that pass the sieve. It wants less as it goes, so each page asks for its keys."""
     last_id = 0
-    while keys := sieve.keys:
-        likely = Q()
+    while keys := prefilter.by_common_endings(sieve.keys):
+        scans = [texts]
         if len(keys) <= _FEW_KEYS:
-            likely = prefilter.may_match(cast(Matcher, sieve), "form")
-        rest = texts.filter(likely, text_id__gt=last_id).order_by("text_id")
-        page: Sequence[tuple[int, str]] = list(rest.values_list("text_id", "form")[:_PAGE])
+            likely = texts.filter(prefilter.may_hold(keys, "form"))
+            scans = [likely.filter(half) for half in prefilter.halves(last_id, prefilter.last_text_id())]
+        found = parallel(_first_page, [scan.filter(text_id__gt=last_id) for scan in scans])
+        page = list(chain(*found))[:_PAGE]
         yield from (text_id for text_id, form in page if sieve.wants(form))
         if len(page) < _PAGE:
             return
         last_id = page[-1][0]
+
+
+def _first_page(texts: _Forms) -> list[tuple[int, str]]:
+    return list(texts.order_by("text_id").values_list("text_id", "form")[:_PAGE])
 
 
 def _load(versions: QuerySet[Version]) -> Iterator[people.Version]:

@@ -78,7 +78,7 @@ class Sieve:
 
     @property
     def keys(self) -> list[list[str]]:
-        """What is still wanted, in the shape of a matcher's keys."""
+        """What is still wanted."""
         return [list(keys) for keys in sorted(self._all) if not self.is_cut_short(keys)]
 
     def is_cut_short(self, keys: Keys) -> bool:
