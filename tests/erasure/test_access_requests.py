@@ -98,6 +98,17 @@ def test_it_is_read_fresh(compliance, workspace, stores, monkeypatch, few_stores
     assert ("Quince" in document, "Pear" in document, "Medlar" in document) == (False, True, True)
 
 
+def test_a_store_that_was_just_deleted_is_left_out(compliance, workspace, stores, monkeypatch):
+    shop = workspace.create_store("Shop")["id"]
+    workspace.create_memory(shop, "/order.md", "t.roeder@example.org ordered quinces.\n")
+    page = ask(compliance)
+    assert "quinces" in text_of(review(compliance, page))
+    monkeypatch.setattr(reading, "FEW_STORES", 0)
+    workspace.delete_store(shop)
+    document = text_of(review(compliance, page))
+    assert ("quinces" in document, "Has diabetes" in document) == (False, True)
+
+
 def test_no_text_goes_out_that_the_officer_has_not_seen(compliance, workspace, stores):
     seen = review(compliance, ask(compliance))
     workspace.create_memory(stores.own, "/new.md", "Medlar.\n")

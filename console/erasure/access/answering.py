@@ -20,12 +20,26 @@ CHANGED = "What is held has changed since you opened this page, so nothing was d
 
 def read_document(case: Erasure) -> Document:
     """Raises `ApiError` rather than let a redacted text through."""
-    if Store.objects.count() <= reading.FEW_STORES:
+    is_small = Store.objects.count() <= reading.FEW_STORES
+    if is_small:
         sync.run()
-    elif affected := _stores(report_for(case)):
+    report = report_for(case)
+    if not is_small and (affected := _stores(report)):
         sync.run(sorted(affected))
-    fresh.read_histories([(memory.store_id, memory.memory_id) for memory in report_for(case).memories])
-    return Document(case, report_for(case))
+    read: set[tuple[str, str]] = set()
+    while True:
+        unread = _memories(report) - read
+        fresh.read_histories(sorted(unread))
+        read |= unread
+        report = report_for(case)
+        if _memories(report) <= read:
+            return Document(case, report)
+
+
+def _memories(report: Report) -> set[tuple[str, str]]:
+    """Without those in a store that a sync has since found deleted."""
+    stores = Store.objects.in_bulk(_stores(report))
+    return {(each.store_id, each.memory_id) for each in report.memories if each.store_id in stores}
 
 
 def _stores(report: Report) -> set[str]:
