@@ -3,6 +3,8 @@
 import json
 from types import SimpleNamespace
 
+from console.erasure import follow_ups
+from console.models import Watch
 from tests.erasure.people import after_the_worker
 from tests.support import command, submit
 
@@ -98,3 +100,11 @@ def approve(client, page):
     url = page.context["case"].get_absolute_url()
     client.post(url, {"do": "erase", "seen": page.context["seen"]})
     return after_the_worker(client, url)
+
+
+def follow_up(client, first, *, is_watched):
+    """The preview of a later case, with the identifiers from the watch, or else typed again."""
+    if is_watched:
+        return after_the_worker(client, follow_ups.open_follow_up(first).get_absolute_url())
+    Watch.objects.all().delete()
+    return open_request(client, f"/erasures/new/?follows={first.id}")

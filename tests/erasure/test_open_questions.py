@@ -2,11 +2,9 @@
 
 import pytest
 
-from console.erasure import follow_ups
-from console.models import Erasure, Watch
+from console.models import Erasure
 from console.sandbox import Fault
-from tests.erasure.people import after_the_worker
-from tests.erasure.roeder import approve, erase_people, open_request, press, say, store_ids
+from tests.erasure.roeder import approve, erase_people, follow_up, open_request, press, say, store_ids
 from tests.support import contents, text_of
 from tests.writers import Writer
 
@@ -32,13 +30,8 @@ def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_t
     else:
         workspace.create_memory(workspace.create_store("Lead: Tobias Röder")["id"], "/b.md", "Has asthma")
     assert erase_people(listed=LIST)[0]["status"] == "incomplete"
-    first = Erasure.objects.get()
 
-    if is_watched:
-        page = after_the_worker(admin, follow_ups.open_follow_up(first).get_absolute_url())
-    else:
-        Watch.objects.all().delete()
-        page = open_request(admin, f"/erasures/new/?follows={first.id}")
+    page = follow_up(admin, Erasure.objects.get(), is_watched=is_watched)
     (question,) = page.context["report"].open_questions
     receipt = approve(admin, press(admin, page, **{"yes" if is_theirs else "no": question.key}))
 

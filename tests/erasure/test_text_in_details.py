@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from console.erasure import follow_ups, reading
+from console.erasure import reading
 from console.mirror import activity
 from console.models import Erasure, Session, Watch
 from console.sandbox import Fault
 from tests.erasure.batches import add_list, statuses, work
 from tests.erasure.people import after_the_worker
-from tests.erasure.roeder import approve, erase_people, open_request, press, say
+from tests.erasure.roeder import approve, erase_people, follow_up, open_request, press, say
 from tests.support import files_holding, submit, synced, text_of
 
 NAME, EMAIL = "Tobias Röder", "t.roeder@example.org"
@@ -77,13 +77,8 @@ def test_a_no_keeps_it_and_the_receipt_says_so(admin, held):
 def test_without_an_answer_it_is_incomplete_and_a_follow_up_asks_again(admin, held, is_watched):
     assert receipt_of(approve(admin, open_request(admin)))["status"] == "incomplete"
     assert held() in (CLEANED, "Chemotherapy refund")
-    first = Erasure.objects.get()
 
-    if is_watched:
-        page = after_the_worker(admin, follow_ups.open_follow_up(first).get_absolute_url())
-    else:
-        Watch.objects.all().delete()
-        page = open_request(admin, f"/erasures/new/?follows={first.id}")
+    page = follow_up(admin, Erasure.objects.get(), is_watched=is_watched)
     receipt = receipt_of(approve(admin, say(admin, page, extent=True)))
 
     assert (held(), receipt["status"]) == ("[erased]", "complete")
