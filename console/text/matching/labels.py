@@ -13,6 +13,8 @@ class Label(Enum):
     FAMILY_NAME = auto()
     CONTACT = auto()
     IDENTIFIER = auto()
+    # An identifier only if it has a digit, as `Card: Visa` and `Account: closed` are many people's.
+    NUMBER = auto()
     ADDRESS = auto()
     SECRET = auto()
     # Free text, which is erased as it is written.
@@ -37,9 +39,8 @@ _WORDS = {
         "email emails mail courriel correo phone phones telephone tel mobile mob cell cellphone fax whatsapp"
         " landline telefon telefonnummer telefono handy mobil portable"
     ),
-    Label.IDENTIFIER: (
-        "id uid number no nr num iban ssn passport card account username login handle ip kundennummer"
-    ),
+    Label.IDENTIFIER: "id uid username login handle",
+    Label.NUMBER: "number no nr num iban ssn passport card account ip kundennummer",
     Label.ADDRESS: "address addr street adresse anschrift strasse direccion",
     Label.GIVEN_NAME: "first given firstname forename vorname prenom",
     Label.MIDDLE_NAME: "middle",

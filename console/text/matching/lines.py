@@ -7,13 +7,24 @@ from collections.abc import Iterator
 from .folding import fold, letters_of
 from .labels import Label, label_of
 from .trimming import unwrapped, without_bullet
-from .values import DELIMITED_EMAIL, Field, Found, contacts_in, is_code, is_contact, is_full_name, terms_of
+from .values import (
+    DELIMITED_EMAIL,
+    Field,
+    Found,
+    contacts_in,
+    is_code,
+    is_contact,
+    is_full_name,
+    only_contacts,
+    terms_of,
+)
 
 _WORDS_ONLY = re.compile(r"[A-Za-z\s.,'\x80-\U0010ffff-]+")
 _QUOTED = re.compile(r"""(["'`]).*\1[,;.]?""")
 _LABELLED = re.compile(r"([^:：=\t]{1,40})([:：=](?:\*\*|__)?\s*|\t+| [-–—] )(.*)", re.DOTALL)
 _CELL = re.compile(r"""(?:"[^"]*"|(?! [-–—/] (?!\d{3,4}\b))[^,;|\t，；、])+""")
 _SPACED_DASH = re.compile(r"\A ?[-–—/] ")
+_MAIL_HEADER = re.compile(r"\A[\w-]{2,12}: +")
 _MARKDOWN_LINK = re.compile(r"\[([^\]]*)\]\((?:mailto|tel):([^)?]*)[^)]*\)")
 _NAME_AND_NUMBER = re.compile(r"(\D{2,80}?)[\s:]+[(<]?((?:\+|\(?\d{1,5}[ )./-])[\d\s()./-]{5,30}\d)[)>]?")
 
@@ -66,7 +77,7 @@ def _as_record(line: str) -> list[Found]:
     found = terms_of(fields, guess_name=True)
     terms = [each for each in found if each.is_term]
     if not terms:
-        return []
+        return [Found(line, is_term=False)] if labelled and len(fields) == 1 else []
     if len(terms) < len(found) or " " not in line:
         # What is not understood may be the rest of a secret, which then goes too.
         found[found.index(terms[0])] = terms[0]._replace(also=(line,))
@@ -120,8 +131,8 @@ def _cells(line: str) -> list[str]:
 def _around_contacts(field: Field) -> Iterator[Field]:
     """Splits `Ann Lee <ann@example.com>` or `Ann Lee +1 202 555 0143` into its values."""
     value = unwrapped(field.value)
-    if is_contact(value):
-        yield Field(Label.CONTACT, value)
+    if contacts := only_contacts(value):
+        yield from (Field(Label.CONTACT, contact) for contact in contacts)
         return
     parts = DELIMITED_EMAIL.split(value)
     for index, part in enumerate(parts):
@@ -130,8 +141,8 @@ def _around_contacts(field: Field) -> Iterator[Field]:
             yield Field(Label.CONTACT, part)
         elif len(parts) == 1:
             yield from _name_and_number(field.label, value)
-        elif part.endswith("<") and is_full_name(text):
-            yield Field(Label.NAME, text)
+        elif part.endswith("<") and is_full_name(name := unwrapped(_MAIL_HEADER.sub("", text))):
+            yield Field(Label.NAME, name)
         elif not label_of(text):
             yield from _name_and_number(field.label, text)
 

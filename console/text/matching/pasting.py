@@ -15,8 +15,9 @@ from .values import Field, Found, contacts_in, terms_of
 
 _DELIMITERS = "\t;|,"
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
-# Excel's note of its separator, an empty row, and the fence around a block copied from a chat.
-_LAYOUT = re.compile(r'"?sep=."?|[,;\s]+|```[a-z]{0,8}')
+_NUMERIC_LABELS = (Label.CONTACT, Label.IDENTIFIER, Label.NUMBER)
+# Excel's note of its separator, an empty row, the fence around a block from a chat, JSON's brackets, a rule.
+_LAYOUT = re.compile(r'"?sep=."?|[,;\s]+|```[a-z]{0,8}|[\[\]{},\s]+|-{3,}|={3,}')
 _CARD_PROPERTY = re.compile(r"(?:\w+\.)?([A-Za-z-]+)(?:;[^:]*)?:(.*)")
 _CARD_LABELS = {"FN": Label.NAME, "TEL": Label.CONTACT, "EMAIL": Label.CONTACT}
 _CARD_STRUCTURE = {"BEGIN", "END", "VERSION", "PRODID", "REV", "PHOTO"}
@@ -110,7 +111,7 @@ def _row(header: _Header, text: str, number: int) -> list[Found]:
         )
     fields = [Field(label, cell) for label, cell in zip(header.labels, cells, strict=False)]
     for label, cell in fields:
-        if label in (Label.CONTACT, Label.IDENTIFIER) and _ROUNDED_NUMBER.fullmatch(cell.strip()):
+        if label in _NUMERIC_LABELS and _ROUNDED_NUMBER.fullmatch(cell.strip()):
             raise TermError(
                 f"Line {number} has a number that a spreadsheet has rounded. "
                 "Format its column as text, and enter the number again."

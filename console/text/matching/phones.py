@@ -199,7 +199,7 @@ def number_rules(term: str, whole: bool) -> list[Rule]:
     if len(term) > 64:
         return []
     found = _NUMBER.fullmatch(fold(term))
-    if not found or is_date(found[1]) or _is_ip_address(found[1]):
+    if not found or is_date(found[1]) or all(map(_is_ip_address, found[1].split())):
         return []
     shape = shape_of(found[1])
     digits = shape.letters

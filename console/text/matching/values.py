@@ -13,10 +13,13 @@ from .trimming import trim, unwrapped
 
 DELIMITED_EMAIL = re.compile(rf"(?<![^\s<(\[,;|:])(?:mailto:)?({EMAIL.pattern})(?![^\s>)\],;|])")
 _NUMBER = re.compile(r"(?<![\w.-])(?:\(?\+ ?)?\(?\d(?:[\d\s().-]|(?<! )/){5,30}\d(?![\w@])")
+# The second kind also stands inside a number, so it is tried last.
+_BETWEEN_CONTACTS = (re.compile(r" (?:/|or|and|&) | (?=\+)"), re.compile(r"[\s/]+"))
 _AMOUNT = re.compile(r"\d+\.\d\d?")
 _CODE = re.compile(r"(?=.*[A-Za-z])(?=(?:.*\d){4})(?!\d{4}-\d\d-)(?!\d\d?-[A-Za-z]{3}-)[\w-]{6,64}")
 _NAME_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff'’.-])*")
 _NO_VALUE = frozenset({"", "na", "none", "null", "nil", "unknown", "tbd", "notgiven", "notprovided"})
+_ANSWERS = frozenset({"yes", "no", "true", "false"})
 _PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "du", "la", "le", "van", "von"})
 _WORDS_OF_NO_NAME = (
     "new san los las united north south east west street road avenue ltd inc gmbh llc corp plc limited"
@@ -47,9 +50,20 @@ def is_contact(text: str) -> bool:
     return bool(address_rules(text) or number_rules(text, whole=True))
 
 
-def contacts_in(text: str) -> list[str]:
+def only_contacts(text: str) -> list[str]:
+    """The contacts that the text consists of, as in `202 555 0143 / 202 555 0144`. None if it has more."""
     if is_contact(text):
         return [text]
+    for separator in _BETWEEN_CONTACTS:
+        pieces = [piece.strip() for piece in separator.split(text)]
+        if all(map(is_contact, pieces)):
+            return pieces
+    return []
+
+
+def contacts_in(text: str) -> list[str]:
+    if contacts := only_contacts(text):
+        return contacts
     emails = [unwrapped(email) for email in DELIMITED_EMAIL.findall(text)]
     numbers = _NUMBER.findall(DELIMITED_EMAIL.sub(" , ", text))
     return emails + [number for number in numbers if is_contact(number)]
@@ -145,10 +159,14 @@ def _read(field: Field) -> Iterator[Found]:
         if not contacts:
             yield Found(value, is_term=_has_digits(value, 5) or "@" in value)
     elif label is Label.NAME:
-        yield Found(re.sub(r"(?<=\S) \([^()]*\)\Z", "", value))
+        # `Member: yes` and `Preferred contact: email` name nobody.
+        is_answer = fold(value) in _ANSWERS or label_of(value) is Label.CONTACT
+        yield Found(re.sub(r"(?<=\S) \([^()]*\)\Z", "", value), is_term=not is_answer)
     elif label is Label.ADDRESS:
         # Without a house number it is a town or a street, where other people live too.
         yield Found(value, is_term=_has_digits(value, 1) or "@" in value)
+    elif label is Label.NUMBER and not _has_digits(value, 1):
+        yield Found(value, is_term=is_contact(value))
     else:
         # A short number is a row's number, or is as likely to be a year or a price.
         yield Found(value, is_term=not value.isdecimal() or len(value) >= 5)
