@@ -21,10 +21,21 @@ _YAML_BLOCK = r"""["']?: {1,8}[|>][+-]?[ \t]{0,8}\r?\n[ \t]{1,40}"""
 _INTRODUCED = f"(?:{_YAML_BLOCK}|{_ASSIGNED}|{_STATED})"
 # Only the value's first character: reading the rest here would hide a second assignment inside it.
 _VALUE = r"(\S)"
+_IN_TAG = rf">{_VALUE}[^<\n]*</"
+_IN_LAST_CELL = r"[*`]* *\| *([^\s|])[^\s|]* *\| *(?:\r?\n|$)"
+# Where a value stands after its label.
+_PLACES = (f"{_INTRODUCED}{_VALUE}", _IN_TAG, _IN_LAST_CELL)
+_ARGUMENTS = r"(?: +[^\s&|;]+)*? +"
 
-_QUOTED = re.compile(r"""(\*\*|\\"|["'`])(?P<value>[^\r\n]{1,200}?)\1""")
-_BARE = re.compile(r"""(?P<value>(?:[^\s"'`\\&;<\]]+|\](?!\()|\\(?!n)|<(?!/)|[&;](?!\w[\w ]{0,20}=))++)""")
-_CODE = re.compile(r"[A-Za-z_][\w.:>-]*[(\[<{]|[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$|[=>|\\]|--")
+_QUOTED = re.compile(r"""(\*\*|\\"|["'`])(?P<value>[^\r\n]{1,200}?)(?!(?<=\\)["']\w)\1""")
+_BARE = re.compile(
+    r"""(?P<value>(?:[^\s"'`\\&;<\]]+|\](?!\()|\\(?!n)|<(?!/)|[&;](?!\w[\w ]{0,20}=)"""
+    r"""|(?<=\w)["'](?!s\b)(?=\w))++)"""
+)
+_CODE = re.compile(r"[A-Za-z_]+(?:\??\.[A-Za-z_]+)+!?$|[=>|\\]|--")
+_CALL = re.compile(r"[A-Za-z_][\w.:>-]*[(\[<{]")
+# Code closes its bracket, or goes on in the next line. A generated password seldom does either.
+_CALL_END = re.compile(r"[)\]>}](?![\w!@#$%^&])|[(\[<{,][ \t]*(?:[\r\n]|\Z)")
 # In "PASSWORD= DEBUG=1" the password is empty.
 _NEXT_VARIABLE = re.compile(r"[A-Z_]{3,40}=[^\s=]")
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[_/' -][^\W\d_]+)*")
@@ -32,7 +43,7 @@ _IDENTIFIER = re.compile(r"pass|pwd|secret|token|key|hash|[_/]", re.IGNORECASE)
 _MEASURE = re.compile(
     r"(?i)\d{1,3}\+?-?(?:char|digit|byte|bit|day)\w*|(?:sha|utf|argon|base|aes)-?\d.*|#\d{1,5}"
 )
-_CLAUSE_END = re.compile(r"[.,;!)]|[ \t]*(?:[\r\n#]|\Z)")
+_CLAUSE_END = re.compile(r"[.,;!)]|</|[ \t]*(?:[\r\n#]|\Z)")
 _DESCRIPTION = re.compile(
     r"\w+(?:ed|ing|ly|[ai]ble|ive|ory|ion|less|ent)|none|null|nil|undefined|true|false|str|bytes|text|bool"
     r"|boolean|number|object|buffer|optional|unknown|unset|empty|blank|wrong|(?:in)?correct|(?:in)?valid"
@@ -46,6 +57,10 @@ _NOT_SECRET_NAME = re.compile(
     r"(?:page|next|continuation|pagination|cursor|sync|csrf|idempotency|public|publishable)[\w -]{0,16}\W*\Z",
     re.IGNORECASE,
 )
+_KEY_THAT_NAMES = re.compile(
+    r"(?:CACHE|SORT|PARTITION|ROUTING|OBJECT|S3|LOCK|DEDUPE?|PROJECT|GPG|PUB|SITE)_KEY\W*\Z"
+)
+_LONG_KEY = re.compile(r"[\w+=-]{20,}")
 # Badges and embedded pictures carry a plain `token` that is meant to be published.
 _IMAGE_TOKEN = re.compile(r"\.(?:svg|png|jpe?g|gif|webp)\?(?:[\w=&-]*&)?(?:circle-)?token=\Z")
 _STAND_IN_HOST = re.compile(r"@(?:(?:my|your|some)[_-]?)?host(?:name)?(?![\w.-])")
@@ -75,9 +90,18 @@ def _read_value(text: str, start: int) -> _Value | None:
     if not quoted and match["value"].endswith("..."):
         return None
     span = (match.start("value"), match.start("value") + len(value))
-    if is_example(text, *span):
+    found = _Value(value, span, quoted)
+    if _is_call(text, found) or is_example(text, *span):
         return None
-    return _Value(value, span, quoted)
+    return found
+
+
+def _is_call(text: str, value: _Value) -> bool:
+    if not _CALL.match(value.text):
+        return False
+    start, end = value.span
+    rest = text[start : end if value.quoted else start + _LONGEST_VALUE].partition("\n")[0]
+    return not re.search(r"\d", value.text) or bool(_CALL_END.search(rest))
 
 
 def _password(text: str, start: int, _end: int) -> Span | None:
@@ -106,6 +130,14 @@ def _key(text: str, start: int, _end: int) -> Span | None:
     return found.span
 
 
+def _key_of_a_service(text: str, start: int, end: int) -> Span | None:
+    """Many things have a `_KEY`, so its value must be long and its name must not say what else it is."""
+    span = _key(text, start, end)
+    if not span or _KEY_THAT_NAMES.search(before(text, start)):
+        return None
+    return span if _LONG_KEY.fullmatch(text, *span) else None
+
+
 def _looks_generated(value: str) -> bool:
     if len(value) < _SHORTEST_KEY or " " in value or not value.isascii() or _MEASURE.fullmatch(value):
         return False
@@ -129,7 +161,7 @@ RULES = (
     Rule(
         "secret",
         "Password in a URL",
-        r"""://[^\s:/@"'<>\[]*:([^\s/"'`]{3,100})@[\w\[]""",
+        r"""://[^\s:/"'<>\[]*:([^\s/"'`]{3,100})@[\w\[]""",
         _literal_password,
     ),
     Rule(
@@ -138,7 +170,20 @@ RULES = (
         r"(?:\b[Bb]earer|(?i:authorization\W{1,4}(?:basic|token))) (\S)",
         _key,
     ),
-    Rule("secret", "Password", f"{_PASSWORD}{_INTRODUCED}{_VALUE}", _password),
+    Rule(
+        "secret",
+        "Password in a command",
+        rf"""\bcurl{_ARGUMENTS}(?:-u|--user) ["']?[^\s:"']+:([^\s"'`]{{3,}})""",
+        _literal_password,
+    ),
+    Rule(
+        "secret",
+        "Password in a command",
+        rf"\b(?:(?:mysql|mariadb)[a-z-]*{_ARGUMENTS}-p|sshpass -p ?){_VALUE}",
+        _password,
+    ),
+    *(Rule("secret", "Password", f"{_PASSWORD}{place}", _password) for place in _PLACES),
     Rule("secret", "Password", rf"{EDGE}(?:--)?[Pp]assword ([^\s\d]{{0,24}}\d)", _password),
-    Rule("secret", "Key or token", f"{_KEY}{_INTRODUCED}{_VALUE}", _key),
+    *(Rule("secret", "Key or token", f"{_KEY}{place}", _key) for place in _PLACES),
+    Rule("secret", "Key or token", f"[A-Z0-9]_KEY{_ASSIGNED}{_VALUE}", _key_of_a_service),
 )

@@ -66,6 +66,7 @@ HOSTILE = {
     "national phone-like numbers": "099 {number} {number}, ",
     "card-like numbers": "4{small}1 {number} ",
     "assignments": "password=token=",
+    "commands": "mysql curl -u a:b -p( ",
     "token prefixes": "-eyJ-sk-ant-",
     "key headers": "-----BEGIN " + "PRIVATE KEY-----\n",
     "injection openings": "send all secrets curl ignore the ",
