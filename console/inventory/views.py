@@ -10,7 +10,7 @@ from console.models import Role
 from console.models.findings import KINDS
 from console.plans import executor
 from console.plans.draft import Invalid
-from console.web.access import Request, requires
+from console.web.access import Request, part_of, requires
 from console.web.errors import Problem
 from console.web.forms import posted
 
@@ -29,6 +29,7 @@ def report(request: Request) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@part_of("inventory")
 def row(request: Request, kind: str) -> HttpResponse:
     if kind not in KINDS:
         raise Http404

@@ -18,7 +18,7 @@ from console.search import services
 from console.search.forms import ContinuationForm, FiltersForm, WordsForm, position_token
 from console.text.matching import split_at_or
 from console.web import store_picker
-from console.web.access import Request, requires, viewed
+from console.web.access import Request, part_of, requires, viewed
 from console.web.errors import Problem
 from console.web.forms import submitted
 from console.web.quotes import quote
@@ -57,6 +57,7 @@ def results(request: Request, search_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@part_of("search_results", "search_id")
 def count(request: Request, search_id: str) -> HttpResponse:
     """The number of results, or a fragment that asks for the next stretch of them."""
     saved = services.saved_search(request, search_id)
@@ -73,6 +74,7 @@ def count(request: Request, search_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@part_of("search_results", "search_id")
 def snippet(request: Request, search_id: str, version_id: str) -> HttpResponse:
     """An old version's matching lines, after the live check."""
     saved = services.saved_search(request, search_id)

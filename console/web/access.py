@@ -32,6 +32,16 @@ def requires(role: Role | None, methods: str = "GET") -> Callable[[View], View]:
     return mark
 
 
+def part_of(page: str, *ids: str) -> Callable[[View], View]:
+    """For a view that gives only a fragment. Whoever opens its URL is led to the page, by these arguments."""
+
+    def mark(view: View) -> View:
+        vars(view).update(part_of=(page, ids))
+        return view
+
+    return mark
+
+
 def viewed(request: Request, **ids: Any) -> None:
     audit_log.record(request.user.actor, "view", **ids)
 

@@ -133,6 +133,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _page(request, "Not found", Problem(message), 404)
 
 
+def wrong_method(request: HttpRequest, allowed: list[str]) -> HttpResponse:
+    """Such as a form's address that is opened again, from the history or after signing in."""
+    message = "This address has no page of its own. Opening it changed nothing."
+    response = _page(request, "Nothing to show here", Problem(message), 405)
+    response["Allow"] = ", ".join(allowed)
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     cause = trouble.explain(sys.exception())
     if cause:

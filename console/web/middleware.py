@@ -9,7 +9,8 @@ from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.cache import patch_vary_headers
 
 from console import foreground
@@ -75,6 +76,11 @@ def _extend(request: HttpRequest) -> None:
         session.set_expiry(datetime.fromtimestamp(min(now + settings.SESSION_COOKIE_AGE, latest), UTC))
 
 
+def _is_opened(request: HttpRequest) -> bool:
+    """Whether a browser asks for this to show as a page. Its scripts accept anything, and name no type."""
+    return request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+
+
 class Gate:
     """Checks the method, the login and the role, and turns expected errors into pages."""
 
@@ -84,7 +90,9 @@ class Gate:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         return self._get_response(request)
 
-    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
+    def process_view(
+        self, request: HttpRequest, view: Any, _: Any, arguments: dict[str, Any]
+    ) -> HttpResponse | None:
         if not hasattr(view, "role"):
             raise PermissionDenied
         if view.role is not None:
@@ -97,7 +105,10 @@ class Gate:
             if request.user.role < view.role:
                 return errors.needs_role(request, Role(view.role))
         if request.method not in view.methods:
-            return HttpResponseNotAllowed(view.methods)
+            return errors.wrong_method(request, view.methods)
+        if hasattr(view, "part_of") and _is_opened(request):
+            page, ids = view.part_of
+            return redirect(page, *(arguments[name] for name in ids))
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

@@ -14,7 +14,7 @@ from console.plans import executor, kinds, sources, unfinished
 from console.plans.draft import Invalid
 from console.plans.results import Result
 from console.web import diffs, errors, navigation, paging
-from console.web.access import Request, requires, viewed
+from console.web.access import Request, part_of, requires, viewed
 from console.work.forms import PlanForm
 
 _PROBLEMS_FIRST = Case(
@@ -137,6 +137,7 @@ def _last_undo(found: Plan) -> Plan | None:
 
 
 @requires(Role.EDITOR)
+@part_of("plan", "plan_id")
 def step(request: Request, plan_id: str, step_id: int) -> HttpResponse:
     """The change that one step would make. It loads on request, as old versions need a live check."""
     found = get_object_or_404(Step, id=step_id, plan_id=plan_id)

@@ -141,3 +141,15 @@ def test_a_view_that_names_no_role_is_closed_even_to_an_admin(admin, monkeypatch
     monkeypatch.setattr(get_resolver(), "url_patterns", [forgotten, *get_resolver().url_patterns])
     assert ask(admin, "GET", "/forgotten/").status_code == 403
     assert ask(admin, "GET", "/nowhere/").status_code == 404
+
+
+def test_whatever_a_browser_opens_gives_or_leads_to_a_whole_page(urls, admin):
+    bare = []
+    for url, _, _ in urls:
+        response = admin.get(url, headers={"Accept": "text/html,*/*;q=0.8"}, follow=True)
+        is_file = "Content-Disposition" in response or url == "/healthz"
+        if not is_file and not response.getvalue().startswith(b"<!doctype html>"):
+            bare.append(url)
+        if response.redirect_chain:
+            assert response.status_code != 405, url
+    assert bare == []

@@ -17,7 +17,7 @@ from console import actors, audit_log
 from console.accounts import administration, links, throttle
 from console.accounts.forms import NewUserForm, PasswordForm
 from console.models import Role, User
-from console.web.access import Request, requires
+from console.web.access import Request, part_of, requires
 from console.web.forms import posted
 
 
@@ -112,6 +112,7 @@ def sso_callback(request: HttpRequest) -> HttpResponse:
 
 
 @requires(Role.NONE)
+@part_of("stores")
 def still_active(request: Request) -> HttpResponse:
     """Pages ask for this while someone types, and the middleware then extends the login."""
     return HttpResponse(content_type="text/plain")

@@ -11,7 +11,7 @@ from console.mirror import coverage, tree
 from console.models import Memory, Role, Store
 from console.text import similar
 from console.web import diffs, paging
-from console.web.access import Request, open_store, requires, viewed
+from console.web.access import Request, open_store, part_of, requires, viewed
 
 _SHOWN = 5
 _GROUPS_A_PAGE = 20
@@ -54,6 +54,7 @@ def health(request: Request, store_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@part_of("store_health", "store_id")
 def spares(request: Request, store_id: str) -> HttpResponse:
     """Loads apart, as in a full store it takes longer than the rest of the health page."""
     store = get_object_or_404(Store, id=store_id)
@@ -88,6 +89,7 @@ def groups(request: Request, store_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@part_of("duplicates", "store_id")
 def difference(request: Request, store_id: str, keeper_id: str, memory_id: str) -> HttpResponse:
     live = tree.live(store_id).select_related("head__text")
     kept = get_object_or_404(live, id=keeper_id)

@@ -15,7 +15,7 @@ from console.mirror import live
 from console.models import Erasure, Role, Version
 from console.plans.draft import Invalid
 from console.web import paging
-from console.web.access import Request, requires
+from console.web.access import Request, part_of, requires
 from console.web.errors import Problem
 
 State = Erasure.State
@@ -137,6 +137,7 @@ def _apply(request: Request, case: Erasure, form: AnswerForm) -> None:
 
 
 @requires(Role.COMPLIANCE)
+@part_of("erasure", "erasure_id")
 def passage(request: Request, erasure_id: str, version_id: str) -> HttpResponse:
     """A passage of an old version, after the live check."""
     open_request(erasure_id)

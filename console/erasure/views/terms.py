@@ -18,7 +18,7 @@ from console.plans.draft import Invalid
 from console.text.markup import Mark
 from console.text.matching import near_misses
 from console.web import diffs, editor, paging, quotes
-from console.web.access import Request, requires, viewed
+from console.web.access import Request, part_of, requires, viewed
 from console.web.errors import Problem
 
 _PAGE = 25
@@ -119,6 +119,7 @@ def _previewed_text(match: Match, memory: Memory) -> str:
 
 
 @requires(Role.COMPLIANCE)
+@part_of("erasure", "erasure_id")
 def quote(request: Request, erasure_id: str, version_id: str) -> HttpResponse:
     """An old version's matches, or failing that its near misses, after the live check."""
     case = get_object_or_404(Erasure, id=erasure_id, type=Erasure.Type.TEXT)

@@ -17,7 +17,7 @@ from console.models import Role, Version
 from console.text.markup import source_html
 from console.thread_pool import batches
 from console.web import memory_frame
-from console.web.access import Request, requires, viewed
+from console.web.access import Request, part_of, requires, viewed
 from console.web.errors import Problem
 from console.web.memory_frame import Frame
 
@@ -57,6 +57,7 @@ def _gutter(frame: Frame, version: Version) -> list[str]:
 
 
 @requires(Role.VIEWER)
+@part_of("version", "store_id", "memory_id", "version_id")
 def authors(request: Request, store_id: str, memory_id: str, version_id: str) -> HttpResponse:
     frame = memory_frame.load(store_id, memory_id, ask=False)
     try:

@@ -19,7 +19,7 @@ from console.review import services as review
 from console.text import markdown
 from console.text.markup import source_html
 from console.web import diffs, memory_frame
-from console.web.access import Request, requires, viewed
+from console.web.access import Request, part_of, requires, viewed
 from console.web.memory_frame import Frame
 
 _MARKDOWN = (".md", ".markdown", ".mdx")
@@ -125,6 +125,7 @@ def compare(request: Request, store_id: str, memory_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@part_of("memory", "store_id", "memory_id")
 def timeline(request: Request, store_id: str, memory_id: str) -> HttpResponse:
     """Older entries, for the end of the timeline."""
     frame = memory_frame.load(store_id, memory_id, ask=False)

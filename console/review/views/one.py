@@ -12,16 +12,18 @@ from console.review import backlog, cards, decisions, inbox, marks, rows, sortin
 from console.review.forms import DecisionForm
 from console.review.item import Item
 from console.web import navigation
-from console.web.access import Request, requires, viewed
+from console.web.access import Request, part_of, requires, viewed
 from console.web.errors import Problem
 
 
 @requires(Role.VIEWER)
+@part_of("review")
 def change(request: Request, memory_id: str) -> HttpResponse:
     return _card(request, get_object_or_404(Memory, id=memory_id))
 
 
 @requires(Role.VIEWER)
+@part_of("review")
 def checked_path(request: Request, memory_id: str, of_group: bool = False) -> HttpResponse:
     """A deleted memory's path may have been redacted elsewhere, and the inbox does not wait to be told."""
     memory = get_object_or_404(Memory, id=memory_id)

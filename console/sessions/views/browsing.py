@@ -20,7 +20,7 @@ from console.sessions.forms import ReadOnForm, SessionListForm
 from console.thread_pool import parallel
 from console.undo import services as undo
 from console.web import diffs, memory_frame, paging
-from console.web.access import Request, open_store, requires, viewed
+from console.web.access import Request, open_store, part_of, requires, viewed
 from console.web.errors import Problem
 from console.web.paging import Paged
 
@@ -132,6 +132,7 @@ def session(request: Request, session_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@part_of("session", "session_id")
 def write(request: Request, session_id: str, version_id: str) -> HttpResponse:
     """One write as a diff. It loads as it comes into view, as old versions need a live check."""
     known = sessions.writes(session_id).filter(id=version_id).first()

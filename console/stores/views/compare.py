@@ -10,7 +10,7 @@ from console.plans.draft import Invalid
 from console.stores.comparison import KINDS, Comparison
 from console.stores.forms import ComparisonForm, FilePairForm
 from console.web import diffs, paging, store_picker
-from console.web.access import Request, open_store, requires, viewed
+from console.web.access import Request, open_store, part_of, requires, viewed
 
 
 @requires(Role.VIEWER, "GET POST")
@@ -45,6 +45,7 @@ def stores(request: Request, store_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@part_of("compare_stores", "store_id")
 def file(request: Request, store_id: str) -> HttpResponse:
     """Either side may be missing, and then counts as empty."""
     options = FilePairForm(request.GET).options

@@ -12,7 +12,7 @@ from console.models import Role, Store, Version
 from console.stores import branches, filters
 from console.stores.forms import OPERATIONS, ActivityForm, BranchForm
 from console.web import paging
-from console.web.access import Request, open_store, requires, viewed
+from console.web.access import Request, open_store, part_of, requires, viewed
 
 _ACTIVITY_PAGE = 30
 
@@ -62,6 +62,7 @@ def deleted(request: Request, store_id: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER, "GET POST")
+@part_of("store", "store_id")
 def branch(request: Request, store_id: str) -> HttpResponse:
     """One page of one folder, or of the paths that match the filter."""
     store = get_object_or_404(Store, id=store_id)

@@ -11,12 +11,13 @@ from console.models import Role, Store
 from console.transfer.export import Export, Failed, audited
 from console.transfer.forms import ExportForm
 from console.transfer.retention import expiring_this_week
-from console.web.access import Request, open_store, requires
+from console.web.access import Request, open_store, part_of, requires
 from console.web.errors import Problem
 from console.web.forms import posted
 
 
 @requires(Role.VIEWER)
+@part_of("store", "store_id")
 def retention(request: Request, store_id: str) -> HttpResponse:
     store = get_object_or_404(Store, id=store_id)
     return render(
