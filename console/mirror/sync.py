@@ -159,7 +159,7 @@ class _Sync:
         try:
             if self._full:
                 job.reconcile()
-            elif self._glance and store.synced and not store.error:
+            elif self._glance and not store.is_incomplete:
                 job.glance()
             else:
                 job.catch_up(heads=self._heads)

@@ -82,6 +82,11 @@ class Store(models.Model):
         return self.heads_synced and self.history_synced
 
     @property
+    def is_incomplete(self) -> bool:
+        """Whether the local copy may lack something, as it is still being read or could not be."""
+        return bool(self.error) or not self.synced
+
+    @property
     def pairs(self) -> list[tuple[str, str]]:
         """For templates, where a metadata key named `items` would hide the method."""
         return sorted(self.metadata.items())
