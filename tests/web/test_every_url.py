@@ -148,7 +148,7 @@ def test_whatever_a_browser_opens_gives_or_leads_to_a_whole_page(urls, admin):
     for url, _, _ in urls:
         response = admin.get(url, headers={"Accept": "text/html,*/*;q=0.8"}, follow=True)
         is_file = "Content-Disposition" in response or url == "/healthz"
-        if not is_file and not response.getvalue().startswith(b"<!doctype html>"):
+        if not is_file and not response.getvalue().lstrip().startswith(b"<!doctype html>"):
             bare.append(url)
         if response.redirect_chain:
             assert response.status_code != 405, url
