@@ -130,3 +130,16 @@ def test_a_request_whose_search_fails_holds_up_no_other(
     assert "Nothing" not in text_of(page)
     assert "unanswered" not in text_of(page)
     assert "approve" not in fields_of(page)
+
+
+def test_a_request_whose_search_fails_says_so_and_can_be_cancelled(compliance, monkeypatch, caplog):
+    break_the_search_for(1, monkeypatch)
+    url = Erasure.objects.get(reference="R-1").get_absolute_url()
+    page = compliance.get(url)
+    assert page.status_code == 500
+    assert b"The search met an internal error" in page.content
+    assert b'value="erase"' not in page.content
+    assert "could not be searched for" in caplog.text
+    assert b"Cancel this request" in page.content
+    submit(compliance, page, do="stop")
+    assert Erasure.objects.get(reference="R-1").state == Erasure.State.CANCELLED

@@ -1,11 +1,14 @@
 """The preview of a request about a person, and the answers given on it."""
 
+import logging
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from console import audit_log
+from console.api.errors import ApiError
+from console.db import trouble
 from console.erasure import batch, estimate
 from console.erasure.person import cards, requests, work
 from console.erasure.person.forms import AnswerForm, PassageForm
@@ -26,9 +29,19 @@ _QUESTIONS_SHOWN = 15
 _KEPT_SHOWN = 30
 _SESSIONS_SHOWN = 300
 
+logger = logging.getLogger(__name__)
+
 
 def preview(request: Request, case: Erasure, context: dict[str, Any]) -> HttpResponse:
-    return render(request, _TEMPLATE, context | _context(request, case))
+    """A request whose search fails still has a page, on which it can be cancelled."""
+    try:
+        found = _context(request, case)
+    except Exception as error:
+        if isinstance(error, ApiError | Invalid) or trouble.explain(error):
+            raise
+        logger.exception("A request could not be searched for")
+        return render(request, "erasure/person/failed.html", context | {"case": case}, status=500)
+    return render(request, _TEMPLATE, context | found)
 
 
 def _context(request: Request, case: Erasure) -> dict[str, Any]:
