@@ -67,6 +67,8 @@ class CaseFacts(TypedDict, total=False):
     as_of: str
     near_misses: list[str]
     near_miss_count: int
+    # The memories whose edit by hand could not be saved before this preview.
+    edits_lost: list[str]
     # The most places that each term or identifier was seen in, by its position or its key.
     per_term: dict[str, int]
     # The keys of the questions that were open at the last approval.

@@ -9,6 +9,12 @@ from tests.support import SYSTEM, contents, submit, text_of, write_versions
 
 TEXT = f"{NAME}\nhas diabetes\nmiddle\nend {EMAIL}\n"
 LOST = "the edit by hand could not be saved"
+NOT_APPLIED = "An edit by hand was not applied"
+
+
+def edit_by_hand(client, url, memory, content):
+    form = client.get(f"{url}matches/{choice(memory).removeprefix('choice-')}/edit/")
+    return submit(client, form, content=content)
 
 
 @pytest.fixture
@@ -19,8 +25,7 @@ def memory(workspace, store):
 @pytest.fixture
 def edited(compliance, memory):
     url = preview(compliance, NAME).wsgi_request.path
-    form = compliance.get(f"{url}matches/{choice(memory).removeprefix('choice-')}/edit/")
-    return submit(compliance, form, content=f"middle\r\nend {EMAIL}\r\n")
+    return edit_by_hand(compliance, url, memory, f"middle\r\nend {EMAIL}\r\n")
 
 
 @pytest.mark.parametrize("name", [NAME, "She"])
@@ -33,8 +38,22 @@ def test_a_clash_with_an_agents_write_is_reported(compliance, workspace, store, 
     assert contents(workspace, store) == {"/a.md": written}
 
     again = submit(compliance, receipt, do="follow-up")
-    finish(compliance, after_the_worker(compliance, again.wsgi_request.path))
+    page = after_the_worker(compliance, again.wsgi_request.path)
+    assert NOT_APPLIED in text_of(page)
+    page = submit(compliance, page, for_all="replace")
+    assert "1 of the matches still need your decision" in text_of(submit(compliance, page, do="erase"))
+    assert contents(workspace, store) == {"/a.md": written}
+    finish(compliance, page, **{choice(memory): "replace"})
     assert traces(workspace, NAME) == []
+
+
+def test_a_lost_edit_can_be_made_again(compliance, workspace, store, memory, edited):
+    workspace.update_memory(store, memory["id"], content=TEXT.replace("diabetes", "diabetes, type 2"))
+    url = submit(compliance, finish(compliance, edited), do="follow-up").wsgi_request.path
+    after_the_worker(compliance, url)
+    finish(compliance, edit_by_hand(compliance, url, memory, "middle\r\n"))
+    assert contents(workspace, store) == {"/a.md": "middle\n"}
+    assert Erasure.objects.latest("created_at").receipt["status"] == "complete"
 
 
 def test_an_edit_that_an_agent_has_made_too_is_no_clash(compliance, workspace, store, memory, edited):
@@ -46,8 +65,7 @@ def test_an_edit_that_an_agent_has_made_too_is_no_clash(compliance, workspace, s
 def test_an_edit_is_saved_although_the_term_has_gone(compliance, workspace, store):
     memory, _ = write_versions(workspace, store, "/a.md", f"{NAME}\none\nhas diabetes\nend\n")
     url = preview(compliance, NAME).wsgi_request.path
-    form = compliance.get(f"{url}matches/{choice(memory).removeprefix('choice-')}/edit/")
-    page = submit(compliance, form, content="one\r\nend\r\n")
+    page = edit_by_hand(compliance, url, memory, "one\r\nend\r\n")
     workspace.update_memory(store, memory["id"], content="one\nhas diabetes\nend\n")
     finish(compliance, page)
     assert contents(workspace, store) == {"/a.md": "one\nend\n"}
@@ -62,4 +80,10 @@ def test_an_approved_edit_that_another_erasure_wipes_is_reported(compliance, edi
     # It waits, as in an outage, and so shares no step.
     Erasure.objects.filter(id=case.id).update(resume_at=case.created_at)
     runner.finish([other])
-    assert LOST in text_of(after_the_worker(compliance, url))
+    receipt = after_the_worker(compliance, url)
+    assert LOST in text_of(receipt)
+
+    again = submit(compliance, receipt, do="follow-up")
+    page = text_of(after_the_worker(compliance, again.wsgi_request.path))
+    assert NOT_APPLIED in page
+    assert "/a.md" in page

@@ -3,7 +3,8 @@
 from django.db.models import Q
 
 from console.api import limits
-from console.models import Match, Step, Version
+from console.erasure.replanning import EDIT_LOST
+from console.models import Erasure, Match, Memory, Step, Version
 from console.text.merge import merge
 
 
@@ -16,6 +17,17 @@ def merged(match: Match, text: str) -> str | None:
     if result is None or len(result.encode(errors="replace")) > limits.CONTENT_BYTES:
         return None
     return result
+
+
+def lost_before(case: Erasure) -> list[str]:
+    """The memories whose edit was lost by the earlier case, or by this one since its first preview."""
+    earlier = case.follows if case.facts["previews"] == 1 else case
+    if earlier is None:
+        return []
+    lost = Memory.objects.filter(id__in=earlier.steps.filter(code=EDIT_LOST).values("memory_id"))
+    if case.scope:
+        lost = lost.filter(store_id__in=case.scope)
+    return list(lost.filter(deleted_at=None).values_list("id", flat=True))
 
 
 def is_unsaved(match: Match) -> bool:

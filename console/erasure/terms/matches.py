@@ -31,7 +31,11 @@ def options(match: Match) -> list[Choice]:
 
 
 def needs_decision(match: Match) -> bool:
-    return match.named or (match.archived and match.in_head) or bool(match.others)
+    return match.named or (match.archived and match.in_head) or bool(match.others) or lost_its_edit(match)
+
+
+def lost_its_edit(match: Match) -> bool:
+    return match.memory_id in match.erasure.facts.get("edits_lost", ())
 
 
 def record(case: Erasure, matcher: Matcher, places: Sequence[Place], found: Occurrences) -> None:

@@ -94,6 +94,7 @@ class TermsScan(Scan):
     def prepare_preview(self, places: Sequence[Place]) -> None:
         self.case.facts["near_misses"] = self._found.near_misses
         self.case.facts["near_miss_count"] = self._found.near_miss_count
+        self.case.facts["edits_lost"] = hand_edits.lost_before(self.case)
         self.case.sessions = [asdict(session) for session in self._sessions]
         matches.record(self.case, self._matcher, places, self._found)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -45,8 +46,17 @@ def preview(request: Request, case: Erasure, context: dict[str, Any]) -> HttpRes
         "left_out": Terms(case).read().left_out,
         "broad": summaries.broad_terms(case),
         "near_misses": near_misses,
+        "lost_without_match": _lost_without_match(case),
     }
     return render(request, "erasure/terms/preview.html", context)
+
+
+def _lost_without_match(case: Erasure) -> QuerySet[Memory]:
+    """Memories whose edit by hand was lost, and which have no card to say so, as no term is left in them."""
+    lost = Memory.objects.filter(id__in=case.facts.get("edits_lost", ()), deleted_at=None)
+    return lost.exclude(id__in=case.matches.filter(approved=False).values("memory_id")).select_related(
+        "store"
+    )
 
 
 def submit(request: Request, case: Erasure) -> HttpResponse | None:
