@@ -174,6 +174,8 @@ else:
     for _alias in ("ledger", "searches"):
         DATABASES[_alias] = {**DATABASES["default"], "NAME": f"{DATABASES['default']['NAME']}.{_alias}"}
     for _database in DATABASES.values():
+        if env.text("DATABASE_URL"):
+            environment.keep_private(_database["NAME"])
         _database["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 120,

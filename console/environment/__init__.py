@@ -62,6 +62,10 @@ class Environment:
         with suppress(ValueError):
             url = urlsplit(value)
             extras = url.path.strip("/") or url.query or url.fragment or url.username
+            if "_" in (url.hostname or ""):
+                raise ImproperlyConfigured(
+                    f"{name} cannot have _ in its host name, as Django serves no such host."
+                )
             if url.scheme in ("http", "https") and url.hostname and not extras and not {" ", "*"} & {*value}:
                 return _origin(url.scheme, url.hostname, url.port)
         raise ImproperlyConfigured(f"{name} must be a URL with no path, such as https://memory.example.com.")
@@ -70,18 +74,29 @@ class Environment:
         url = self.text(name)
         if not url:
             return {}
-        if url.startswith(("postgres://", "postgresql://")):
-            require("psycopg", extra="postgres", by=name)
-        elif not url.startswith("sqlite:///"):
+        if url.startswith("sqlite:///"):
+            return _sqlite_file(name, url)
+        if not url.startswith(("postgres://", "postgresql://")):
             raise ImproperlyConfigured(f"{name} must start with postgres:// or sqlite:///.")
+        require("psycopg", extra="postgres", by=name)
         with suppress(ValueError):
             database = dict(environ.Env.db_url_config(url))
-            if database.get("NAME"):
+            # After a / in the password, its rest is read as the database's name, which errors print.
+            is_misread = "@" in database.get("NAME", "") and not database.get("USER")
+            if database.get("NAME") and not is_misread:
                 return database
         raise ImproperlyConfigured(
             f"{name} must look like postgres://user:password@host:5432/name, "
             "with any of / ? # @ in the password percent-encoded."
         )
+
+
+def _sqlite_file(name: str, url: str) -> dict[str, Any]:
+    database = dict(environ.Env.db_url_config(url))
+    # Each thread would have an empty database of its own.
+    if database["NAME"] == ":memory:":
+        raise ImproperlyConfigured(f"{name} must name a file, such as sqlite:////var/lib/console/db.sqlite3.")
+    return database
 
 
 def _origin(scheme: str, host: str, port: int | None) -> str:
@@ -121,6 +136,19 @@ def data_folder(env: Environment) -> Path:
     except OSError as error:
         raise ImproperlyConfigured(f"CONSOLE_DATA_DIR ({folder}) cannot be used: {error.strerror}.") from None
     return folder
+
+
+def keep_private(database: str) -> None:
+    """SQLite would let every user of the machine read it. Access that was given to a group stays."""
+    if not may_create:
+        return
+    # Opening the database reports a folder that is missing or closed.
+    with suppress(OSError):
+        Path(database).touch(0o600, exist_ok=False)
+    for ending in ("", "-wal", "-shm"):
+        file = Path(database + ending)
+        with suppress(OSError):
+            file.chmod(file.stat().st_mode & 0o770)
 
 
 def secret_key(folder: Path) -> str:

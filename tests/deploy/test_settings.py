@@ -107,8 +107,23 @@ def test_a_public_url_that_cannot_work_is_refused(given):
         Environment({"URL": given}).origin("URL")
 
 
+def test_a_public_host_that_every_request_would_fail_on_is_refused():
+    with pytest.raises(ImproperlyConfigured, match="cannot have _"):
+        Environment({"URL": "https://memory_console.corp"}).origin("URL")
+
+
 @pytest.mark.parametrize(
-    "given", ["mysql://u:hunter2@h/db", "hunter2", "postgres://u:hunter2/x@h/db", "postgres://u:hunter2@h"]
+    "given",
+    [
+        "mysql://u:hunter2@h/db",
+        "hunter2",
+        "postgres://u:hunter2/x@h/db",
+        "postgres://u:hunter2@h",
+        "postgres://u:12/hunter2@h/db",
+        "postgres://u:/hunter2@h/db",
+        "sqlite:///:memory:",
+        "sqlite:///",
+    ],
 )
 def test_a_bad_database_url_is_refused_without_being_quoted(given):
     with pytest.raises(ImproperlyConfigured, match="DATABASE_URL must") as raised:

@@ -42,6 +42,19 @@ def test_the_sample_person_is_erased_and_the_receipt_says_sample_data(tmp_path):
     assert stat.S_IMODE((tmp_path / "data").stat().st_mode) == 0o700
 
 
+def test_a_database_outside_the_data_folder_is_closed_to_other_users(sandbox, store, tmp_path):
+    folder = tmp_path / "open"
+    folder.mkdir()
+    (folder / "db").touch()
+    (folder / "db").chmod(0o664)
+    settings = processes.connected(sandbox) | {"DATABASE_URL": f"sqlite:///{folder}/db"}
+
+    assert processes.run(tmp_path, "sync", settings=settings).returncode == 0
+
+    modes = [stat.S_IMODE((folder / name).stat().st_mode) for name in ("db", "db.ledger", "db.searches")]
+    assert modes == [0o660, 0o600, 0o600]
+
+
 def test_with_a_key_serve_says_what_it_would_copy_and_waits(sandbox, store, tmp_path):
     with processes.serving(tmp_path, processes.connected(sandbox)) as serve:
         said = "".join(serve.stdout.readline() for _ in range(3))
