@@ -1,16 +1,12 @@
 """The rules for changing a store, and what other features may use."""
 
-from contextlib import suppress
-
-from console.api.errors import ApiError
-from console.mirror import live
 from console.models import Store
 from console.plans.draft import Draft
 from console.stores import details, planners
 from console.stores.details import Details, Merged
 from console.stores.planners import Fields, changes
 
-__all__ = ["ChangedMeanwhile", "Fields", "changes", "plan_edit", "refreshed"]
+__all__ = ["ChangedMeanwhile", "Fields", "changes", "plan_edit"]
 
 
 class ChangedMeanwhile(Exception):
@@ -19,13 +15,6 @@ class ChangedMeanwhile(Exception):
     def __init__(self, merged: Merged) -> None:
         super().__init__()
         self.merged = merged
-
-
-def refreshed(store: Store) -> Store:
-    """The store as the API has it now, or as it was last seen if the API does not say."""
-    with suppress(ApiError):
-        return live.store(store.id) or store
-    return store
 
 
 def plan_edit(store: Store, *, base: Details, mine: Details) -> Draft:

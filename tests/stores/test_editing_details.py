@@ -1,5 +1,6 @@
 import pytest
 
+from console.sandbox import Fault
 from tests.forms import fields_of
 from tests.support import submit, synced, text_of
 
@@ -56,6 +57,17 @@ def test_a_mistake_in_the_form_does_not_hide_the_other_change(editor, workspace,
     page = submit(editor, page, key=["team", "tier"], value=["green", "1"])
     submit(editor, page)
     assert details(workspace, store) == ("Notes", "theirs", {"team": "green", "tier": "1"})
+
+
+def test_nothing_is_saved_while_the_store_cannot_be_read_again(editor, sandbox, workspace, store, form):
+    workspace.update_store(store, description="theirs")
+    fault = Fault("GET", f"{store}$", status=500, times=None)
+    sandbox.faults.append(fault)
+    page = submit(editor, form, name="Mine", description="mine")
+    assert details(workspace, store)[:2] == ("Notes", "theirs")
+    assert (fields_of(page)["name"], fields_of(page)["description"]) == (["Mine"], ["mine"])
+    fault.lift()
+    assert "You changed this too" in text_of(submit(editor, page))
 
 
 @pytest.mark.parametrize("base", ["{", "[1]", '{"name": 1, "description": "", "metadata": {}}'])

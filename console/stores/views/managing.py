@@ -4,7 +4,8 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from console.mirror import sync
+from console.api.errors import ApiError
+from console.mirror import live, sync
 from console.models import Role, Store
 from console.stores import planners, services, usage
 from console.stores.details import Details, Merged
@@ -13,6 +14,7 @@ from console.web import diffs
 from console.web.access import Request, open_store, requires
 from console.web.changes import attempt
 from console.web.editor import keeps_draft
+from console.web.errors import Problem
 from console.web.forms import posted
 
 
@@ -31,10 +33,16 @@ def new(request: Request) -> HttpResponse:
 @requires(Role.EDITOR, "GET POST")
 @keeps_draft("description")
 def edit(request: Request, store_id: str) -> HttpResponse:
-    store = services.refreshed(open_store(store_id))
-    form = DetailsForm(posted(request), base=Details.of(store))
+    store = open_store(store_id)
     problem = None
-    if form.is_valid():
+    try:
+        store = live.store(store_id) or store
+    except ApiError as error:
+        # Stores have no precondition, so only this reading keeps a save from overwriting another's change.
+        if request.method == "POST":
+            problem = Problem.of(error)
+    form = DetailsForm(posted(request), base=Details.of(store))
+    if form.is_valid() and not problem:
         base = form.cleaned_data["base"]
         mine = form.cleaned_data["mine"]
         try:
