@@ -31,9 +31,11 @@ def report_for(case: Erasure) -> Report:
 
 
 def _workspace(cases: Sequence[Erasure], listed: Sequence[records.Session] | None) -> LocalWorkspace:
+    for_preview = all(case.state in (State.SEARCHING, State.PREVIEW, State.APPROVAL) for case in cases)
     if listed is not None:
-        return LocalWorkspace(map(plain_session, listed), all_sessions=True)
-    return LocalWorkspace(people.Session(**data) for case in cases for data in case.sessions)
+        return LocalWorkspace(map(plain_session, listed), all_sessions=True, for_preview=for_preview)
+    known = [people.Session(**data) for case in cases for data in case.sessions]
+    return LocalWorkspace(known, for_preview=for_preview)
 
 
 def _memo(case: Erasure) -> memo.Memo:

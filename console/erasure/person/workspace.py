@@ -3,23 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import chain
 
 from django.db.models import QuerySet
 
 from console.api import records
+from console.erasure.person import scanning
 from console.mirror import prefilter
 from console.models import Attachment, ContentIndex, PathIndex, Session, Store, Version
 from console.text import people
 from console.text.matching import search_form
-from console.thread_pool import batches, parallel
+from console.thread_pool import batches
 
-# With more keys than this, one pass of the sieve over every text is quicker than the database's `LIKE`.
-_FEW_KEYS = 12
-_PAGE = 2000
 _COLUMNS = ("id", "store_id", "memory_id", "path", "text_id", "created_at")
-
-_Forms = QuerySet[ContentIndex] | QuerySet[PathIndex]
 
 
 def plain_version(version: Version, *, is_head: bool) -> people.Version:
@@ -42,22 +37,34 @@ def plain_session(session: records.Session) -> people.Session:
 class LocalWorkspace:
     """The copy has no session's metadata, so it is given the sessions that the API has shown.
 
-    Unless those are `all_sessions`, the titles in the copy are searched too.
+    Unless those are `all_sessions`, the titles in the copy are searched too. A search `for_preview` builds on
+    the last one, which a verification never does.
     """
 
-    def __init__(self, sessions: Iterable[people.Session] = (), *, all_sessions: bool = False) -> None:
+    def __init__(
+        self,
+        sessions: Iterable[people.Session] = (),
+        *,
+        all_sessions: bool = False,
+        for_preview: bool = False,
+    ) -> None:
         self._sessions = {session.id: session for session in sessions}
         self._all_sessions = all_sessions
+        self._for_preview = for_preview
 
     def search(self, sieve: people.Sieve, store_id: str | None = None) -> Iterator[people.Version]:
         versions = Version.objects.all()
         if store_id:
             versions = versions.filter(store_id=store_id)
         for column, index in (("text_id", ContentIndex), ("path_text_id", PathIndex)):
-            texts = index.objects.all()
+            found: Iterable[int]
             if store_id:
-                texts = texts.filter(text_id__in=versions.values(column))
-            for batch in batches(_wanted(sieve, texts), 200):
+                found = scanning.wanted(sieve, index.objects.filter(text_id__in=versions.values(column)))
+            elif self._for_preview:
+                found = scanning.wanted_again(sieve, index)
+            else:
+                found = scanning.wanted(sieve, index.objects.all())
+            for batch in batches(found, 200):
                 yield from _load(versions.filter(**{f"{column}__in": batch}))
 
     def search_stores(self, sieve: people.Sieve) -> Iterator[people.Store]:
@@ -114,26 +121,6 @@ class LocalWorkspace:
                 key: search_form(title) for key, title in self.other_titles.items() if key not in deleted
             }
         return forms
-
-
-def _wanted(sieve: people.Sieve, texts: _Forms) -> Iterator[int]:
-    """The ids of the texts that pass the sieve. It wants less as it goes, so each page asks for its keys."""
-    last_id = 0
-    while keys := prefilter.by_common_endings(sieve.keys):
-        scans = [texts]
-        if len(keys) <= _FEW_KEYS:
-            likely = texts.filter(prefilter.may_hold(keys, "form"))
-            scans = [likely.filter(half) for half in prefilter.halves(last_id, prefilter.last_text_id())]
-        found = parallel(_first_page, [scan.filter(text_id__gt=last_id) for scan in scans])
-        page = list(chain(*found))[:_PAGE]
-        yield from (text_id for text_id, form in page if sieve.wants(form))
-        if len(page) < _PAGE:
-            return
-        last_id = page[-1][0]
-
-
-def _first_page(texts: _Forms) -> list[tuple[int, str]]:
-    return list(texts.order_by("text_id").values_list("text_id", "form")[:_PAGE])
 
 
 def _load(versions: QuerySet[Version]) -> Iterator[people.Version]:
