@@ -41,7 +41,7 @@ def _set_up() -> None:
     except ImproperlyConfigured as error:
         _refuse(str(error))
     gc.freeze()
-    # A search keeps millions of objects, and Python's default of 700 has it walk them again and again.
+    # A search for people keeps many objects, and Python's default of 700 has it walk them again and again.
     gc.set_threshold(10_000)
     gc.enable()
     footprint.share_between_threads()
