@@ -1,18 +1,15 @@
 """What Approve together shows of each request. For hundreds that takes seconds, so rows are stored."""
 
 import hashlib
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
 
-from django.db import OperationalError
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from console.db import leases
 from console.db.transactions import write_transaction
-from console.erasure import subjects
+from console.erasure import faults, subjects
 from console.erasure.person import work
 from console.erasure.person.subject import PersonScan
 from console.erasure.retention import Retention
@@ -25,8 +22,6 @@ Searched = tuple[Erasure, BatchRow, PersonScan | None]
 
 # Approving searches once more, so an old row can only be refused, and never erases more than it shows.
 _GOOD_FOR = timedelta(minutes=10)
-
-logger = logging.getLogger(__name__)
 
 
 def search(cases: Sequence[Erasure]) -> Iterator[Searched]:
@@ -42,20 +37,17 @@ def search(cases: Sequence[Erasure]) -> Iterator[Searched]:
             yield case, _approved_by_officer(case), None
 
 
-def _search_together(cases: Sequence[Erasure]) -> list[Searched]:
-    """After an internal error the cases are tried in halves, so that only the cause has to wait."""
-    try:
-        return [_searched(scan) for scan in subjects.scan(cases)]
-    except (leases.Lost, OperationalError):
-        raise
-    except Exception:
-        logger.exception("A request could not be searched for")
-    if len(cases) == 1:
+def _search_together(cases: list[Erasure]) -> list[Searched]:
+    searched: list[Searched] = []
+
+    def search_for(some: list[Erasure]) -> None:
+        searched.extend([_searched(scan) for scan in subjects.scan(some)])
+
+    for case in faults.isolate(search_for, cases):
         row = _row([], 0, [], "")
         row.update({"nothing_matched": False, "has_failed": True})
-        return [(cases[0], row, None)]
-    middle = len(cases) // 2
-    return [*_search_together(cases[:middle]), *_search_together(cases[middle:])]
+        searched.append((case, row, None))
+    return searched
 
 
 def _searched(scan: Scan) -> Searched:

@@ -3,19 +3,18 @@
 Cases that are due at the same time go through each stage together, and so share its reading and its scrub.
 """
 
-import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 from django.conf import settings
-from django.db import OperationalError
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from console.db import leases
-from console.erasure import reading, stages, waiting
+from console.erasure import faults, reading, stages, waiting
 from console.erasure.progress import Report
 from console.models import Erasure, Lease
 
@@ -27,8 +26,6 @@ _LEASE = "erasure:"
 _CLAIMING = "claiming erasures"
 _PASS = "a pass for erasures"
 _NEEDS_NEW_PASS = Q(state__in=[State.VERIFYING, State.CHECKING], scope=[]) & ~Q(facts__has_key="pass_at")
-
-logger = logging.getLogger(__name__)
 
 
 def due() -> QuerySet[Erasure]:
@@ -163,19 +160,12 @@ def _stage_of(case: Erasure) -> Stage:
 
 
 def _run(stage: Stage, cases: list[Erasure], report: Report | None) -> None:
-    """After an internal error the cases are tried in halves, so that only the cause has to wait."""
-    try:
-        stage(cases, report)
-    except (leases.Lost, OperationalError):
-        raise
-    except Exception:
-        logger.exception("An erasure failed and will be tried again")
-        for case in cases:
-            case.refresh_from_db()
-        if len(cases) == 1:
-            waiting.pause(cases[0], FAULT)
-            return
-        left = [case for case in cases if case.state in Erasure.MOVING and _stage_of(case) is stage]
-        middle = len(left) // 2
-        for half in filter(None, (left[:middle], left[middle:])):
-            _run(stage, half, report)
+    failed = faults.isolate(lambda some: stage(some, report), cases, left_of=partial(_still_at, stage))
+    for case in failed:
+        waiting.pause(case, FAULT)
+
+
+def _still_at(stage: Stage, cases: list[Erasure]) -> list[Erasure]:
+    for case in cases:
+        case.refresh_from_db()
+    return [case for case in cases if case.state in Erasure.MOVING and _stage_of(case) is stage]
