@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from console.mirror.authors import Author, Authors
@@ -15,14 +15,18 @@ _VERBS = {"created": "Created", "modified": "Edited", "deleted": "Deleted"}
 
 
 def ordered(memory: Memory) -> QuerySet[Version]:
+    return in_order(memory.versions.all(), head_id=memory.head_id)
+
+
+def in_order(versions: QuerySet[Version], *, head_id: str | F | None) -> QuerySet[Version]:
     """Oldest first. Ids do not sort, so equal times fall back on what must be first and last."""
     rank = Case(
         When(operation="created", then=0),
         When(operation="deleted", then=3),
-        When(id=memory.head_id, then=2),
+        When(id=head_id, then=2),
         default=1,
     )
-    return memory.versions.order_by("created_at", rank, "id")
+    return versions.order_by("created_at", rank, "id")
 
 
 def ids(memory: Memory) -> list[str]:

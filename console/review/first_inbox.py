@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Case, Count, F, QuerySet, When
+from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from console.db.transactions import write_transaction
+from console.mirror import timelines
 from console.models import LookBack, Memory, Review, Store, Version, Workspace
 from console.review import backlog, marks
 from console.thread_pool import batches
@@ -97,10 +98,9 @@ def _add(memory_ids: Iterable[str]) -> None:
 
 
 def _versions_until(moment: datetime, memory_ids: Iterable[str]) -> dict[str, list[tuple[str, datetime]]]:
-    """By memory id, its versions' ids and times in the order of `timelines.ordered`."""
-    place = Case(When(operation="created", then=0), When(id=F("memory__head_id"), then=2), default=1)
+    """By memory id, its versions' ids and times, oldest first."""
     versions = Version.objects.filter(memory_id__in=memory_ids, created_at__lte=moment)
-    ordered = versions.order_by("created_at", place, "id")
+    ordered = timelines.in_order(versions, head_id=F("memory__head_id"))
     found = defaultdict(list)
     for memory_id, version_id, at in ordered.values_list("memory_id", "id", "created_at"):
         found[memory_id].append((version_id, at))

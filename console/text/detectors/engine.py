@@ -7,6 +7,8 @@ from typing import Any
 
 import re2
 
+from console.text.matching.folding import without_ascii
+
 from . import (
     births,
     documents,
@@ -25,7 +27,6 @@ from . import (
 from .kinds import PASSAGES, Hit
 from .rules import Rule
 
-_ASCII = bytes(range(128))
 _LOOKALIKES = {
     **dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " "),
     **dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"),
@@ -112,7 +113,7 @@ _RULE_SETS = (
 
 def detect(text: str) -> list[Hit]:
     """Every finding in a memory's content or path, by position. Hits of one kind never overlap."""
-    unusual = _without_ascii(text)
+    unusual = without_ascii(text)
     plain = _without_lookalikes(text, unusual)
     found = [hit for rules in _RULE_SETS for hit in rules.find(plain)]
     hits = _without_overlaps([hit for hit in found if hit.kind not in PASSAGES], len(text))
@@ -126,19 +127,12 @@ def detect(text: str) -> list[Hit]:
 
 def find_addresses(text: str) -> list[Hit]:
     """The postal addresses in a text, by position."""
-    found = _POSTAL_RULES.find(_without_lookalikes(text, _without_ascii(text)))
+    found = _POSTAL_RULES.find(_without_lookalikes(text, without_ascii(text)))
     return sorted(_without_overlaps(found, len(text)), key=_position)
 
 
 def _position(hit: Hit) -> tuple[int, int, str]:
     return hit.start, hit.end, hit.kind
-
-
-def _without_ascii(text: str) -> str:
-    """The text's other characters. Searching these is many times faster than searching the whole text."""
-    if text.isascii():
-        return ""
-    return text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass")
 
 
 def _without_lookalikes(text: str, unusual: str) -> str:

@@ -4,6 +4,8 @@ import re
 
 import phonenumbers
 
+from console.text.matching.phones import parse_number
+
 from .rules import EDGE, Rule, Span, digits, labelled_as_id, stands_alone
 
 _NUMBER = r"\(?\+?\(?\d(?:(?:[ ./-]|\) ?|\)-| ?\()?\d){6,16}"
@@ -55,16 +57,9 @@ _NUMBER_AFTER = re.compile(r" \d[\da-f]+\b(?![:./-]\d)")
 _LAST_GROUP = re.compile(r"[ /(]+\d+\Z")
 
 
-def _parse(value: str, region: str | None = None) -> phonenumbers.PhoneNumber | None:
-    try:
-        return phonenumbers.parse(value, region)
-    except phonenumbers.NumberParseException:
-        return None
-
-
 def international_form(value: str) -> str | None:
     """E.164, when the number says which country it is in."""
-    number = _parse(re.sub(r"\A00", "+", value))
+    number = parse_number(re.sub(r"\A00", "+", value))
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164) if number else None
 
 
@@ -98,7 +93,7 @@ def _international(text: str, start: int, end: int) -> Span | None:
 
 
 def _can_be_dialled(value: str) -> bool:
-    number = _parse(re.sub(r"\A00", "+", value))
+    number = parse_number(re.sub(r"\A00", "+", value))
     possible = phonenumbers.ValidationResult.IS_POSSIBLE
     if not number or phonenumbers.is_possible_number_with_reason(number) != possible:
         return False

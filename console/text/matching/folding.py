@@ -103,14 +103,17 @@ _LETTERS = _Table(lambda char: "".join(filter(is_letter, _fold_char(char))))
 _MASKED = _Table(lambda char: "x" if is_letter(char) else " ")
 
 
-def _non_ascii(text: str) -> set[str]:
-    return set(text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass"))
+def without_ascii(text: str) -> str:
+    """The text's other characters. Searching these is many times faster than searching the whole text."""
+    if text.isascii():
+        return ""
+    return text.encode("utf-8", "surrogatepass").translate(None, _ASCII).decode("utf-8", "surrogatepass")
 
 
 def _translate_non_ascii(text: str, table: _Table) -> str:
     if text.isascii():
         return text
-    chars = _non_ascii(text)
+    chars = set(without_ascii(text))
     if len(chars) > _FEW:
         return _NON_ASCII.sub(lambda run: run[0].translate(table), text)
     # Far quicker for a few dashes and accents. The order is free, as no table changes its own output.
@@ -149,6 +152,6 @@ def letter_mask(folded: str) -> bytes:
 
 def folded_ends(text: str) -> Sequence[int]:
     """For each character, the length of the folded text up to and including it."""
-    if all(len(_FOLDED[ord(char)]) == 1 for char in _non_ascii(text)):
+    if all(len(_FOLDED[ord(char)]) == 1 for char in set(without_ascii(text))):
         return range(1, len(text) + 1)
     return list(accumulate(map(len, map(_FOLDED.__getitem__, map(ord, text)))))

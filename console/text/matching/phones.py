@@ -121,7 +121,7 @@ def _prefix_starts(text: str, start: int) -> Iterator[int]:
             yield found.start()
 
 
-def _parse(number: str, region: str | None = None) -> PhoneNumber | None:
+def parse_number(number: str, region: str | None = None) -> PhoneNumber | None:
     try:
         return phonenumbers.parse(number, region)
     except NumberParseException:
@@ -129,7 +129,7 @@ def _parse(number: str, region: str | None = None) -> PhoneNumber | None:
 
 
 def parse_valid(number: str, region: str | None = None) -> PhoneNumber | None:
-    parsed = _parse(number, region)
+    parsed = parse_number(number, region)
     if parsed and phonenumbers.is_valid_number(parsed):
         return parsed
     return None
@@ -208,7 +208,7 @@ def number_rules(term: str, whole: bool) -> list[Rule]:
         return []
     if "+" not in shape.lead:
         phones = _implied_phones(digits)
-    elif parsed := _parse(f"+{digits}"):
+    elif parsed := parse_number(f"+{digits}"):
         phones = [parsed]
     else:
         phones = []
