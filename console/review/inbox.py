@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from django.core.cache import cache
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import StrIndex
 from django.db.models.lookups import Exact, GreaterThan
 from django.utils import timezone
@@ -192,16 +192,16 @@ def _bundles(changes: QuerySet[Change], *, least: int, one_in: int = 1) -> list[
     """The largest few, going by one change in so many. Their sizes are exact."""
     sample = changes.filter(Exact(F("id") % one_in, 0))
     sizes = sample.values_list("bundle").annotate(size=Count("*")).order_by("-size", "bundle")
-    largest = [key for key, _ in sizes[:_MOST_BUNDLES]]
-    members = changes.filter(bundle__in=largest).values_list("bundle").order_by()
-    details = members.annotate(size=Count("*"), stores=Count("store_id", distinct=True))
     bundles = []
-    for key, size, stores in details.filter(size__gte=least):
+    for key, _ in sizes[:_MOST_BUNDLES]:
+        # One at a time, as PostgreSQL would sort the members of all.
+        members = changes.filter(bundle=key)
+        found = members.aggregate(count=Count("*"), stores=Count("store_id", distinct=True))
         # In the index's order, so that only one row is read.
-        sample_id = changes.filter(bundle=key).order_by("store_id").values_list("id", flat=True).first()
-        if sample_id:
-            bundles.append(Bundle(key, size, stores, sample_id))
-    return sorted(bundles, key=lambda bundle: -bundle.count)
+        sample_id = members.order_by("store_id").values_list("id", flat=True).first()
+        if sample_id and found["count"] >= least:
+            bundles.append(Bundle(key, sample_id=sample_id, **found))
+    return sorted(bundles, key=lambda bundle: (-bundle.count, bundle.key))
 
 
 def _listing(changes: QuerySet[Change], count: int, after: str) -> Listing:
@@ -222,8 +222,8 @@ def _first(changes: QuerySet[Change], count: int) -> list[tuple[int, int]]:
     if count > _MANY:
         # PostgreSQL cannot tell that a filter matches many, and would sort them all. So try the top first.
         leading = Change.objects.filter(section=Change.Section.CLEAR).order_by("-rank")
-        lowest = leading.values("rank")[_MANY : _MANY + 1]
-        found = list(ordered.filter(rank__gte=Subquery(lowest))[: PAGE_SIZE + 1])
+        lowest = leading.values_list("rank", flat=True)[_MANY:].first() or 0
+        found = list(ordered.filter(rank__gte=lowest)[: PAGE_SIZE + 1])
         if len(found) > PAGE_SIZE:
             return found
     return list(ordered[: min(count, PAGE_SIZE + 1)])
