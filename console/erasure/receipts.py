@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from console import actors, budget
-from console.erasure import reach, stores_read, subjects, watching
+from console.erasure import gaps, reach, stores_read, subjects, watching
 from console.erasure.reading import Reading
 from console.erasure.replanning import CLEAN_AND_RENAME
 from console.erasure.results import UNANSWERED, Remaining, Result, Transcripts, UnreadStore, stamp
@@ -16,7 +16,6 @@ from console.models import Erasure, Match, Step, Workspace
 from console.watch import services as watch
 
 FORMAT = 2
-PURGE_UNFINISHED = "The console's own files could not be rewritten yet, so they may still hold traces."
 NO_SESSIONS = "The API key may not read sessions, so their titles and metadata were not searched."
 IN_AGENT_NAME = (
     "An agent's name holds what was looked for. An erasure does not change agents, so the name stays, "
@@ -105,7 +104,7 @@ def conclude(receipt: Json, *, purged: bool) -> None:
     if not purged:
         receipt["status"] = "incomplete"
         receipt["statement"] = ""
-        receipt["problems"].append(PURGE_UNFINISHED)
+        receipt["problems"].append(gaps.PURGE_UNFINISHED)
 
 
 def check(scan: Scan, read: Reading, remaining: list[Remaining]) -> Check:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
-from console.erasure import subjects
+from console.erasure import gaps, subjects
 from console.erasure.reading import Reading
 from console.erasure.subject import Scan
 from console.models import Erasure, Version
@@ -82,11 +82,9 @@ def _take(case: Erasure, recalled: Recalled) -> None:
 def _in_doubt(case: Erasure) -> QuerySet[Version]:
     """The versions that no receipt vouches for. Fingerprints are too slow to look for in all."""
     receipts = [member.receipt for member in family(case) if member.receipt]
-    if any(receipt["unread_stores"] or receipt["problems"] for receipt in receipts):
-        return Version.objects.all()
     stores_with_leftovers = {item["store_id"] for receipt in receipts for item in receipt["remaining"]}
     is_new = Q(created_at__gte=first_case(case).created_at - _LISTED_WITHIN)
-    return Version.objects.filter(is_new | Q(store_id__in=stores_with_leftovers))
+    return gaps.unsearched(receipts) | Version.objects.filter(is_new | Q(store_id__in=stores_with_leftovers))
 
 
 def _session_texts(read: Reading) -> Iterator[str]:

@@ -1,9 +1,11 @@
 """Where an erasure could not look, a later one finishes it only by looking for the same."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
-from console.erasure import cases, follow_ups, leftovers
-from console.models import Erasure, Watch
+from console.erasure import cases, follow_ups, leftovers, watching
+from console.models import Erasure, Version, Watch
 from console.sandbox import Fault
 from console.watch import services as watch
 from tests.erasure import roeder
@@ -51,6 +53,22 @@ def test_erase_again_finishes_it_after_other_terms(compliance, workspace, first)
     assert "Complete" in text_of(finish(compliance, after_the_worker(compliance, url)))
     assert traces(workspace) == []
     assert not leftovers.case_ids()
+
+
+def test_erase_again_reads_old_versions_only_where_the_first_could_not(compliance, sandbox, workspace, store):
+    long_ago = datetime.now(UTC) - timedelta(days=10)
+    unread = workspace.create_store("Unread", at=long_ago)["id"]
+    workspace.create_memory(unread, "/a.md", f"{NAME} wrote from {EMAIL}", at=long_ago)
+    workspace.create_memory(store, "/b.md", "Tea", at=long_ago)
+    sandbox.faults.append(Fault("GET", unread, status=400, times=None))
+    first = Erasure.objects.get(id=erase()["id"])
+    sandbox.faults.clear()
+    url = after_the_worker(compliance, follow_ups.open_follow_up(first, by=SYSTEM).get_absolute_url())
+
+    assert Version.objects.filter(store_id=store).exists()
+    assert {version.store_id for version in watching._in_doubt(first)} == {unread}
+    assert "Complete" in text_of(finish(compliance, url))
+    assert traces(workspace) == []
 
 
 def test_a_wider_scope_does_not_lose_what_was_looked_for(sandbox, broken):
