@@ -29,7 +29,7 @@ class Occurrences:
 
 def find(matcher: Matcher, store_ids: Sequence[str] = ()) -> Occurrences:
     versions = Version.objects.all()
-    stores = Store.objects.filter(prefilter.may_match(matcher, "form"))
+    stores = Store.objects.filter(prefilter.may_hold(matcher.keys, "form"))
     if store_ids:
         versions = versions.filter(store_id__in=store_ids)
         stores = stores.filter(id__in=store_ids)
@@ -57,7 +57,7 @@ def find(matcher: Matcher, store_ids: Sequence[str] = ()) -> Occurrences:
 
 def _judged(matcher: Matcher, versions: QuerySet[Version]) -> Iterator[tuple[Row, list[int]]]:
     """Each version that the prefilter offers, with the terms that its content or its path holds."""
-    keys = prefilter.may_match(matcher, "form")
+    keys = prefilter.may_hold(matcher.keys, "form")
     for column, model in (("text_id", ContentIndex), ("path_text_id", PathIndex)):
         for batch in batches(list(model.objects.filter(keys).values_list("text_id", flat=True)), 200):
             holders = list(versions.filter(**{f"{column}__in": batch}).values_list(column, *Row._fields))
@@ -79,7 +79,7 @@ def _parts_in(matcher: Matcher, text: str) -> list[int]:
 
 def in_memory(matcher: Matcher, memory_id: str) -> dict[str, list[int]]:
     """The terms that each version of one memory holds, by version id. Others are left out."""
-    keys = prefilter.may_match(matcher, "content_index__form", "path_index__form")
+    keys = prefilter.may_hold(matcher.keys, "content_index__form", "path_index__form")
     rows = candidates.rows(Version.objects.filter(keys, memory_id=memory_id, redacted_at=None))
     found = {}
     for batch in batches(rows, 200):

@@ -58,12 +58,8 @@ def any_of(conditions: Iterable[Q]) -> Q:
     return reduce(operator.or_, options, Q(pk__in=[]))
 
 
-def may_match(matcher: Matcher, *columns: str) -> Q:
-    """True where one of the columns holds the keys. Empty, and so always true, if there are none."""
-    return may_hold(matcher.keys, *columns)
-
-
 def may_hold(alternatives: Sequence[Sequence[str]], *columns: str) -> Q:
+    """True where one of the columns holds the keys. Empty, and so always true, if there are none."""
     if not all(alternatives):
         return Q()
     return any_of(_holds(column, _cheapest_first(keys)) for column in columns for keys in alternatives)
@@ -114,7 +110,7 @@ def every_part(parts: Iterable[Matcher], *places: Columns) -> Q:
     parts = list(parts)
     words = sorted((part for part in parts if all(part.keys)), key=_part_cost)
     if words:
-        return Q(*(may_match(part, *(place.form for place in places)) for part in words))
+        return Q(*(may_hold(part.keys, *(place.form for place in places)) for part in words))
     return any_of(_may_hold_symbols(parts[0], place) for place in places)
 
 

@@ -51,7 +51,7 @@ def holders(aim: Aim, versions: QuerySet[Version]) -> Iterator[Version]:
         yield from versions.filter(sha__in=aim["hashes"]).exclude(id__in=aim["spared"])
         return
     matcher = for_pieces(aim["pieces"])
-    candidates = versions.filter(prefilter.may_match(matcher, "content_index__form", "path_index__form"))
+    candidates = versions.filter(prefilter.may_hold(matcher.keys, "content_index__form", "path_index__form"))
     for version_ids in batches(list(candidates.values_list("id", flat=True)), 200):
         for version in versions.filter(id__in=version_ids).select_related("text"):
             if matcher.matches(version.content or "", version.path or ""):
