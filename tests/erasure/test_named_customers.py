@@ -12,6 +12,7 @@ PROFILE = "# Tobias Röder\nLikes tea.\n\n"
     "line",
     [
         "Tom Baker wants a refund for his kettle.",
+        "Tom Baker rang about his kettle.",
         "Also: Ida Holm ordered two lamps.",
         "Another customer, Tom Baker, has the same fault.",
         "Kundin Ida Holm wartet noch.",
@@ -31,7 +32,7 @@ def test_the_memory_waits_for_an_answer(admin, workspace, store, line):
     "line",
     [
         "Tom Baker approved the refund.",
-        "Tom Baker wants to hear how the call went.",
+        "Tom Baker will ring him on Monday.",
         "Handled by Ida Holm.",
         "His daughter Ida Holm lives in York.",
         "Ida Röder ordered it for him.",

@@ -3,7 +3,7 @@
 import pytest
 
 from console.text.people import Person, flag_answers
-from tests.text.people_support import everything, one_memory, priya
+from tests.text.people_support import everything, labels, one_memory, priya
 
 
 def open_places(workspace):
@@ -85,3 +85,28 @@ def test_a_yes_to_their_number_in_one_place_leaves_the_question_about_its_record
     answers = {finding.key: True for finding in open_places(workspace) if finding.kind == "mention"}
     assert answers
     assert not workspace.erase(priya(), answers=answers).is_complete
+
+
+TWINS = "Priya Raman rang. Handled by Priya Raman.\n"
+
+
+@pytest.mark.parametrize(("is_them", "name"), [(True, "[erased]"), (False, "Priya Raman")])
+def test_a_doubted_name_beside_a_sure_one_is_answered_in_the_first_preview(is_them, name):
+    workspace = one_memory("/a.md", TWINS)
+    (doubted,) = open_places(workspace)
+    assert doubted.reason == "it may be a colleague with the same name"
+    assert labels(workspace.erase(priya(), answers={doubted.key: is_them})) == []
+    assert everything(workspace) == f"[erased] rang. Handled by {name}.\n"
+
+
+def test_without_an_answer_the_doubted_name_stays_in_question():
+    workspace = one_memory("/a.md", TWINS)
+    assert not workspace.erase(priya()).is_complete
+    assert everything(workspace) == "[erased] rang. Handled by Priya Raman.\n"
+
+
+def test_an_answer_that_keeps_the_sure_name_keeps_both():
+    workspace = one_memory("/a.md", TWINS)
+    (sure,) = [place.finding for place in workspace.look(priya()).places() if place.finding.erase]
+    assert workspace.erase(priya(), answers={sure.key: False}).is_complete
+    assert everything(workspace) == TWINS

@@ -50,3 +50,42 @@ def test_routine_ones_ask_nothing(title, metadata):
     workspace = ListWorkspace()
     workspace.add_session(title, metadata)
     assert workspace.look(priya()).open_questions == []
+
+
+@pytest.mark.parametrize("is_a_store", [False, True])
+@pytest.mark.parametrize(
+    ("key", "value"), [("queue", "eviction"), ("status", "sectioned"), ("source", "womens_refuge")]
+)
+def test_a_short_value_is_asked_about_unless_it_is_a_setting(key, value, is_a_store):
+    workspace = ListWorkspace()
+    add = workspace.add_store if is_a_store else workspace.add_session
+    place = add("user_91be07", {"customer_id": "CU-20418", key: value, "env": "prod"})
+    keep_the_store = {priya().key("store", place): False}
+
+    assert not workspace.copy().erase(priya(), answers=dict(keep_the_store)).is_complete
+    assert workspace.erase(priya(), say_yes, keep_the_store).is_complete
+
+    left = (workspace.all_stores | workspace.sessions)[place].metadata
+    assert left == {"customer_id": "[erased]", key: "[erased]", "env": "prod"}
+
+
+def test_settings_ask_nothing():
+    settings = {
+        "region": "eu-west-1",
+        "app_version": "4.2.0-rc1",
+        "model": "claude-opus-4",
+        "queue": "tier2-emea",
+        "channel": "whatsapp",
+        "status": "resolved",
+        "is_test": "false",
+        "score": "0.82",
+        "started": "2027-01-03T14:05:00Z",
+        "run": "run_01Hq7Zk3VbN8",
+        "request": "3f2b8c1e-77aa-4c0e-9d21-5b6a7c8d9e0f",
+        "ui": "de-DE",
+        "clock": "Europe/Berlin",
+        "assignee": "tbaker",
+    }
+    workspace = ListWorkspace()
+    workspace.add_session("Chat", {"customer_id": "CU-20418", **settings})
+    assert [place.finding.field for each in workspace.look(priya()).questions for place in each.places] == []

@@ -283,10 +283,3 @@ def test_a_no_to_a_namesakes_row_does_not_keep_the_same_row_with_their_id(is_one
 
     assert workspace.erase(priya(), say_no).is_complete
     assert {line for line in everything(workspace).splitlines() if FACT in line} == {namesakes.strip()}
-
-
-def test_a_full_name_that_may_be_a_colleagues_is_asked_about_beside_a_sure_one():
-    workspace = one_memory("/a.md", "Priya Raman rang. Handled by Priya Raman.\n")
-    report = workspace.erase(priya())
-    assert [each.reason for each in report.open_questions] == ["it may be a colleague with the same name"]
-    assert everything(workspace) == "[erased] rang. Handled by Priya Raman.\n"

@@ -139,10 +139,23 @@ class AnswerKeys:
         """Gives a key each to possible matches that read the same. When one goes, all their keys change."""
         if not any(finding.question for finding in found):
             return found
+        keyed = list(zip(found, self._numbered(found), strict=True))
+        sure = {key for finding, key in keyed if finding.verdict == Verdict.SURE}
+        keyed = [(finding, self._apart_from_sure(finding, key, sure)) for finding, key in keyed]
         return [
             replace(finding, key=key, decision=finding.claim.decision(self.answers, key))
-            for finding, key in zip(found, self._numbered(found), strict=True)
+            for finding, key in keyed
         ]
+
+    def _apart_from_sure(self, finding: Finding, key: str, sure: set[str]) -> str:
+        """A doubted mention is answered apart from the same words that are sure, also once those are gone.
+
+        An answer that keeps the sure ones keeps it too.
+        """
+        if finding.kind != "mention" or not finding.question or not (self.answers or key in sure):
+            return key
+        apart = self.hash(key, "beside a sure twin")
+        return apart if apart in self.answers or (key in sure and key not in self.answers) else key
 
     def _numbered(self, found: list[Finding]) -> list[str]:
         totals = Counter(finding.key for finding in found if _may_have_twins(finding))

@@ -18,7 +18,7 @@ from .dossier import Claim, Verdict
 from .field_texts import FieldText
 from .findings import Finding, Setting
 from .page import Page
-from .routine import is_private_key, is_routine
+from .routine import is_private_key, is_routine, is_setting
 
 _WHERE = "it stands beside a mention of them in a session's or a store's details"
 # By the reason that the same text would have in a memory.
@@ -30,18 +30,16 @@ REASONS = {
 # What would end a paragraph, or begin data whose shape a marker changes.
 _DIVIDER = re.compile(r"\n(?=[ \t\r]*\n)|---|```|~~~|^[ \t]*(?:[-+*]|#+|[0-9]+[.)])(?=\s)", re.MULTILINE)
 _ROLES = words.ROLES - words.LOOSE_ROLES
-# A shorter value is taken for a setting or a label, which a program may rely on.
-_WORDS_IN_PROSE = 3
 _ERASED = Claim(Verdict.SURE, "it has been erased")
 
 
 class FieldQuestions:
-    """`read` makes a page of a text and a path."""
+    """`read` makes a page of a text and a path. `are_theirs` is false for a shared store's fields."""
 
-    def __init__(self, read: Callable[[str, str], Page], setting: Setting, *, is_session: bool) -> None:
+    def __init__(self, read: Callable[[str, str], Page], setting: Setting, *, are_theirs: bool) -> None:
         self._read = read
         self._setting = setting
-        self._is_session = is_session
+        self._are_theirs = are_theirs
 
     def passages(self, texts: Sequence[FieldText]) -> Iterator[tuple[FieldText, Finding]]:
         mentions = [(text, _mentions(text)) for text in texts]
@@ -82,15 +80,14 @@ class FieldQuestions:
         value = text.text
         if words.is_personal(value) or is_private_key(text.label):
             return True
-        if not self._is_session:
+        if not self._are_theirs:
             return False
         kind = words.label_kind(text.label)
         if kind in ("email", "phone", "address"):
             return not is_role_mailbox(value)
         if kind == "name" and looks_like_name(value):
             return True
-        is_the_topic = text.name == "title" or not words.TOPIC_KEYS.isdisjoint(words.words(text.label))
-        return is_the_topic or len(value.split()) >= _WORDS_IN_PROSE
+        return text.name == "title" or not is_setting(text.label, value)
 
     def _whole(self, text: FieldText, label: str) -> Iterator[Finding]:
         keys = self._keys(text)

@@ -240,15 +240,17 @@ class Judge(Pages):
         every = [*own, *values, *keys]
         has_mention = any(finding.erase for text in every for finding in text.findings)
         if has_mention or is_cleaned:
-            self._ask_about_the_rest([*own, *kept], setting, is_session="title" in texts)
+            store = self.dossier.stores.get(setting.place)
+            are_theirs = "title" in texts or (store is not None and store.verdict == Verdict.SURE)
+            self._ask_about_the_rest([*own, *kept], setting, are_theirs=are_theirs)
         return (
             [replace(finding, field=text.name) for text in every for finding in text.findings],
             {text.label: text.cleaned() for text in own},
             {text.label: text.cleaned() for text in kept},
         )
 
-    def _ask_about_the_rest(self, texts: list[FieldText], setting: Setting, *, is_session: bool) -> None:
-        for text, passage in list(FieldQuestions(self.page, setting, is_session=is_session).passages(texts)):
+    def _ask_about_the_rest(self, texts: list[FieldText], setting: Setting, *, are_theirs: bool) -> None:
+        for text, passage in list(FieldQuestions(self.page, setting, are_theirs=are_theirs).passages(texts)):
             if not (setting.awaits_deletion and passage.is_open):
                 text.findings.append(passage)
 

@@ -7,6 +7,7 @@ from console.text.structure import Part, PartKind, Span
 from . import reopening
 from .answer_keys import AnswerKeys
 from .beside import Beside
+from .bystanders import another_customer
 from .claims import claim_for, own_share
 from .columns import Column, column_of, identity_of
 from .dossier import Claim, Verdict
@@ -123,8 +124,11 @@ class _Sorter:
             if placed is None:
                 return None
             claim = placed
-        key = self.keys.of_part(part, claim, hits[0], is_link=link is not None)
         span = (part.start, part.end)
+        would_go = not claim.is_extent and claim.decision(self.page.profile.answers, "")
+        if would_go and (doubt := another_customer(self.page, span)):
+            claim = self._extent(doubt, hits[0])
+        key = self.keys.of_part(part, claim, hits[0], is_link=link is not None)
         return self.keys.finding(kind, claim, key, span, span, part=part, hits=hits)
 
     def _for_column(self, column: Column, around: Claim | None) -> Finding | None:

@@ -5,29 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from . import words
+from .bystanders import another_customer
 from .claims import claim_for, crowding, identity, weigh
-from .details import Detail, may_be_name
 from .dossier import Claim, MemoryClaim, Verdict
 from .full_names import Form
 from .headings import NOBODY, THEIR_WORK, Subject, headed
 from .hits import BY_NAME, UNIQUE, Hit
 from .labels import names_third_party
-from .others import PREAMBLE, subject_of
+from .others import subject_of
 from .page import Page
 from .places import Version
 
-Pages = Callable[[Version], Page]
+_ReadPage = Callable[[Version], Page]
 
 _SEGMENT = re.compile(r"[^/]+")
-_REPLY = re.compile(r"\b(?:from|to|von|an)\W*:|\b(?:repl(?:y|ied)|wrote|antwort\w*|schrieb)\b", re.IGNORECASE)
-_CALLED_A_CUSTOMER = re.compile(
-    r"\b(?:customer|client|patient|tenant|kunde|kundin|patientin|mieter|mieterin)[,:]? [*_]*\Z", re.IGNORECASE
-)
-# What a customer does, and a colleague who works on the case does not.
-_ACTS_AS_A_CUSTOMER = re.compile(
-    r"[*_]*:? (?:also |auch )?(?:wants (?:an?|his|her|their|to cancel)|ordered|bought|complained|owes|lives"
-    r"|möchte (?:eine?n?|kündigen)|bestellte|kaufte|reklamiert|schuldet|wohnt)\b"
-)
 _STRONGEST_FIRST = [Verdict.SURE, Verdict.POSSIBLE, Verdict.OTHER]
 
 
@@ -82,7 +73,7 @@ def _doubtful_path(page: Page) -> tuple[Claim, list[Hit]] | None:
 
 
 def claim_memory(
-    versions: Sequence[Version], content: Pages, path: Pages
+    versions: Sequence[Version], content: _ReadPage, path: _ReadPage
 ) -> tuple[MemoryClaim, list[Hit]] | None:
     """Also gives the matches that name its subject. Versions are in order, oldest first."""
     written = [version for version in versions if version.content] or list(versions)
@@ -107,12 +98,10 @@ def claim_memory(
         others = {
             version.id for version in written if version not in theirs and _is_anothers(content(version))
         }
-        page = content(latest)
-        doubt = crowding(page, page.source.outline.root) or _another_customer(page)
-        if doubt and claim.verdict == Verdict.SURE:
-            claim = Claim(Verdict.POSSIBLE, doubt, "extent", latest.path, is_extent=True)
         if others:
             only = [version.id for version in versions if version.id not in others]
+    if only is None or latest.id in only:
+        claim = _unless_shared(claim, content(latest))
     if claim.is_extent:
         claim = replace(claim, question=content(latest).profile.key("extent", latest.memory_id))
     paths = {version.path for version in versions if path_hits(path(version))}
@@ -121,34 +110,12 @@ def claim_memory(
     return MemoryClaim(claim, latest.store_id, sorted(paths), only), hits
 
 
-def _another_customer(page: Page) -> str:
-    """A colleague's reply goes with the memory. What is filed there under someone else's id must not."""
-    for detail in page.details((0, len(page.text))):
-        if not page.is_foreign(detail) or names_third_party(page.source.lead_in(detail.start)):
-            continue
-        line = page.source.line(detail.start)
-        follows_a_name = page.text.endswith(("(", "<"), 0, detail.start) and _has_a_name_before(page, detail)
-        if detail.kind == "id" or (follows_a_name and not _REPLY.search(page.text, *line)):
-            return "it also holds another customer's details"
-    if any(_is_a_customer(page, name) for name in page.other_names((0, len(page.text)))):
-        return "it also names another customer"
-    return ""
-
-
-def _is_a_customer(page: Page, name: Detail) -> bool:
-    """By a word before the name, or by what a sentence that starts with it says. A relative is none."""
-    lead_in = page.source.lead_in(name.start)
-    if names_third_party(lead_in) or name in page.kin_within(name[:2]):
-        return False
-    if _CALLED_A_CUSTOMER.search(lead_in):
-        return True
-    opens = PREAMBLE.fullmatch(re.sub(r"(?i)^\W*(?:also|auch)\b", "", lead_in))
-    return bool(opens and _ACTS_AS_A_CUSTOMER.match(page.text, name.end))
-
-
-def _has_a_name_before(page: Page, detail: Detail) -> bool:
-    before = page.text[max(detail.start - 60, 0) : detail.start - 1].split()[-2:]
-    return may_be_name(" ".join(before).strip("*_"))
+def _unless_shared(claim: Claim, page: Page) -> Claim:
+    """Knowing who is meant does not settle what else the memory holds."""
+    if claim.is_extent or not claim.decision(page.profile.answers, ""):
+        return claim
+    doubt = crowding(page, page.source.outline.root) or another_customer(page, (0, len(page.text)))
+    return Claim(Verdict.POSSIBLE, doubt, "extent", page.source.path, is_extent=True) if doubt else claim
 
 
 def _is_identified(claim: Claim) -> bool:

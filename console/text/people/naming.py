@@ -8,7 +8,7 @@ from console.text.matching.escapes import layers
 from console.text.structure import PartKind, Span
 from console.text.structure.parts import merged
 
-from . import words
+from . import bystanders, words
 from .claims import NAMELESS
 from .details import NAME_WORD, is_role_mailbox, looks_like_name, may_be_name
 from .dossier import Clue, Verdict
@@ -126,8 +126,10 @@ def name_guesses(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> 
             found += [(name, _BESIDE) for page in pages for name in _names_in(page, (0, len(page.text)))]
     for memory in memories:
         claim = judge.store_setting(memory.store_id, "").claim
+        # Until it is known, their own name reads like another customer's.
+        is_held_back = memory.whole is not None and memory.whole.reason == bystanders.NAMES_ANOTHER
         for version in memory.versions:
-            if version.id in memory.theirs or (claim and claim.verdict == Verdict.SURE):
+            if version.id in memory.theirs or is_held_back or (claim and claim.verdict == Verdict.SURE):
                 page = judge.content_page(version)
                 found += [(name, _IN_THEIR_PLACE) for name in _names_in(page, (0, min(len(page.text), _TOP)))]
     found += [(name, _SPELT) for clue in judge.dossier.clues for name in _mailbox_names(clue)]

@@ -1,6 +1,7 @@
 """Tells a routine title, such as `Support chat with Ann Lee`, from one that says something about a person."""
 
 import re
+from string import digits
 
 from console.text.structure import Span
 from console.text.structure.parts import Edit, apply, merged, touches
@@ -18,6 +19,13 @@ _CODE = re.compile(r"(?!(?:19[0-9]|20[01])[0-9]\Z)[a-z]?[0-9]+[a-z]{0,2}[0-9]*z?
 _STEM = "|".join(sorted(word for word in words.ROUTINE if len(word) > 3))
 # Plurals, and German compounds such as `Lieferproblem`.
 _COMPOUND = re.compile(rf"(?:(?:{_STEM})(?:s|e?n|e)?){{1,3}}")
+_WORDS_IN_PROSE = 3
+_SETTING_KEYS = words.SETTING_KEYS | words.COUNTERS | words.ROLES
+# A generated id, a locale, a time zone or a number with its unit.
+_TOKEN = re.compile(
+    r"\b(?:[a-z]{2,8}_)?(?=(?:[A-Za-z]*+[0-9]++[A-Za-z]){2})[A-Za-z0-9]++|\b[a-z]{2}[-_][A-Z]{2}\b"
+    r"|\b(?:Europe|America|Asia|Africa|Australia|Pacific)/\w+|\b[a-z]{2,8}_(?=[0-9])"
+)
 
 
 def is_routine(page: Page, span: Span, mentions: list[Span]) -> bool:
@@ -32,6 +40,17 @@ def is_routine(page: Page, span: Span, mentions: list[Span]) -> bool:
         return False
     references = [found.span() for found in _HOST_OR_TICKET.finditer(page.text, *span)]
     return all(map(_is_routine_word, words.words(_without(page.text, span, [*mentions, *references]))))
+
+
+def is_setting(key: str, value: str) -> bool:
+    """Whether a short value is evidently a program's, by its key or by itself."""
+    found = words.words(key)
+    if len(value.split()) >= _WORDS_IN_PROSE or not words.TOPIC_KEYS.isdisjoint(found):
+        return False
+    if not _SETTING_KEYS.isdisjoint(found[-1:]):
+        return True
+    rest = words.words(_TOKEN.sub(" ", value))
+    return all(word.rstrip(digits) in words.SETTING_VALUES or _is_routine_word(word) for word in rest)
 
 
 def is_private_key(key: str) -> bool:

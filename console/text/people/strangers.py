@@ -21,7 +21,7 @@ _CAPITALISED = rf"(?![a-zß-ÿ]){NAME_WORD}"
 _PARTICLE = "|".join(sorted(words.PARTICLES))
 _RUN = re.compile(rf"(?<![\w@./'’-]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*+(?!@)")
 _COMMON = words.COMMON - words.PARTICLES - words.EVERYDAY_NAMES
-_ACTS = re.compile(
+ACTS = re.compile(
     r" (?:said|says|called|rang|phoned|wrote|told|asked|wants|thinks|lives|works|complained|visited|reported"
     r"|sagt|sagte|meint|rief|schrieb|wohnt|arbeitet|möchte)\b"
 )
@@ -148,11 +148,11 @@ def _is_used_as_a_name(page: Page, run: Span) -> bool:
     if is_whole and not page.source.is_german(start):
         return not _is_a_thing(page, run)
     if page.source.is_german(start) and not is_whole:
-        return bool(_ACTS.match(page.text, end)) and not before
+        return bool(ACTS.match(page.text, end)) and not before
     rest = page.text[end : page.source.line(start)[1]].partition(". ")[0]
     is_subject = VERB_AFTER.match(page.text, end) and (is_whole or words.is_personal(rest))
     is_object = WITH_SOMEONE.search(lead_in) or (is_whole and before)
-    return bool(is_subject or is_object or _ACTS.match(page.text, end))
+    return bool(is_subject or is_object or ACTS.match(page.text, end))
 
 
 def _is_a_thing(page: Page, run: Span) -> bool:

@@ -1,0 +1,105 @@
+"""Another customer's matter in a place of the person's does not go with it unasked."""
+
+import pytest
+
+from console.text.people import Person, flag_answers
+from tests.text.people_support import everything, one_memory, priya, say_yes
+
+PLACES = {
+    "memory": ("/CU-20418.md", "# Priya Raman\nHas asthma.\n\n{}\n"),
+    "section": ("/day.md", "# Day\n\n## Priya Raman\n- Has asthma.\n- {}\n\n## Stock\n- Low\n"),
+    "row": ("/day.md", "| Customer | Notes |\n|-|-|\n| Priya Raman | Has asthma. {} |\n| Omar Said | - |\n"),
+    "record": (
+        "/day.json",
+        '[{{"name": "Priya Raman", "notes": "Has asthma. {}"}}, {{"name": "Ali Said"}}]',
+    ),
+    "item": ("/day.md", "# Day\n- Priya Raman: has asthma. {}\n- Stock is low\n"),
+}
+CUSTOMERS = [
+    "Tom Baker rang about his kettle.",
+    "Ida Holm rang about her kettle.",
+    "Mr Baker is still waiting for the kettle.",
+    "Zebedee Quill returned his kettle.",
+    "Call from Tom Baker about a kettle.",
+    "Support call: Tom Baker needs a new kettle.",
+    "Tom Baker was refunded for the kettle.",
+    "Tom Baker's kettle leaks.",
+    "Our customer Tom Baker has a kettle too.",
+    "Tom Baker hat seinen Wasserkocher (kettle) geprüft.",
+]
+THEIR_STORY = [
+    "Tom Baker approved the refund.",
+    "Tom Baker will look into it.",
+    "Tom Baker rang her back.",
+    "Tom Baker promised Priya a voucher.",
+    "She spoke to Tom Baker.",
+    "Escalated to Tom Baker.",
+    "Tom Baker (billing) needs the receipt.",
+    "Tom Baker from accounts needs the receipt.",
+    "Handled by Tom Baker. Tom Baker is off on Friday.",
+    "Her aunt Ida Holm lives in York.",
+    "Dr Shah changed the dose.",
+    "Refund is on its way - Tom Baker",
+    "Bought the Aurora Kettle at John Lewis.",
+    "Die Erstattung wurde genehmigt. Jonas Weber hat den Fall übernommen.",
+]
+
+
+def workspace_with(place, sentence):
+    path, text = PLACES[place]
+    return one_memory(path, text.format(sentence))
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("sentence", CUSTOMERS)
+def test_someone_who_may_be_a_customer_is_asked_about(place, sentence):
+    workspace = workspace_with(place, sentence)
+    check = workspace.erase(priya())
+    assert not check.is_complete
+    assert sentence in everything(workspace)
+
+    assert workspace.erase(priya(), say_yes, earlier=check.dossier).is_complete
+    assert "asthma" not in everything(workspace)
+
+
+@pytest.mark.parametrize("place", ["memory", "section", "row", "record"])
+@pytest.mark.parametrize("sentence", THEIR_STORY)
+def test_someone_with_a_part_in_their_story_goes_with_it(place, sentence):
+    workspace = workspace_with(place, sentence)
+    assert workspace.erase(priya()).is_complete
+    assert "asthma" not in everything(workspace)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["Stylist: Tom Baker", "## Emergency contact\n- Ida Holm, most evenings", "Sent.\n\nRegards,\nTom Baker"],
+)
+def test_a_label_a_heading_or_a_signature_shows_their_part(lines):
+    workspace = workspace_with("memory", lines)
+    assert workspace.erase(priya()).is_complete
+    assert everything(workspace) == ""
+
+
+@pytest.mark.parametrize("place", ["memory", "section"])
+def test_a_yes_to_a_name_that_a_namesake_shares_does_not_take_the_other_customer(place):
+    workspace = one_memory("/a.md", PLACES[place][1].format(CUSTOMERS[0]))
+    workspace.add_memory("store0", "/b.md", "# Priya Raman\nCustomer id: CU-31177\n")
+    check = workspace.erase(priya(), lambda report: flag_answers(report, delete_stores=True, possible=True))
+    assert not check.is_complete
+    assert CUSTOMERS[0] in everything(workspace)
+
+
+def test_it_is_asked_when_only_an_earlier_version_names_them():
+    facts = "Has asthma.\nLikes tea.\nPays late.\n"
+    workspace = one_memory("/a.md", f"# Priya Raman\n{facts}")
+    workspace.write("memory0", f"{facts}Call from Tom Baker about a kettle.\n")
+    assert not workspace.erase(priya()).is_complete
+    assert "kettle" in everything(workspace)
+
+
+def test_their_own_name_is_no_other_customers_once_it_is_known():
+    workspace = one_memory("/CU-20418.md", "Has asthma.\nIda Holm rang about her kettle.\n")
+    person = Person(ids=["CU-20418"])
+    (name,) = [question for question in workspace.look(person).open_questions if question.kind == "name"]
+    assert workspace.erase(person, answers={name.key: True}).is_complete
+    assert everything(workspace) == ""
