@@ -244,7 +244,7 @@ def _sentences(page: Page, finding: Finding, is_in_anothers_store: bool) -> Span
             if is_in_anothers or not page.within((start, sentence[1])):
                 start = following[0]
         elif sentence[1] >= finding.end:
-            turns = is_in_anothers or page.other_names((following[0], end))
+            turns = is_in_anothers or page.has_other_name((following[0], end))
             return start, following[0] if turns else end
     return start, end
 

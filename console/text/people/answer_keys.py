@@ -129,7 +129,8 @@ class AnswerKeys:
 
     def rest(self, span: Span) -> str:
         """The letters of a span, without its matches and markers."""
-        return letters(MARKER.sub("", self.page.without_hits(span, "")))
+        page = self.page
+        return page.between_hits.remember(span, lambda: letters(MARKER.sub("", page.without_hits(span, ""))))
 
     def unmarked(self, span: Span) -> str:
         """The letters of a span, without its markers."""

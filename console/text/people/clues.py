@@ -24,6 +24,7 @@ _STREET_WORDS = {
 _FLAT = re.compile(r"(?:flat|apt|apartment|unit|suite|floor|whg|wohnung|c/o)\b", re.IGNORECASE)
 _FLAT_NUMBER = re.compile(r"\b(?:flat|apt|apartment|unit|whg|wohnung)\.? ?([0-9]+)", re.IGNORECASE)
 _BARE_NUMBER = re.compile(r"(?<![\w.,-])[0-9]++(?![\w-]|[.,][0-9])")
+_PREFIXED = re.compile(r"[-_][^\s@]{1,300}@")
 _AFTER_PREFIX = re.compile(r"[A-Za-z][-_]\Z")
 # Digits alone that are fewer than this are as likely a price, a postcode or an order.
 _TELLING_DIGITS = 7
@@ -68,7 +69,8 @@ class Finder:
     def _spans(self, source: Source) -> list[Span]:
         """A long list of orders is not read whole for each of them, if the digits are plainly written."""
         text = source.text
-        if not self._digits or source.form.count(self._digits) != text.count(self._digits):
+        count = text.count(self._digits) if self._digits else 0
+        if not 0 < count < len(text) / 200 or source.form.count(self._digits) != count:
             return self._matcher.spans(text)
         found = set()
         for position in _positions(text, self._digits):
@@ -103,6 +105,9 @@ class Finder:
 
     def _behind_a_prefix(self, source: Source) -> Iterator[Sighting]:
         """As in a store called `user_ann@example.org`, which could also be another address."""
+        # A profile may give thousands of addresses, and each pattern would read all of it.
+        if not source.remember("has a prefix", lambda: _PREFIXED.search(source.text)):
+            return
         for found in re.finditer(rf"(?<=[-_]){re.escape(self.value)}(?![^\W_])", source.text, re.IGNORECASE):
             prefix = words.words(source.text[max(found.start() - 20, 0) : found.start()])[-1:]
             is_joined = source.text[max(found.start() - 2, 0) : found.start() - 1].isalnum()

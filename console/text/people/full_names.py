@@ -196,6 +196,9 @@ class FullNames:
 
     def _in_two_fields(self, family: Span) -> Iterator[Mention]:
         """A given name and a family name in cells or fields of their own."""
+        # No field begins after a word, and most texts need not be taken apart to see that.
+        if family[0] > 1 and self.text[family[0] - 1] == " " and self.text[family[0] - 2].isalpha():
+            return
         field = self.source.field_at(family[0])
         if not field or (field.start, field.end) != family:
             return

@@ -98,8 +98,11 @@ class Judge(Pages):
             return None
         return known
 
-    def memory(self, versions: Sequence[Version]) -> MemoryResult:
-        """Takes the unredacted versions of one memory, oldest first, or only its head."""
+    def memory(self, versions: Sequence[Version], *, is_rough: bool = False) -> MemoryResult:
+        """Takes the unredacted versions of one memory, oldest first, or only its head.
+
+        A rough result is enough to find leads by. It lacks new passages and the cleaned text.
+        """
         first = versions[0]
         head = next((version for version in reversed(versions) if version.is_head), None)
         result = MemoryResult(first.store_id, first.memory_id, versions, head)
@@ -129,8 +132,9 @@ class Judge(Pages):
             open_parts=self.dossier.open_parts.get(first.memory_id, {}),
         )
         for version in versions:
-            self._judge_version(result, version, setting, version.id in covered)
-        self._rewrite_head(result)
+            self._judge_version(result, version, setting, version.id in covered, is_rough)
+        if not is_rough:
+            self._rewrite_head(result)
         return result
 
     def _may_concern_them(self, versions: Sequence[Version]) -> bool:
@@ -160,7 +164,7 @@ class Judge(Pages):
         return found
 
     def _judge_version(
-        self, result: MemoryResult, version: Version, setting: Setting, is_covered: bool
+        self, result: MemoryResult, version: Version, setting: Setting, is_covered: bool, is_rough: bool
     ) -> None:
         whole = result.whole
         if whole and is_covered:
@@ -169,7 +173,7 @@ class Judge(Pages):
                 result.redact.append(version.id)
                 return
             setting = replace(setting, claim=whole.claim, asked=whole.question)
-        is_current = version.is_head and not (whole and is_covered)
+        is_current = version.is_head and not (whole and is_covered) and not is_rough
         in_content = findings(self.content_page(version), replace(setting, is_current=is_current))
         in_path = findings(self.path_page(version), replace(setting, links={}) if setting.links else setting)
         if in_content:

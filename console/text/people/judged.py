@@ -21,9 +21,13 @@ class Memories:
     def __iter__(self) -> Iterator[MemoryResult]:
         return map(self._result, self._versions)
 
+    def in_full(self) -> Iterator[MemoryResult]:
+        """For the report. The others are rough."""
+        return map(self._judge.memory, self._versions.values())
+
     def _result(self, memory_id: str) -> MemoryResult:
         if memory_id not in self._results:
-            self._results[memory_id] = self._judge.memory(self._versions[memory_id])
+            self._results[memory_id] = self._judge.memory(self._versions[memory_id], is_rough=True)
         return self._results[memory_id]
 
     def with_erasures(self) -> Iterator[MemoryResult]:

@@ -1,6 +1,7 @@
 """Turns the matches in a text into findings: parts to remove, and mentions and passages to replace."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from console.text.structure import Part, PartKind, Span
 
@@ -26,7 +27,21 @@ _IN_TABLE = (PartKind.ROW, PartKind.LINE, PartKind.VALUE, PartKind.LIST)
 def findings(page: Page, setting: Setting) -> list[Finding]:
     if not (page.hits or page.guesses or setting.links or setting.open_parts):
         return []
-    return page.remember(setting, lambda: _Sorter(page, setting).findings())
+    past = replace(setting, is_current=False) if setting.is_current else setting
+    matches = page.remember(("matches", past), lambda: _Sorter(page, past).findings())
+    return page.remember(setting, lambda: _with_passages(AnswerKeys(page, setting.place), setting, matches))
+
+
+def _with_passages(keys: AnswerKeys, setting: Setting, matches: list[Finding]) -> list[Finding]:
+    if setting.awaits_deletion and not keys.answers:
+        # Every passage would be an open question, and those wait.
+        return [finding for finding in matches if not finding.is_open]
+    found = [*matches, *_passages(keys, setting, matches)]
+    found += reopening.still_open(keys, setting.open_parts, found)
+    found += Beside(keys, setting, found).findings()
+    if setting.awaits_deletion:
+        return [finding for finding in found if not finding.is_open]
+    return found
 
 
 class _Sorter:
@@ -43,13 +58,7 @@ class _Sorter:
     def findings(self) -> list[Finding]:
         by_identity = {id(each): each for hit in self._hits() for each in self._for_hit(hit)}
         found = [*by_identity.values(), *map(self._for_guess, self.page.guesses)]
-        found = self.keys.told_apart(found)
-        found += self._passages(found)
-        found += reopening.still_open(self.keys, self.setting.open_parts, found)
-        found += Beside(self.keys, self.setting, found).findings()
-        if self.setting.awaits_deletion:
-            return [finding for finding in found if not finding.is_open]
-        return found
+        return self.keys.told_apart(found)
 
     def _hits(self) -> list[Hit]:
         hits = list(self.page.hits)
@@ -127,7 +136,7 @@ class _Sorter:
         span = (part.start, part.end)
         would_go = not claim.is_extent and claim.decision(self.page.profile.answers, "")
         if would_go and (doubt := another_customer(self.page, span)):
-            claim = self._extent(doubt, hits[0])
+            claim = _extent(self.page, doubt, hits[0])
         key = self.keys.of_part(part, claim, hits[0], is_link=link is not None)
         return self.keys.finding(kind, claim, key, span, span, part=part, hits=hits)
 
@@ -149,45 +158,46 @@ class _Sorter:
         if column.doubt and claim.verdict != Verdict.OTHER:
             if not claim.decision(self.page.profile.answers, ""):
                 return None
-            claim = self._extent(column.doubt, hit)
+            claim = _extent(self.page, column.doubt, hit)
         key = self.keys.of_column(column.cells, column.number, claim)
         table = (column.table.start, column.table.end)
         return self.keys.finding("column", claim, key, hit.span, table, hits=column.hits, cells=column.cells)
 
-    def _extent(self, reason: str, hit: Hit) -> Claim:
-        question = self.page.profile.key("extent", reason)
-        return Claim(Verdict.POSSIBLE, reason, question, self.page.text[hit.start : hit.end], is_extent=True)
 
-    def _passages(self, found: list[Finding]) -> list[Finding]:
-        """What goes on about them after a mention. An earlier version is redacted whole for the mention."""
-        if not self.setting.is_current:
-            return []
-        taken = bytearray(len(self.page.text) + 1)
-        taken[-1] = 1
-        for finding in found:
-            if finding.is_more_than_a_mention:
-                _take(taken, finding)
-        passages: list[Finding] = []
-        for mention in found:
-            is_erased = mention.kind == "mention" and mention.erase
-            if not is_erased or taken[mention.start] or mention.hits[0].kind not in PERSONAL:
-                continue
-            # In HTML, a run of sentences would take the tags between them along.
-            if not html_around(self.source, mention.start):
-                for passage in self._passages_after(mention, limit=taken.find(1, mention.start)):
-                    passages.append(passage)
-                    _take(taken, passage)
-        return passages
+def _extent(page: Page, reason: str, hit: Hit) -> Claim:
+    question = page.profile.key("extent", reason)
+    return Claim(Verdict.POSSIBLE, reason, question, page.text[hit.start : hit.end], is_extent=True)
 
-    def _passages_after(self, mention: Finding, limit: int) -> Iterator[Finding]:
-        hit = mention.hits[0]
-        is_foreign = self.setting.foreign is not None
-        for start, end, reason in passages_after(
-            self.page, hit, is_in_anothers_store=is_foreign, limit=limit
-        ):
-            key = self.keys.of_passage(self.keys.heading_at(start), self.keys.rest((start, end)))
-            context = (min(mention.context[0], start), max(mention.context[1], end))
-            yield self.keys.finding("passage", self._extent(reason, hit), key, (start, end), context)
+
+def _passages(keys: AnswerKeys, setting: Setting, found: list[Finding]) -> list[Finding]:
+    """What goes on about them after a mention. An earlier version is redacted whole for the mention."""
+    if not setting.is_current:
+        return []
+    taken = bytearray(len(keys.page.text) + 1)
+    taken[-1] = 1
+    for finding in found:
+        if finding.is_more_than_a_mention:
+            _take(taken, finding)
+    passages: list[Finding] = []
+    for mention in found:
+        is_erased = mention.kind == "mention" and mention.erase
+        if not is_erased or taken[mention.start] or mention.hits[0].kind not in PERSONAL:
+            continue
+        # In HTML, a run of sentences would take the tags between them along.
+        if not html_around(keys.source, mention.start):
+            for passage in _passages_after(keys, setting, mention, limit=taken.find(1, mention.start)):
+                passages.append(passage)
+                _take(taken, passage)
+    return passages
+
+
+def _passages_after(keys: AnswerKeys, setting: Setting, mention: Finding, limit: int) -> Iterator[Finding]:
+    hit = mention.hits[0]
+    is_foreign = setting.foreign is not None
+    for start, end, reason in passages_after(keys.page, hit, is_in_anothers_store=is_foreign, limit=limit):
+        key = keys.of_passage(keys.heading_at(start), keys.rest((start, end)))
+        context = (min(mention.context[0], start), max(mention.context[1], end))
+        yield keys.finding("passage", _extent(keys.page, reason, hit), key, (start, end), context)
 
 
 def _take(taken: bytearray, finding: Finding) -> None:

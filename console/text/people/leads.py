@@ -92,7 +92,7 @@ def _in_finding(page: Page, finding: Finding) -> Iterator[Clue]:
         for detail in page.details(finding.context):
             follows = detail.start > finding.end and detail not in attached
             is_own = follows and is_introduced_as_own(page.source, detail)
-            if is_own and not page.other_names((finding.context[0], detail.start)):
+            if is_own and not page.has_other_name((finding.context[0], detail.start)):
                 yield from _lead(page, detail, is_labelled=False)
 
 

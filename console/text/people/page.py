@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
@@ -58,10 +58,18 @@ class Page(Remembering):
 
     def overlapping(self, start: int, end: int, near: int | None = None) -> list[Hit]:
         """The matches that share a character with a span, and begin near its start or near `near`."""
+        first = bisect_right(self._reaches, start)
+        if first == len(self._starts) or self._starts[first] >= end:
+            return []
         near = start if near is None else near
-        first = max(bisect_right(self._reaches, start), bisect_left(self._starts, near - 300))
+        first = max(first, bisect_left(self._starts, near - 300))
         last = bisect_left(self._starts, min(end, near + 100))
         return [hit for hit in self.hits[first:last] if start < hit.end] if first < last else []
+
+    @cached_property
+    def between_hits(self) -> Remembering:
+        """For what depends only on where the matches stand, which most surveys agree on."""
+        return self.source.remember(("between", *(hit.span for hit in self.hits)), Remembering)
 
     def without_hits(self, span: Span, gap: str = " ") -> str:
         pieces = []
@@ -101,11 +109,12 @@ class Page(Remembering):
 
     def details(self, span: Span) -> list[Detail]:
         """Anybody's details, where a number that is shaped like the person's id is an id."""
-        return self.source.remember((self.profile.similar_ids.pattern, span), lambda: self._details(span))
+        return self.source.found_in(span, self.profile.similar_ids.pattern, self._details)
 
-    def _details(self, span: Span) -> list[Detail]:
-        found = self.source.details(span)
-        ids = [Detail(*match.span(), "id") for match in self.profile.similar_ids.finditer(self.text, *span)]
+    def _details(self, start: int, end: int) -> list[Detail]:
+        found = self.source.details((start, end))
+        similar = self.profile.similar_ids.finditer(self.text, start, end)
+        ids = [Detail(*match.span(), "id") for match in similar]
         if not ids:
             return found
         starts = {detail.start for detail in ids}
@@ -188,8 +197,14 @@ class Page(Remembering):
         return not words.PRODUCTS.isdisjoint(labels)
 
     def other_names(self, span: Span) -> list[Detail]:
-        found = [*self.source.names(span), *self.kin_within(span)]
-        return [name for name in found if not self.overlapping(name.start, name.end)]
+        return list(self._other_names(span))
+
+    def has_other_name(self, span: Span) -> bool:
+        return any(self._other_names(span))
+
+    def _other_names(self, span: Span) -> Iterator[Detail]:
+        for find in (self.source.names, self.kin_within):
+            yield from (name for name in find(span) if not self.overlapping(name.start, name.end))
 
     def kin_within(self, span: Span) -> list[Detail]:
         found: list[Detail] = []

@@ -19,7 +19,7 @@ from .names import Name
 from .others import MAX_FIELDS
 from .page import Page
 from .profile import Profile
-from .source import Source, overlaps
+from .source import Source
 from .words import letters
 
 _STAFF = re.compile(
@@ -28,6 +28,7 @@ _STAFF = re.compile(
     r"|\b(?:agent|assignee|assigned to|colleague|driver|bearbeiter\w*|kolleg\w+))\W*\Z",
     re.IGNORECASE,
 )
+_MAY_HOLD_A_NAME = ("email", "address")
 _TELLING = {Form.FULL, *UNIQUE}
 
 
@@ -92,7 +93,7 @@ class _Reader:
 
     def _name_hit(self, clue: Clue, name: Name, mention: Mention) -> Iterator[Hit]:
         for detail in self.source.details(self.source.line(mention.start)):
-            if detail.kind in ("email", "address") and overlaps(mention[:2], detail[:2]):
+            if detail.end > mention.start and detail.start < mention.end and detail.kind in _MAY_HOLD_A_NAME:
                 written = self.text[detail.start : detail.end]
                 is_alike = detail.kind == "email" and mention.form in (Form.FULL, Form.INITIAL)
                 if is_alike and letters(written) not in self.profile.known:
@@ -165,7 +166,7 @@ class _Reader:
         has_other_id = any(
             detail.kind == "id" and self.page.is_foreign(detail) for detail in self.page.details(line)
         )
-        if has_other_id and not self.page.other_names(line):
+        if has_other_id and not self.page.has_other_name(line):
             return "a different id stands near it"
         is_staff_field = field is not None and field.start == hit.start and _STAFF.search(field.key)
         if is_staff_field or _STAFF.search(self.source.lead_in(hit.start)):

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from console.text.matching import search_form
@@ -15,9 +16,14 @@ from .words import is_german, label_kind
 
 T = TypeVar("T")
 
+_UNKNOWN: Any = object()
 _REACH = 400
 # A longer row is a list of many things, and reading it whole for each match would take quadratic time.
 _MOST_CELLS = 200
+# The surroundings of all mentions that begin in one stretch of a long line are read together.
+_STRETCH = 8000
+_LONGEST_SURROUNDINGS = 2000
+_START = attrgetter("start")
 _DATA = (PartKind.RECORD, PartKind.LIST, PartKind.VALUE)
 _SENTENCE_BREAK = re.compile(r"[.!?](?<=[^\W\d_]{4}.)\s|[;|\n]|\\n|[0-9)][.!?] (?=[A-Z])")
 
@@ -32,9 +38,9 @@ class Remembering:
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Computes a thing once. A text is asked the same for each match, and again as leads come in."""
-        if key not in self._remembered:
-            self._remembered[key] = compute()
-        result: T = self._remembered[key]
+        result: T = self._remembered.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = self._remembered[key] = compute()
         return result
 
 
@@ -98,10 +104,10 @@ class Source(Remembering):
     @cached_property
     def _fields(self) -> list[Field]:
         found = {field for part in self.outline.root.walk() for field in part.fields}
-        return sorted(found, key=lambda field: field.start)
+        return sorted(found, key=_START)
 
     def field_at(self, position: int) -> Field | None:
-        index = bisect_right(self._fields, position, key=lambda field: field.start)
+        index = bisect_right(self._fields, position, key=_START)
         if index and position < self._fields[index - 1].end:
             return self._fields[index - 1]
         return None
@@ -113,11 +119,17 @@ class Source(Remembering):
 
     def places(self, position: int) -> list[Part]:
         """The parts that hold a position, from the smallest."""
+        return self.remember(("places", position), lambda: self._places(position))
+
+    def _places(self, position: int) -> list[Part]:
         part = self.outline.at(position)
         return [part, *part.ancestors()]
 
     def line(self, position: int) -> Span:
         """The line around a position, or as much of a very long one as is near."""
+        return self.remember(("line", position), lambda: self._line(position))
+
+    def _line(self, position: int) -> Span:
         length = line_end(self.text[position : position + _REACH + 1], 0)
         return self._line_start(position, _REACH), position + min(length, _REACH)
 
@@ -155,6 +167,9 @@ class Source(Remembering):
 
     def lead_in(self, position: int) -> str:
         """The words of the same sentence before a position."""
+        return self.remember(("lead-in", position), lambda: self._lead_in(position))
+
+    def _lead_in(self, position: int) -> str:
         return _SENTENCE_BREAK.split(self.text[self._line_start(position, 100) : position])[-1]
 
     def is_german(self, position: int) -> bool:
@@ -163,12 +178,25 @@ class Source(Remembering):
 
     def details(self, span: Span) -> list[Detail]:
         """Anybody's contact details and numbers, in order."""
-        return self.remember(("details", span), lambda: self._details(*span))
+        return self.found_in(span, "details", self._details)
+
+    def found_in(self, span: Span, what: Hashable, find: Callable[[int, int], list[Detail]]) -> list[Detail]:
+        """What `find` gives for a span. It must be in the order of the text."""
+        start, end = span
+        if not _REACH <= end - start <= _LONGEST_SURROUNDINGS or self.text.find("\n", start, end - 1) >= 0:
+            return self.remember((what, span), lambda: find(start, end))
+        first = start - start % _STRETCH
+        last = min(first + _STRETCH + _LONGEST_SURROUNDINGS, len(self.text))
+        first = self.text.rfind("\n", first, start) + 1 or first
+        last = self.text.find("\n", end - 1, last) + 1 or last
+        found = self.remember((what, (first, last)), lambda: find(first, last))
+        near = found[bisect_left(found, start, key=_START) : bisect_left(found, end, key=_START)]
+        return [each for each in near if each.end <= end]
 
     def _details(self, start: int, end: int) -> list[Detail]:
         found = _moved(list(details_in(self.text[start:end])), start)
-        first = bisect_left(self._fields, start, key=lambda field: field.start)
-        last = bisect_left(self._fields, end, key=lambda field: field.start)
+        first = bisect_left(self._fields, start, key=_START)
+        last = bisect_left(self._fields, end, key=_START)
         labelled = []
         for field in self._fields[first:last]:
             kind = self.label_kind(field)
@@ -185,8 +213,10 @@ class Source(Remembering):
 
     def names(self, span: Span) -> list[Detail]:
         """Anybody's names."""
-        start, end = span
-        return self.remember(("names", span), lambda: _moved(list(names_in(self.text[start:end])), start))
+        return self.found_in(span, "names", self._names)
+
+    def _names(self, start: int, end: int) -> list[Detail]:
+        return _moved(list(names_in(self.text[start:end])), start)
 
     def label_kind(self, field: Field) -> str:
         return self.remember(("label", field.key), lambda: label_kind(field.key))

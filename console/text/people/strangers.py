@@ -94,7 +94,7 @@ def possible_names(page: Page, span: Span) -> list[Span]:
 
 def names_anybody(page: Page, span: Span) -> bool:
     """Whether a span has another person's name, or a possible one. It reads no further than the first."""
-    return bool(page.other_names(span)) or any(_is_used_as_a_name(page, run) for run in _runs(page, span))
+    return page.has_other_name(span) or any(_is_used_as_a_name(page, run) for run in _runs(page, span))
 
 
 def _runs(page: Page, span: Span) -> Iterator[Span]:

@@ -119,7 +119,7 @@ def _gives_another_name(page: Page, field: Field, *, is_nested: bool) -> bool:
 
 def _has_another(page: Page, part: Part) -> bool:
     span = (part.start, part.end)
-    return bool(page.other_names(span)) or any(map(page.is_foreign, page.details(span)))
+    return page.has_other_name(span) or any(map(page.is_foreign, page.details(span)))
 
 
 def _is_profile_section(page: Page, part: Part) -> bool:

@@ -46,18 +46,26 @@ class Survey:
         self.dossier.clues = clues
         self.dossier.has_namesake = namesake
         self.judge = Judge(self.dossier, answers, tools, pages)
+        # By a memory and how many of its versions have been loaded.
+        self._likely: dict[tuple[str, int], list[Page]] = {}
         if not self.dossier.shares_initial and self._finds_shared_initial():
             # The pages that have been read go by the dossier as it was.
             self.dossier = replace(self.dossier, shares_initial=True)
             self.judge = Judge(self.dossier, answers, tools, pages)
+            self._likely.clear()
         pool.load_histories([memory_id for memory_id in pool.memories if self._is_telling(memory_id)])
         self._claim_stores()
         self._claim_memories()
+        self._likely.clear()
         self.memories = Memories(self.judge, pool)
         self.suggests_namesake = self.suggests_namesake or suggest_a_namesake(self.judge, self.memories)
 
     def _pages(self, memory_id: str) -> list[Page]:
-        return self.judge.likely_pages(self.pool.memories[memory_id].values())
+        versions = self.pool.memories[memory_id]
+        key = (memory_id, len(versions))
+        if key not in self._likely:
+            self._likely[key] = self.judge.likely_pages(versions.values())
+        return self._likely[key]
 
     def _has_hits(self, memory_id: str) -> bool:
         return any(page.hits or page.guesses for page in self._pages(memory_id))
@@ -168,7 +176,7 @@ class Survey:
         own_stores = {key for key, claim in dossier.stores.items() if claim.verdict == Verdict.SURE}
         memories = [
             each
-            for each in self.memories
+            for each in self.memories.in_full()
             if each.whole or each.findings or each.path_findings or each.store_id in own_stores
         ]
         for memory in memories:
