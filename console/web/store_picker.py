@@ -35,7 +35,13 @@ def picker(selected: Sequence[str] = (), *, typed: str = "", many: bool = False)
     chosen = list(Store.objects.filter(id__in=[key.replace("\0", "") for key in selected]))
     unchosen = named(typed).exclude(id__in=[store.id for store in chosen])
     others = list(unchosen.order_by(Lower("name"))[: _PICKABLE + 1])
-    return {"chosen": chosen, "others": others[:_PICKABLE], "cut": len(others) > _PICKABLE, "many": many}
+    return {
+        "chosen": chosen,
+        "others": others[:_PICKABLE],
+        "cut": len(others) > _PICKABLE,
+        "none_match": bool(typed) and not others,
+        "many": many,
+    }
 
 
 def picked(data: QueryDict) -> Store | None:

@@ -14,9 +14,12 @@ const on = (type, selector, handle) =>
 const isTyping = (event) => event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 
 let toastTimer;
+// The part of the page whose failure the toast tells of, if it tells of one.
+let failedPart = null;
 function toast(message, seconds = 2) {
   const element = document.getElementById("toast");
   element.textContent = message;
+  failedPart = null;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (element.textContent = ""), seconds * 1000);
 }
@@ -42,9 +45,11 @@ document.addEventListener("input", async () => {
 });
 
 // The toast goes away, so a target's `data-if-failed` stays in sight until an answer replaces it.
-function markFailed(target) {
+function markFailed(target, sender) {
   if (!target.dataset.ifFailed) {
-    target.querySelectorAll(".loading").forEach((element) => {
+    // The target may hold other parts, which have yet to ask for their own content.
+    const waiting = [...target.querySelectorAll(".loading")].filter((element) => sender.contains(element));
+    waiting.forEach((element) => {
       element.classList.replace("loading", "muted");
       element.textContent = "This could not be loaded. Reload to try again.";
     });
@@ -69,10 +74,22 @@ function showFailure({ target, requestConfig }, cause, advice) {
     restoreChoices(sender);
     toast(`${cause} Your last choice was not saved. ${advice}`, 10);
   } else {
-    markFailed(target);
+    markFailed(target, sender);
     toast(`${cause} Nothing was lost. ${advice}`, 10);
   }
+  failedPart = target;
 }
+
+// An answer for another part, such as one that polls, does not make up for the failure.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.isError && detail.target.contains(failedPart)) toast("");
+});
+
+// A refusal can stand far above the control that caused it.
+document.addEventListener("htmx:afterSettle", ({ detail, target }) => {
+  if (!detail.requestConfig?.triggeringEvent?.isTrusted) return;
+  target.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+});
 
 document.addEventListener("htmx:responseError", ({ detail }) => {
   if (detail.xhr.status === 401) showFailure(detail, "You were signed out.", "Sign in in another tab, then try again.");

@@ -127,6 +127,8 @@ def test_a_long_list_of_stores_is_narrowed_in_one_control(workspace, store, page
     options = page.get_by_role("combobox", name="Store").get_by_role("option")
     expect(options).to_have_text(["Choose a store", "user_0064 · Client 100"])
     check_looks(page, "picker")
+    page.get_by_label("Narrow the list").fill("quince")
+    expect(options).to_have_text(["Choose a store", "No store matches"])
     page.open("/stores/")
     page.get_by_role("button", name="Next").click()
     expect(page).to_have_url(re.compile(r"\?page=2$"))

@@ -25,7 +25,7 @@ def cut_off(page):
     page.errors[:] = [error for error in page.errors if "ERR_FAILED" not in error and "htmx:" not in error]
 
 
-def test_a_choice_that_was_not_saved_does_not_look_saved(workspace, page, cut_off):
+def find_the_person(workspace, page):
     plant(workspace)
     page.open("/erasures/new/?type=erase")
     page.get_by_label("Reference").fill(REQUEST["reference"])
@@ -33,6 +33,10 @@ def test_a_choice_that_was_not_saved_does_not_look_saved(workspace, page, cut_of
     page.get_by_label("E-mail addresses").fill(REQUEST["emails"])
     page.get_by_label("Customer numbers").fill(REQUEST["ids"])
     page.get_by_role("button", name="Find this person").click()
+
+
+def test_a_choice_that_was_not_saved_does_not_look_saved(workspace, page, cut_off):
+    find_the_person(workspace, page)
     lead = page.get_by_label("tobi77@example.net")
     expect(lead).to_be_checked()
     settle(page)
@@ -46,6 +50,31 @@ def test_a_choice_that_was_not_saved_does_not_look_saved(workspace, page, cut_of
     saved = choice.input_value()
     choice.select_option(choice.locator("option:not([selected])").first.get_attribute("value"))
     expect(choice).to_have_value(saved)
+
+
+def test_a_refused_identifier_is_explained_in_sight(workspace, page):
+    find_the_person(workspace, page)
+    page.get_by_label("Add a name").fill("t.roeder@")
+    page.get_by_label("Add a name").evaluate("field => field.scrollIntoView()")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+
+
+def test_a_failure_is_told_until_a_retry_succeeds_and_only_of_what_failed(workspace, store, page, cut_off):
+    write(workspace, store)
+    page.open(f"/stores/{store}/")
+    tree = page.locator("#tree")
+    expect(tree).to_contain_text("notes")
+    settle(page)
+    cut_off()
+    page.get_by_placeholder("Filter paths").fill("ton")
+    expect(page.locator("#toast")).to_contain_text("not answering")
+    expect(tree).not_to_contain_text("could not be loaded")
+
+    page.unroute("**/*")
+    page.get_by_placeholder("Filter paths").fill("tone")
+    expect(tree).to_contain_text("/notes/tone.md")
+    assert page.locator("#toast").text_content() == ""
 
 
 def test_the_results_of_an_earlier_search_do_not_pass_for_the_new_ones(workspace, store, page, cut_off):
@@ -101,7 +130,23 @@ def test_the_results_stay_readable_while_a_slow_search_runs(workspace, store, pa
     page.route("**/search/", lambda route: None)
     page.get_by_role("searchbox").fill("tone")
     page.wait_for_selector("form.htmx-request")
-    results = page.locator("#results")
-    results.evaluate("element => element.getAnimations({ subtree: true }).forEach((each) => each.finish())")
+    check_is_updating(page)
+
+
+def test_a_slow_button_shows_that_it_was_pressed(workspace, store, page):
+    write(workspace, store, {f"/{number}.md": f"quince {number}" for number in range(60)})
+    page.open("/search/")
+    page.get_by_role("searchbox").fill("quince")
+    more = page.get_by_role("link", name="More results")
+    expect(more).to_be_visible()
+    settle(page)
+    page.route(more.evaluate("link => link.href"), lambda route: None)
+    more.click()
+    page.wait_for_selector("a.htmx-request")
+    check_is_updating(page)
+
+
+def check_is_updating(page):
+    page.evaluate("document.getAnimations().forEach((each) => each.finish())")
     assert violations(page) == []
-    assert results.evaluate("element => getComputedStyle(element, '::before').content") == '"Updating…"'
+    assert page.evaluate("getComputedStyle(document.body, '::before').content") == '"Updating…"'

@@ -134,6 +134,7 @@ def test_a_week_is_cleared_by_groups_and_selections(workspace, page):
     expect(page.locator(".bundle")).to_have_count(0)
     page.get_by_role("button", name="Next").click()
     expect(page.get_by_role("button", name="Back to the start")).to_be_visible()
+    expect(page.locator("#rest .change").first).to_be_in_viewport()
     settle(page)
     page.get_by_role("button", name=re.compile(r"Accept all \d+ that match")).click()
     expect(page.get_by_role("button", name="Undo", exact=True)).to_be_visible()
