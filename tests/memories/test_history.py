@@ -53,6 +53,11 @@ def test_any_two_versions_can_be_compared_word_by_word(viewer, workspace, store)
     assert "between 1 and 3" in text_of(viewer.get(url_of(memory, "compare/?from=0&to=x")))
 
 
+def test_versions_can_be_compared_before_the_first_sync_has_reached_them(viewer, workspace, store):
+    memory, _ = write_versions(workspace, store, "/a.md", "one", "two")
+    assert "Version 1 → 2" in text_of(viewer.get(url_of(memory, "compare/?from=1&to=2"), follow=True))
+
+
 def test_a_redacted_version_offers_no_rollback(editor, workspace, store):
     memory, ids = write_versions(workspace, store, "/a.md", "one", "two", "three")
     workspace.redact(store, ids[0])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 
@@ -115,7 +115,7 @@ def _body(frame: Frame, version: Version, tab: str) -> dict[str, Any]:
 @requires(Role.VIEWER)
 def compare(request: Request, store_id: str, memory_id: str) -> HttpResponse:
     """Turns two version numbers, which shift as history expires, into a permalink."""
-    order = timelines.ids(get_object_or_404(Memory, id=memory_id, store_id=store_id))
+    order = memory_frame.load(store_id, memory_id, ask=not Memory.objects.filter(id=memory_id).exists()).order
     form = CompareForm(request.GET, count=len(order))
     if not form.is_valid():
         raise Invalid(f"Choose two versions between 1 and {len(order):,}.")
