@@ -1,4 +1,3 @@
-import hashlib
 import os
 import sqlite3
 import threading
@@ -9,18 +8,16 @@ from pathlib import Path
 from sqlite3 import connect as real_connect
 
 import pytest
-from django.core.management import call_command
 from django.db import IntegrityError, connection, connections
 
 from console.db import checkpoints, files, sqlite
-from console.db.postgres import samples, swap
+from console.db.postgres import swap
 from console.db.transactions import write_transaction
-from console.mirror import purge, scrub
+from console.mirror import scrub
 from console.models import Memory, Plan, Step, Store, Text, Version
 from tests import postgres
-from tests.support import files_holding, synced, text_of, write_versions
-
-SECRET = "Zanzibar Quince-7741"
+from tests.deploy.conftest import SECRET
+from tests.support import files_holding, text_of
 
 _SCHEMA = """
     SELECT indexdef FROM pg_indexes WHERE schemaname = current_schema()
@@ -31,20 +28,6 @@ _SCHEMA = """
     UNION ALL SELECT sequencename FROM pg_sequences
     UNION ALL SELECT concat(grantee, table_name, privilege_type) FROM information_schema.table_privileges
 """
-
-
-@pytest.fixture
-def purged(workspace, store):
-    """A secret in a path and a long text, purged from the rows but not yet from the files."""
-    memory, ids = write_versions(workspace, store, f"/{SECRET}.md", f"{'a' * 50_000} {SECRET}")
-    synced()
-    workspace.update_memory(store, memory["id"], content="clean", path="/a.md")
-    workspace.create_memory(store, "/b.md", "other")
-    synced()
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
-    purge.expired(ids)
-    assert files_holding(SECRET)
 
 
 def test_a_scrub_that_cannot_write_is_still_owed(purged, monkeypatch):
@@ -230,50 +213,6 @@ def test_the_process_wide_temporary_folder_is_set_only_once(sandbox, on_statemen
     assert files.rewrite()
     assert statements
     assert not any("temp_store_directory=" in statement for statement in statements)
-
-
-def sampled_hashes():
-    return postgres.files_holding(
-        [hashlib.sha256(text).hexdigest().encode() for text in (b"clean", b"other")]
-    )
-
-
-@postgres.only
-def test_no_hash_of_a_text_is_sampled(purged):
-    assert "pg_statistic" not in sampled_hashes()
-    assert scrub.run()
-    assert "pg_statistic" not in sampled_hashes()
-
-
-@pytest.fixture
-def sampled(purged):
-    with connection.cursor() as cursor:
-        for table, column in (("text", "key"), ("version", "sha"), ("memory", "sha")):
-            cursor.execute(f"ALTER TABLE console_{table} ALTER {column} SET STATISTICS 100; ANALYZE")
-    assert "pg_statistic" in sampled_hashes()
-
-
-@postgres.only
-def test_an_upgrade_drops_the_hashes_that_were_sampled(sampled):
-    call_command("migrate", verbosity=0)
-    assert "pg_statistic" not in sampled_hashes()
-
-
-@postgres.only
-def test_an_upgrade_outwaits_a_write_in_another_database_and_says_so(sampled, monkeypatch):
-    said = []
-
-    def end_the_write(warning):
-        said.append(warning)
-        threading.Timer(0.3, other.execute, ["COMMIT"]).start()
-
-    monkeypatch.setattr(samples, "_QUIET_SECONDS", 0.1)
-    monkeypatch.setattr(samples._log, "warning", end_the_write)
-    with postgres.outsider("postgres") as other:
-        other.execute("BEGIN; SELECT pg_current_xact_id()")
-        call_command("migrate", verbosity=0)
-    assert "waiting for an open transaction" in said[0]
-    assert "pg_statistic" not in sampled_hashes()
 
 
 @pytest.mark.skipif(bool(postgres.URL), reason="Only on SQLite")

@@ -6,13 +6,8 @@ from console.erasure import reading
 from console.mirror import scrub
 from console.models import Erasure
 from console.sandbox import Fault
-from tests.erasure.roeder import approve, open_request, plant, say
+from tests.erasure.roeder import approve, open_request, say
 from tests.support import files_holding, submit, text_of, write_versions, writes
-
-
-@pytest.fixture
-def stores(workspace):
-    return plant(workspace)
 
 
 def ask(client, **changes):

@@ -8,13 +8,8 @@ from console.erasure import hooks
 from console.mirror import scrub
 from console.models import Erasure
 from console.sandbox import Fault
-from tests.erasure.roeder import AFTER, BEFORE, LIST, NAMESAKE, erase_people, plant, store_ids
+from tests.erasure.roeder import AFTER, BEFORE, LIST, NAMESAKE, erase_people, store_ids
 from tests.support import command, contents, files_holding, synced, writes
-
-
-@pytest.fixture
-def stores(workspace):
-    return plant(workspace)
 
 
 def test_what_is_surely_theirs_goes_and_the_rest_stays(workspace, stores):
