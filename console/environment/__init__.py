@@ -37,7 +37,7 @@ class Environment:
         if source.get(in_file):
             if value:
                 raise ImproperlyConfigured(f"Set {name} or {in_file}, not both.")
-            value = dotenv.read_text(Path(source[in_file].strip()).expanduser(), in_file).strip()
+            value = dotenv.read_text(_path(source[in_file].strip(), in_file), in_file).strip()
             if not value:
                 raise ImproperlyConfigured(f"{in_file} names an empty file.")
         return value or default
@@ -91,6 +91,15 @@ class Environment:
         )
 
 
+def _path(written: str, name: str) -> Path:
+    try:
+        return Path(written).expanduser()
+    except RuntimeError:
+        raise ImproperlyConfigured(
+            f"{name} starts with ~, but that home folder is unknown. Give the full path."
+        ) from None
+
+
 def _sqlite_file(name: str, url: str) -> dict[str, Any]:
     database = dict(environ.Env.db_url_config(url))
     # Each thread would have an empty database of its own.
@@ -126,8 +135,8 @@ def load() -> Environment:
 
 
 def data_folder(env: Environment) -> Path:
-    folder = Path(env.text("CONSOLE_DATA_DIR") or platformdirs.user_data_dir("memory-console"))
-    folder = folder.expanduser().resolve()
+    written = env.text("CONSOLE_DATA_DIR") or platformdirs.user_data_dir("memory-console")
+    folder = _path(written, "CONSOLE_DATA_DIR").resolve()
     if not may_create:
         return folder
     try:

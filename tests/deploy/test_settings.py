@@ -162,3 +162,9 @@ def test_a_misspelt_name_is_pointed_out(settings):
 def test_every_setting_is_documented(settings):
     page = (settings.ASSETS_DIR / "docs" / "configuration.md").read_text()
     assert [name for name in settings.NAMES_KNOWN if f"`{name.removesuffix('_FILE')}`" not in page] == []
+
+
+@pytest.mark.parametrize("name", ["CONSOLE_DATA_DIR", "CONSOLE_DATA_DIR_FILE"])
+def test_a_home_folder_that_is_unknown_is_a_plain_message(name):
+    with pytest.raises(ImproperlyConfigured, match=f"{name} starts with ~, but that home folder is unknown"):
+        environment.data_folder(Environment({name: "~nosuchuser/data"}))
