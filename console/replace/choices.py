@@ -22,6 +22,7 @@ class Piece(NamedTuple):
 
     same: str
     old: str = ""
+    new: str = ""
 
 
 @dataclass(repr=False)
@@ -45,10 +46,11 @@ class Group:
         """The line, cut short around its first few occurrences."""
         pieces = []
         done = 0
-        occurrences = Replacement.from_data(self.step.payload).occurrences(self.line)
+        occurrences = list(Replacement.from_data(self.step.payload).occurrences(self.line))
         for found in occurrences[:_OCCURRENCES_SHOWN]:
-            pieces.append(Piece(_shortened(self.line[done : found.start()]), found[0]))
-            done = found.end()
+            same = _shortened(self.line[done : found.start])
+            pieces.append(Piece(same, self.line[found.start : found.end], found.new))
+            done = found.end
         if unshown := len(occurrences[_OCCURRENCES_SHOWN:]):
             return [*pieces, Piece(f" … and {unshown:,} more in this line")]
         return [*pieces, Piece(_shortened(self.line[done:]))]

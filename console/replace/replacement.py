@@ -1,19 +1,31 @@
 """What replaces what. It works line by line, and leaves every other byte alone."""
 
+import json
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from console.models.fields import to_bytes
 from console.plans.draft import Invalid
+from console.text.matching import Layer, json_letters
 from console.text.tokens import UNSPACED, body, split_lines
 
 MOST_CHARS = 1000
 # A letter, digit or combining accent, except in scripts that are written without spaces.
 _IN_WORD = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f])"
 _INSIDE_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+
+
+class Occurrence(NamedTuple):
+    """Its place in the line as written, and what is to be written there."""
+
+    start: int
+    end: int
+    new: str
+    is_inside_a_number: bool
 
 
 # It has no repr, which would carry its texts into tracebacks and logs.
@@ -55,22 +67,45 @@ class Replacement:
 
         A comma is as likely to part two cells of a table, so even whole words leave that to the person.
         """
-        ends = (end for found in self.occurrences(line) for end in found.span())
-        return any(_INSIDE_A_NUMBER.match(line, end) for end in ends)
+        return any(found.is_inside_a_number for found in self.occurrences(line))
 
-    def occurrences(self, line: str) -> list[re.Match[str]]:
-        """Those that would change."""
-        return [found for found in self._pattern.finditer(line) if found[0] != self.new]
+    def occurrences(self, line: str) -> Iterator[Occurrence]:
+        """Those that would change.
+
+        JSON writes `…` as `\\u2026`, which holds the one and not the year. Where the old text was
+        escaped like this, the new one is too.
+        """
+        read = self._read(line)
+        for found in self._pattern.finditer(read.text):
+            if found[0] == self.new:
+                continue
+            start, end = read.original_span(*found.span())
+            new = self.new if line[start:end] == found[0] else self._escaped_new
+            is_inside = any(_INSIDE_A_NUMBER.match(read.text, edge) for edge in found.span())
+            yield Occurrence(start, end, new, is_inside)
+
+    def _read(self, text: str) -> Layer:
+        """Whoever types an escape means it as it is written."""
+        return Layer(text) if "\\u" in self.old else json_letters(text)
+
+    @cached_property
+    def _escaped_new(self) -> str:
+        return _NOT_ASCII.sub(lambda found: json.dumps(found[0]).strip('"'), self.new)
 
     def lines_in(self, text: str) -> dict[int, str]:
         """The lines that would change, by number, without their endings."""
-        if not self._pattern.search(text):
+        if not self._pattern.search(self._read(text).text):
             return {}
         lines = enumerate(split_lines(text), start=1)
-        return {number: body(line) for number, line in lines if self.occurrences(line)}
+        return {number: body(line) for number, line in lines if any(self.occurrences(line))}
 
     def in_line(self, line: str) -> str:
-        return self._pattern.sub(lambda _: self.new, line)
+        pieces = []
+        done = 0
+        for found in self.occurrences(line):
+            pieces += [line[done : found.start], found.new]
+            done = found.end
+        return "".join([*pieces, line[done:]])
 
     def in_lines(self, text: str, numbers: Collection[int]) -> str:
         lines = split_lines(text)
@@ -81,8 +116,11 @@ class Replacement:
     def size_after(self, text: str, numbers: Collection[int]) -> int:
         """In bytes, without making a text that could be a thousand times too large."""
         lines = split_lines(text)
-        found = [match[0] for number in numbers for match in self.occurrences(lines[number - 1])]
-        return len(to_bytes(text)) + len(found) * len(to_bytes(self.new)) - len(to_bytes("".join(found)))
+        return len(to_bytes(text)) + sum(
+            len(to_bytes(found.new)) - len(to_bytes(line[found.start : found.end]))
+            for line in (lines[number - 1] for number in numbers)
+            for found in self.occurrences(line)
+        )
 
 
 def _edge(char: str, not_beside: str, decimals: str) -> str:

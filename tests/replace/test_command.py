@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from console.models import Plan
@@ -77,3 +79,24 @@ def test_part_of_a_longer_word_changes_unless_whole_words_are_asked_for(workspac
     assert command("replace_text", "--whole-words", "--apply", stdin="colour\nshade\n").code == 0
     assert command("replace_text", "--apply", stdin="colour\ncolor\n").code == 0
     assert contents(workspace, store) == {"/a.md": "Two colors\nOne shade\n"}
+
+
+@pytest.mark.parametrize(
+    ("before", "stdin", "flags", "after"),
+    [
+        ("Mo–Fr 9–17 Uhr", "Mo–Fr\nMo–Sa", [], "Mo–Sa 9–17 Uhr"),
+        ("Für 49 € 🙂 ü", "49 € 🙂\n59 £", [], "Für 59 £ ü"),
+        ("MÜLLER", "müller\nMöller", ["--ignore-case"], "Möller"),
+        ("Wait… until 2026", "2026\n2027", [], "Wait… until 2027"),
+        ("Grüße, Gr 5", "Gr\nSize", ["--whole-words"], "Grüße, Size 5"),
+        ("€49", "49\n59", ["--whole-words"], "€59"),
+        (r"C:\u2026", "2026\n2027", [], r"C:\u2027"),
+        ("a–b", r"\u2013" + "\n-", [], "a-b"),
+    ],
+)
+def test_json_that_escapes_its_letters_is_read_as_a_program_would(
+    workspace, store, other, before, stdin, flags, after
+):
+    other.put("/a.json", json.dumps({"note": before}))
+    assert command("replace_text", *flags, "--apply", stdin=stdin).code == 0
+    assert contents(workspace, store) == {"/a.json": json.dumps({"note": after})}

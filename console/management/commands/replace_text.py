@@ -47,17 +47,17 @@ class Command(PlanCommand):
         else:
             self.say("Earlier versions keep the old text. To remove it for good, use `erase`.")
         if not options["apply"]:
-            self._show_lines([group for group in groups if group.ticked], replacement)
+            self._show_lines([group for group in groups if group.ticked])
         self.carry_out(draft, apply=options["apply"], complete=outcome.complete)
 
-    def _show_lines(self, groups: list[choices.Group], replacement: Replacement) -> None:
+    def _show_lines(self, groups: list[choices.Group]) -> None:
         shown = [(group.step.store_id, group.step.memory_id) for group in groups]
         audit_log.record_shown(self.actor, shown, where="preview")
         for group in groups:
             pieces = group.pieces
             self.show("Once:" if group.times == 1 else f"{group.times:,} times:")
             self.show("  - " + "".join(piece.same + piece.old for piece in pieces))
-            self.show("  + " + replacement.new.join(piece.same for piece in pieces))
+            self.show("  + " + "".join(piece.same + piece.new for piece in pieces))
 
     def _list(self, steps: Iterable[Step], planned_paths: Mapping[int, str | None]) -> Counter[str]:
         """The closing check is no change, so it is listed only if it met trouble of its own."""

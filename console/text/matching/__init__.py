@@ -1,5 +1,6 @@
 """The one matcher behind search, erasure and highlighting. The rules are in docs/matching.md."""
 
+from .escapes import Layer, json_letters
 from .hidden import exact_term
 from .matcher import Matcher, TermError, near_misses
 from .queries import for_search, split_at_or
@@ -8,6 +9,8 @@ from .rewriting import REPLACEMENT, drop_lines, erase
 from .terms import Term, TermList, for_erasure, for_pieces, read_terms
 
 __all__ = [
+    "Layer",
+    "json_letters",
     "REPLACEMENT",
     "Matcher",
     "Term",

@@ -18,9 +18,10 @@ def _utf8(marker: str) -> str:
     return f"(?:[cdCD]{_HEX}{more}|[eE]{_HEX}{more}{{2}}|[fF][0-4]{more}{{3}}|{_HEX}{{2}})"
 
 
+_SURROGATES = rf"u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}"
 _BACKSLASH = "|".join(
     [
-        rf"u[dD][89abAB]{_HEX}{{2}}\\u[dD][c-fC-F]{_HEX}{{2}}",
+        _SURROGATES,
         rf"u{_HEX}{{4}}|U00{_HEX}{{6}}|u\{{{_HEX}{{1,6}}\}}",
         "x" + _utf8(r"\\x"),
         r"3[0-7]{2}(?:\\2[0-7]{2}){1,3}",
@@ -30,6 +31,8 @@ _BACKSLASH = "|".join(
 _WEB = rf"%{_utf8('%')}|&(?:#[0-9]{{1,7}}|#[xX]{_HEX}{{1,6}}|[A-Za-z][A-Za-z0-9]{{1,30}});"
 _WEB_ESCAPE = re.compile(_WEB)
 _ESCAPE = re.compile(rf"\\(?:{_BACKSLASH})|{_WEB}")
+# After a second backslash, `u2026` is plain text.
+_JSON_LETTER = re.compile(rf"(?<!\\)\\(?:{_SURROGATES}|u{_HEX}{{4}})")
 # Tag characters are an invisible copy of ASCII, which a model can read.
 _TAG = re.compile("[\U000e0020-\U000e007e]")
 _ESCAPE_OR_TAG = re.compile(f"{_ESCAPE.pattern}|{_TAG.pattern}")
@@ -158,6 +161,14 @@ def layers(text: str) -> list[Layer]:
         if web and web.text != found[1].text:
             found += _unwrap(web, 1)
     return found
+
+
+def json_letters(text: str) -> Layer:
+    """The text with only its `\\u00e9` escapes decoded."""
+    written = Layer(text)
+    if "\\u" not in text:
+        return written
+    return written.decoded(_JSON_LETTER) or written
 
 
 def _unwrap(layer: Layer, depth: int) -> list[Layer]:
