@@ -122,3 +122,27 @@ def test_escaped_text_is_matched_both_as_written_and_decoded(term: str, text: st
 )
 def test_a_secret_goes_with_its_punctuation(term: str, text: str) -> None:
     assert found(term, text) == text
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    [
+        ("Ann Lee", "- Ann\n- Lee"),
+        ("Ann Lee", "On call:\r\n  - Ask Ann.\r\n  - Lee is away\r\n"),
+        ("Ann Lee", "* Ann\n* Lee"),
+        ("Ann Lee", "> • Ann\n> • Lee"),
+        ("Ann Lee", "- [ ] Call Ann\n- [ ] Lee owes us"),
+        ("Ann-Marie", r"Guests\n- Ann\n- Marie"),
+        ("Ann Lee", "- Ask ⟦Ann\n  Lee⟧ today"),
+        ("Ann Lee", "> ⟦Ann\n> Lee⟧\n\n# ⟦Ann\n# Lee⟧\n\n-- ⟦Ann\n-- Lee⟧"),
+        ("Ann Lee", "/*\n * Ask ⟦Ann\n * Lee⟧\n */"),
+        ("Ann Lee", "| ⟦Ann | Lee⟧ |"),
+        ("Ann Lee", "- ⟦Ann\n  - Lee⟧"),
+        ("Ann Lee", "name:\n  - ⟦Ann\n  - Lee⟧"),
+        ("Ann Lee", "@@ -1,2 +0,0 @@\n- Ask ⟦Ann\n- Lee⟧ today"),
+        ("Ann\n- Lee", "- ⟦Ann\n- Lee⟧"),
+        ("12 Elm Road, Leeds", "- ⟦12 Elm Road\n- Leeds⟧"),
+    ],
+)
+def test_two_list_items_are_not_one_name_but_a_wrapped_line_is(term: str, text: str) -> None:
+    assert found(term, text) == text

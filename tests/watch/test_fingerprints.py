@@ -38,6 +38,7 @@ SPELLINGS = {
 NEAR_MISSES = [
     "Joann Leeds",
     "Ann\n\nLee",
+    "\n- Ann\n- Lee",
     "mary.ann@example.com.au",
     "10.0.1.150",
     "100115",

@@ -28,6 +28,9 @@ _MAIL_HEADER = re.compile(r"\A[\w-]{2,12}: +")
 _MARKDOWN_LINK = re.compile(r"\[([^\]]*)\]\((?:mailto|tel):([^)?]*)[^)]*\)")
 _NAME_AND_NUMBER = re.compile(r"(\D{2,80}?)[\s:]+[(<]?((?:\+|\(?\d{1,5}[ )./-])[\d\s()./-]{5,30}\d)[)>]?")
 
+# Fewer digits in a row are as likely to be a date or a part's number.
+_NAME_AND_DIGITS = re.compile(r"(\D{2,80}?):?\s+[(<]?(\d{9,15})[)>]?")
+
 
 def split_label(line: str) -> Field | None:
     """A line such as `Phone: 555 0143` as its label and value."""
@@ -148,7 +151,7 @@ def _around_contacts(field: Field) -> Iterator[Field]:
 
 
 def _name_and_number(label: Label | None, text: str) -> Iterator[Field]:
-    found = _NAME_AND_NUMBER.fullmatch(text)
+    found = _NAME_AND_NUMBER.fullmatch(text) or _name_and_digits(text)
     if found and contacts_in(found[2]):
         if label_of(found[1]) is Label.CONTACT:
             yield Field(Label.CONTACT, found[2])
@@ -158,3 +161,11 @@ def _name_and_number(label: Label | None, text: str) -> Iterator[Field]:
             yield Field(Label.CONTACT, found[2])
             return
     yield Field(label, text)
+
+
+def _name_and_digits(text: str) -> re.Match[str] | None:
+    """Only after a name with capitals, as `correct horse 2025550143` may be one secret."""
+    found = _NAME_AND_DIGITS.fullmatch(text)
+    if found and is_full_name(found[1]) and not found[1].islower():
+        return found
+    return None

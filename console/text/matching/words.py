@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .boundaries import IDEOGRAPHIC, is_boundary, script, splits_syllable
 from .escapes import Span
 from .folding import fold, symbols_of
+from .lists import crosses_items
 from .reading import Reading, as_written
 from .rule import Rule, SpelledRule
 
@@ -30,6 +31,11 @@ class Shape(NamedTuple):
     gaps: Mapping[int, str]
     trail: str
     has_blank_line: bool
+
+    @property
+    def is_two_words(self) -> bool:
+        """More words, or digits, do not meet by chance: they are an address or a phrase set out as a list."""
+        return list(self.gaps.values()) in ([" "], ["-"]) and self.letters.isalpha()
 
 
 def shape_of(term: str) -> Shape:
@@ -130,6 +136,8 @@ class Words(SpelledRule):
         if end - start == len(self.letters):
             return not (self.needs_gaps and self.shape.gaps)
         if not self.shape.has_blank_line and reading.has_blank_line(start, end):
+            return False
+        if self.shape.is_two_words and crosses_items(reading.text, start, end):
             return False
         if self.needs_gaps:
             return has_same_gaps(reading, start, end, self.shape.gaps)
