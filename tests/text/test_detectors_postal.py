@@ -18,6 +18,10 @@ def addresses_in(text):
         ("{}\nPhone: none", "350 W 42nd St.,\nNew York, NY 10036-1234"),
         ("Met at {}, Ana said.", "9 Birch Lane"),
         ("Parcel left at {}.", "31 Kestrel Close, Exeter"),
+        ("Ana,1990-01-05,{},Leeds", "12 Main Street"),
+        ("7,{},Leeds", "12 Main Street"),
+        (r"Adresse:\n{}", "Lindenstraße 12"),
+        ("{}", "Straße des 17. Juni 135, 10623 Berlin"),
         ("Office: {}", "1200 Broadway, Oakland, CA 94612"),
         ("{}", "88 King St W, Toronto, ON M5H 1A1"),
         ("{}", "4/18 Wattle Parade, Manly NSW 2095"),
@@ -68,6 +72,7 @@ def test_a_postal_address_is_found_whole(sentence, address):
     [
         "Step 14 Main loop, see line 45402",
         "## 3 Event Loop",
+        "We polled 1,200 Main Street",
         "We have 2 Google Drive folders.",
         "It is 5 minutes down the road.",
         "Delivery is a 10 minute drive.",

@@ -6,7 +6,7 @@ from .kinds import KINDS, PASSAGES, Hit
 from .values import canonical, mask
 
 # Raise this whenever a rule changes, so that stored findings are computed again.
-RULES_VERSION: int = 4
+RULES_VERSION: int = 5
 
 __all__ = [
     "KINDS",

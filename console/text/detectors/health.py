@@ -20,10 +20,10 @@ _TOPIC = re.compile(
     r"|artikel|menschen|patienten|spenden?\w*|stiftung|sternzeichen|server|database|cluster|codebase|function"
     r"|star sign|sells?|advice|polic(?:y|ies)|newsletter|write|essay|topic|book about"
     r"|market\w*|startup|manufactur\w+"
-    r"|verkauf\w+|thema|idee|das ist|team's|company's)\b"
-    r"|://",
+    r"|verkauf\w+|thema|idee|das ist|team's|company's)\b",
     re.IGNORECASE,
 )
+_IN_URL = re.compile(r"://\S*\Z")
 _PRONOUN = re.compile(r"\b(?:(?:she|he|i) (?:has|have|had|is|am|was|takes)|diagnosed|suffers|leidet)\b", re.I)
 _OTHER_SENSE = re.compile(
     r"[ -](?:access\w*|friendly|ramps?|safe|pause|law|spots?|to (?:the|it|this)|for the|tests?|fields?|column"
@@ -40,7 +40,9 @@ _OCCUPATION = re.compile(
     r"|talk|lecture|podcast|vortrag|course|kurs|supplier|lieferant)\b",
     re.IGNORECASE,
 )
-_LEFT_EMPTY = re.compile(r"[*\"]*:[*\" ]*(?:none|no|n/a|null|keine|\[\]|\Z)", re.IGNORECASE)
+_LEFT_EMPTY = re.compile(
+    r"[*\"]*:[*\" ]*(?:(?:no(?:ne|t|thing)?|n/a|null|false|nein|kein\w*)\b|\[\]|\Z)", re.IGNORECASE
+)
 
 
 def _sentence(text: str, start: int, end: int) -> Span:
@@ -66,6 +68,8 @@ def _sentence(text: str, start: int, end: int) -> Span:
 
 def _is_about_something_else(text: str, word: Span, sentence: Span) -> bool:
     if _OTHER_SENSE.match(text, word[1]) or _LEFT_EMPTY.match(text, word[1], sentence[1]):
+        return True
+    if _IN_URL.search(text, sentence[0], word[0]):
         return True
     if _DENIED_OR_DISCUSSED.search(text, max(0, word[0] - 20), word[0]):
         return True

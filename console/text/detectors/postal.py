@@ -54,9 +54,11 @@ _YEAR = re.compile(r"\b(?:in|since|by|until|of) (?:19|20)\d\d ", re.IGNORECASE)
 _COUNTED = re.compile(
     r"(?:\b(?:step|line|page|chapter|section|version|figure|table|top|phase"
     r"|level|windows|sprint|option|week|day)"
-    r" |\d[.:,]|[$€£])\Z",
+    r" |\d[.:]|[$€£])\Z",
     re.IGNORECASE,
 )
+# Any other number after a comma starts a cell of a CSV row.
+_THOUSANDS = re.compile(r"(?<=\d,)\d{3}\b")
 
 _SMALL_WORD = rf"(?:(?:{LETTER}|['-]){{1,20}}|\d{{1,3}}(?:st|nd|rd|th))"
 _TYPE = (
@@ -83,7 +85,7 @@ _NOT_A_STREET = re.compile(
 
 def _english(text: str, start: int, _end: int) -> Span | None:
     street = _ENGLISH.match(text, start) or _ENGLISH_IN_SMALL_LETTERS.match(text, start)
-    if not street or _COUNTED.search(text, max(0, start - 10), start):
+    if not street or _COUNTED.search(text, max(0, start - 10), start) or _THOUSANDS.match(text, start):
         return None
     rest = read_rest(text, street.end())
     span = (with_flat_before(text, start), rest.end)

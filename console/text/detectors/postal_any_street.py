@@ -45,9 +45,14 @@ def _before_postcode(text: str, start: int, end: int, streets: re.Pattern[str]) 
     """A street of any name, known by the postcode at `start`."""
     for street in streets.finditer(text, max(0, start - _LONGEST_ADDRESS), start):
         rest = read_rest(text, street.end())
-        if rest.has_postcode and rest.end >= end and not DATE.search(street[0]):
+        if rest.has_postcode and rest.end >= end and not _is_a_date(street[0]):
             return with_flat_before(text, street.start()), rest.end
     return None
+
+
+def _is_a_date(street: str) -> bool:
+    """The "Straße des 17. Juni" is only named after one."""
+    return bool(DATE.search(street)) and not street.startswith(("Straße de", "Platz de"))
 
 
 def _before_english_postcode(text: str, start: int, end: int) -> Span | None:

@@ -12,7 +12,7 @@ NUMBER_LAST = (
     r"(?![.:]\d|,\d{1,3}\b| ?(?:%|€|(?:[KMGT]B|km|m|Euro|Minuten|Uhr)\b))"
 )
 STREET_WORD = rf"(?:{NAME}|\d{{1,3}}(?:st|nd|rd|th)|[NSEW]\.?|Jr\.)"
-WORD_START = rf"(?<!{LETTER})(?<!{LETTER}-)"
+WORD_START = rf"(?:(?<=\\[nrt])|(?<!{LETTER})(?<!{LETTER}-)(?!(?<=\\)[nrt]))"
 CLAUSE_ENDS = re.compile(r"[^\w ]| [^\w]| in | ?\Z")
 DATE = re.compile(
     r"\b(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
