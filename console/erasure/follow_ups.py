@@ -1,14 +1,20 @@
 """Takes a finished case up again with nothing to type: when its subject is back, or a hold is released."""
 
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
 from console.db.transactions import write_transaction
 from console.erasure import cases, leftovers, states, watching
 from console.erasure.results import Remaining, Result
+from console.erasure.subject import Scan
 from console.holds import services as holds
 from console.models import Erasure
 from console.plans.draft import Invalid
 from console.watch import services as watch
 
 RELEASED = "The legal hold has been released, so this can now be erased."
+_AFTER_RELEASE = "system:holds"
 
 
 def open_follow_up(case: Erasure, *, by: str = watch.ACTOR) -> Erasure:
@@ -81,4 +87,18 @@ def take_up_if_released(case: Erasure) -> None:
     case.facts["hold_released"] = True
     states.save_facts([case])
     if watching.is_active(case):
-        open_follow_up(case, by="system:holds")
+        open_follow_up(case, by=_AFTER_RELEASE)
+
+
+def overtaken_by(later: Iterable[Erasure]) -> QuerySet[Erasure]:
+    """The untouched follow-ups that a release opened for a case which one of these has since settled."""
+    earlier_ids = [case.follows_id for case in later if case.follows_id]
+    untouched = Erasure.objects.filter(follows__in=earlier_ids, actor=_AFTER_RELEASE, plans=None)
+    return untouched.exclude(follows__in=leftovers.case_ids())
+
+
+def is_needless(scan: Scan) -> bool:
+    """Whether it was overtaken and finds nothing. The later case may have been given other identifiers."""
+    if scan.case.actor != _AFTER_RELEASE or scan.places() or scan.unanswered():
+        return False
+    return overtaken_by([scan.case]).filter(id=scan.case.id).exists()

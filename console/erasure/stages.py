@@ -58,6 +58,9 @@ def search(group: list[Erasure], report: Report | None) -> None:
             to_scan.append(case)
     for scan in subjects.scan(to_scan, read.sessions):
         scan.note_hits()
+        if read.outcome.complete and follow_ups.is_needless(scan):
+            cases.stop(scan.case, by=scan.case.actor)
+            continue
         try:
             _offer(scan, scan.places(), read)
         except Invalid:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from console.erasure import cases, no_match, receipts, runner, watching
+from console.erasure import cases, follow_ups, no_match, receipts, runner, watching
 from console.erasure.receipts import Json
 from console.management.base import ApiCommand
 from console.management.watch_key import require_lasting_watch_key
@@ -50,6 +50,8 @@ class ErasureCommand(ApiCommand):
                 if self._watch_days is not None and watch.can_change(first):
                     watch.set_days(first, self._watch_days, by=self.actor)
             runner.finish(together, report=self.progress, on_wait=self.say_waiting)
+            if overtaken := list(follow_ups.overtaken_by(together)):
+                runner.finish(overtaken, report=self.progress, on_wait=self.say_waiting)
             yield
         finally:
             for case in opened:

@@ -3,7 +3,7 @@
 import pytest
 
 from console import worker
-from console.erasure import leftovers
+from console.erasure import leftovers, register
 from console.models import Erasure
 from console.watch import services as watch
 from tests.erasure import roeder
@@ -76,6 +76,31 @@ def test_the_release_opens_a_follow_up_with_nothing_to_type(compliance, workspac
     assert traces(workspace)
     assert "Complete." in text_of(finish(compliance, follow_up_page(compliance)))
     assert (traces(workspace), list(leftovers.case_ids())) == ([], [])
+
+
+@pytest.mark.parametrize("with_worker", [False, True])
+def test_the_command_run_again_after_the_release_leaves_nothing_waiting(
+    workspace, store, memory, with_worker
+):
+    held = hold(store, memory["id"])
+    erase()
+    release(held)
+    if with_worker:
+        worker.once(worker.Phase.CHANGE)
+    assert erase()["status"] == "complete"
+    assert traces(workspace) == []
+    assert [(case.state, case.is_waiting) for case in register.latest_cases()] == [("finished", False)]
+
+
+def test_the_follow_up_stays_if_the_command_was_given_other_terms(workspace, store, other):
+    other.put("/held.md", f"{NAME} met Bo Chen")
+    held = hold(store)
+    erase()
+    release(held)
+    erase(terms="Bo Chen")
+    assert contents(workspace, store) == {"/held.md": f"{NAME} met [erased]"}
+    (follow_up,) = register.waiting()
+    assert (follow_up.state, follow_up.matches.count()) == ("preview", 1)
 
 
 def test_without_a_watch_even_a_dismissed_case_comes_up_again(compliance, store, memory):
