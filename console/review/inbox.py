@@ -252,10 +252,11 @@ class Day:
 
 def writes_by_day() -> list[Day]:
     """For the last two weeks, reviewed or not."""
-    days: list[Day] | None = cache.get("review-days")
+    key = f"review-days-{timezone.get_current_timezone_name()}"
+    days: list[Day] | None = cache.get(key)
     if days is None:
         days = [_day(timezone.localdate() - timedelta(days=back)) for back in reversed(range(_CHART_DAYS))]
-        cache.set("review-days", days, 60)
+        cache.set(key, days, 60)
     return days
 
 
