@@ -1,6 +1,7 @@
 """The entry point of `manage.py` and `memory-console`."""
 
 import gc
+import io
 import os
 import sys
 from pathlib import Path
@@ -16,6 +17,9 @@ from console.management import footprint, release
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # The locale's encoding, as in a pipe on Windows, cannot spell every path.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = sys.argv[1:] or ["help"]
     if words in (["--version"], ["version"]):
         print(release.NAME)

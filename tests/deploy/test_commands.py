@@ -71,3 +71,10 @@ def test_what_could_not_be_read_is_named():
         "Incomplete: the stores could not be listed. No answer.",
         "Incomplete: memstore_1 could not be read. Overloaded.",
     ]
+
+
+def test_output_is_utf8_whatever_the_locale(tmp_path, sandbox, other):
+    other.put("/王小明.md", "refund")
+    settings = processes.connected(sandbox) | {"PYTHONIOENCODING": "cp1252"}
+    ran = processes.run(tmp_path, "search", "--show", settings=settings, stdin="refund")
+    assert (ran.returncode, "/王小明.md" in ran.stdout) == (0, True)
