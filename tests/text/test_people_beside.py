@@ -117,3 +117,20 @@ def test_a_sentence_is_asked_about_again_once_the_path_has_been_cleaned_too():
     (head,) = workspace.versions()
     assert head.path == "/calls/tom-baker-and-[erased].md"
     assert [head.content[slice(*place.finding.reach)] for place in question.places] == ["The roof leaks"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("/a.yaml", "north:\n  - Priya Raman  # asthma, ring twice\n  - Tom Baker  # gout\n"),
+        ("/a.yaml", "# Mind Priya Raman\n# and the asthma\nlift: true\n# gout\nstairs: 3\n"),
+        ("/a.toml", 'north = [\n  "Priya Raman",  # asthma, ring twice\n  "Tom Baker",  # gout\n]\n'),
+    ],
+)
+def test_a_comment_after_a_value_or_over_two_lines_is_asked_about(path, text):
+    workspace = one_memory(path, text)
+    check = workspace.erase(priya())
+    assert not check.is_complete
+    assert workspace.erase(priya(), say_yes, earlier=check.dossier).is_complete
+    assert "asthma" not in everything(workspace)
+    assert "# gout" in everything(workspace)

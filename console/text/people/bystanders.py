@@ -4,17 +4,18 @@ Anybody who is named may be a customer, unless the text shows their part in the 
 """
 
 import re
-from itertools import islice
+from itertools import chain, islice
 
-from console.text.structure import Span
+from console.text.structure import Field, PartKind, Span
 from console.text.structure.parts import merged, touches
 
 from . import words
 from .details import Detail, may_be_name
 from .full_names import VERB_AFTER
 from .labels import names_third_party
+from .others import PREAMBLE
 from .page import Page
-from .strangers import ACTS, possible_names
+from .unlisted import ACTS_AS_A_CUSTOMER, ENTRY_FOLLOWS, statement_end, unlisted_names
 
 HOLDS_DETAILS = "it also holds another customer's details"
 NAMES_ANOTHER = "it also names someone who may be another customer"
@@ -24,30 +25,27 @@ _FILE_ENDING = re.compile(r"\.[a-z]{2,4}\b")
 _CUSTOMER = r"(?:customer|client|patient|tenant|kunde|kundin|patientin|mieter|mieterin)"
 _CALLED_A_CUSTOMER = re.compile(rf"\b{_CUSTOMER}[,:]? [*_]*\Z", re.IGNORECASE)
 _THE_CUSTOMER = re.compile(rf"\b(?:the|den|dem|der|die) {_CUSTOMER}n?\b", re.IGNORECASE)
-# What a customer does, and a colleague who works on the case does not.
-_ACTS_AS_A_CUSTOMER = re.compile(
-    r"[*_]*:? (?:also |auch )?(?:wants (?:an?|his|her|their|to cancel)|ordered|bought|complained|owes|lives"
-    r"|möchte (?:eine?n?|kündigen)|bestellte|kaufte|reklamiert|schuldet|wohnt)\b"
-)
 _ACTS_AS_STAFF = re.compile(
-    r"[*_]* (?:(?:has|had|will|to|is|can|also|then) ){0,2}"
-    r"(?:approv|authori[sz]|handl|escalat|refund|review|process|issu|resolv|investigat|waiv|dispatch"
+    r"[*_]*:? (?:(?:has|had|will|to|is|can|also|then) ){0,2}"
+    r"(?:approv|authori[sz]|handl|escalat|refund|review|process|issu|resolv|investigat|waiv|dispatch|offer"
     r"|sign\w* off|t(?:ook|ak\w+) (?:over|the (?:call|case|ticket))|follow\w* up|look\w* into"
+    r"|promised an? |apologi[sz]|advised|sent (?:the|an?) (?:replacement|voucher|quote|invoice|label)"
     r"|(?:replied|wrote|noted):)"
     r"|[*_]* (?:hat (?:(?!sein|ihr)\w+ ){0,4})?"
     r"(?:genehmigt|bearbeitet|freigegeben|geprüft|prüft|erstattet|übernommen|übernimmt|kümmert)"
 )
 _HANDED_TO = re.compile(
     r"\b(?:(?:escalated?|pass(?:ed)?|handed|forward(?:ed)?|transferred)(?: \w+){0,2} to|by|ask|per|laut"
+    r"|(?:reports|married|engaged) to|(?:lives|verheiratet) (?:with|mit)"
     r"|(?:weitergeleitet|übergeben|eskaliert) an|(?:reply|answer) from|antwort von"
-    r"|regards|thanks|grüße|gruß)[\s,:*_]*\Z",
+    r"|regards|thanks|grüße|gruß)[\s,:*_'‘„“]*\Z",
     re.IGNORECASE,
 )
 _APPOSITION = re.compile(r"[*_]*(?: ?\(|, | (?:from|of|in|at|is|vom|von|aus|ist) )((?:[\w'’-]+ ?){1,3})")
 _SIGNATURE = re.compile(r"(?:\A|\s[-–—~]{1,2})[\s*_~–—-]*\Z")
-_STATEMENT_END = re.compile(r"""(?<=[\w)]{3})[.!?](?:\s|\Z)|[;|\n"]|\\n""")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_EMAIL = re.compile(r"\S+@\S+")
 _COMPARED = re.compile(r"\b(?:as|like|than|unlike|wie|als) \Z")
-_LONGEST_STATEMENT = 200
 _MOST_OCCURRENCES = 20
 _THEIR_PEOPLE = words.RELATIONS | words.STAFF
 
@@ -57,11 +55,13 @@ def another_customer(page: Page, span: Span) -> str:
     if any(_is_another_customers(page, detail) for detail in page.details(span)):
         return HOLDS_DETAILS
     details = merged(detail[:2] for detail in page.details(span))
-    names = [name[:2] for name in page.other_names(span) if not page.kin_within(name[:2])]
-    if any(_may_be_a_customer(page, name) for name in names if not touches(details, *name)):
-        return NAMES_ANOTHER
-    unknown = (name for name in possible_names(page, span) if _acts_as_a_person(page, name))
-    return NAMES_ANOTHER if any(_may_be_a_customer(page, name) for name in unknown) else ""
+    listed = [name[:2] for name in page.other_names(span)]
+    taken = merged([*details, *listed])
+    unlisted = (name for name in unlisted_names(page, span) if not touches(taken, *name))
+    for name in chain((name for name in listed if not touches(details, *name)), unlisted):
+        if not page.kin_within(name) and _may_be_a_customer(page, name):
+            return NAMES_ANOTHER
+    return ""
 
 
 def _is_another_customers(page: Page, detail: Detail) -> bool:
@@ -76,17 +76,6 @@ def _is_another_customers(page: Page, detail: Detail) -> bool:
     return follows_a_name and not _REPLY.search(page.text, *page.source.line(detail.start))
 
 
-def _acts_as_a_person(page: Page, name: Span) -> bool:
-    """Two capitalised words that no list has are as often a product or a firm."""
-    if " " not in page.text[slice(*name)] or page.kin_within(name):
-        return False
-    if ACTS.match(page.text, name[1]) or _ACTS_AS_A_CUSTOMER.match(page.text, name[1]):
-        return True
-    rest = page.text[name[1] : _statement_end(page, name)]
-    is_personal = words.is_personal(rest) or any(map(words.pronoun_gender, words.words(rest)))
-    return is_personal and VERB_AFTER.match(page.text, name[1]) is not None
-
-
 def _may_be_a_customer(page: Page, name: Span) -> bool:
     lead_in = page.source.lead_in(name[0])
     if _CALLED_A_CUSTOMER.search(lead_in):
@@ -94,7 +83,7 @@ def _may_be_a_customer(page: Page, name: Span) -> bool:
     is_a_thing = not (words.ARTICLES | {"at"}).isdisjoint(words.words(lead_in)[-1:]) and lead_in[-1] == " "
     if is_a_thing or _has_a_part(page, name):
         return False
-    if _ACTS_AS_A_CUSTOMER.match(page.text, name[1]):
+    if ACTS_AS_A_CUSTOMER.match(page.text, name[1]):
         return True
     return not (_speaks_of_them(page, name) or _has_a_part_elsewhere(page, page.text[slice(*name)]))
 
@@ -123,14 +112,24 @@ def _words_before(lead_in: str) -> list[str]:
 def _is_labelled(page: Page, name: Span) -> bool:
     """As in `Stylist: Tom Baker`, and under a heading or a key such as `Emergency contact`."""
     field = page.source.field_at(name[0])
-    if field and field.key and field.start == name[0]:
-        is_a_role = page.source.label_kind(field) != "name" or words.letters(field.key) in ("from", "von")
-        rest = page.text[name[1] : min(field.end, name[1] + _LONGEST_STATEMENT)]
-        if is_a_role and (not words.words(rest) or rest.startswith((" <", " ("))):
+    if field and field.start == name[0] and _is_a_role(page, field):
+        rest = page.text[name[1] : min(field.end, statement_end(page, name[1]))]
+        if not _WORD.search(_EMAIL.sub("", rest)):
             return True
     heads = [part.head for part in page.source.places(name[0])[:-1] if part.head[1] <= name[0]]
     labels = [words.words(page.text[start:end]) for start, end in heads if end - start < 40]
     return any(0 < len(label) <= 2 and _is_a_group(label[-1]) for label in labels)
+
+
+def _is_a_role(page: Page, field: Field) -> bool:
+    """Any label may be one, but for a customer's. A table's header may as well be a day or a room."""
+    label = words.words(field.key)
+    if names_third_party(field.key) or not _THEIR_PEOPLE.isdisjoint(label) or label in (["from"], ["von"]):
+        return True
+    if not label or not words.SUBJECTS.isdisjoint(label):
+        return False
+    is_a_cell = any(part.kind == PartKind.ROW for part in page.source.places(field.start))
+    return not is_a_cell or label[-1].endswith(("er", "or", "ist", "ian", "erin"))
 
 
 def _is_a_group(word: str) -> bool:
@@ -140,9 +139,9 @@ def _is_a_group(word: str) -> bool:
 def _signs(page: Page, name: Span) -> bool:
     """A name that ends a statement after a dash, or that stands in brackets before what was written."""
     start = page.source.line(name[0])[0]
-    if page.text.endswith("(", 0, name[0]) and page.text.startswith("):", name[1]):
-        return True
-    if words.words(page.text[name[1] : _statement_end(page, name)]):
+    if page.text.endswith("(", 0, name[0]) and page.text.startswith(")", name[1]):
+        return page.text.startswith("):", name[1]) or bool(PREAMBLE.fullmatch(page.text, start, name[0]))
+    if words.words(page.text[name[1] : statement_end(page, name[1])]):
         return False
     if words.words(page.text[start : name[0]]):
         return _SIGNATURE.search(page.text[start : name[0]]) is not None
@@ -158,16 +157,10 @@ def _has_a_part_elsewhere(page: Page, name: str) -> bool:
     return page.remember(("has a part", name), is_shown)
 
 
-def _statement_end(page: Page, name: Span) -> int:
-    limit = min(name[1] + _LONGEST_STATEMENT, len(page.text))
-    stop = _STATEMENT_END.search(page.text, name[1], limit)
-    return stop.start() if stop else limit
-
-
 def _speaks_of_them(page: Page, name: Span) -> bool:
     """Whether the sentence with another's name is about the person, as `Tom Baker rang her back` is."""
     before = (name[0] - len(page.source.lead_in(name[0])), name[0])
-    after = (name[1], _statement_end(page, name))
+    after = (name[1], statement_end(page, name[1]))
     own = {each.gender for _, each in page.profile.names} - {""}
     other = words.gender_of(words.words(page.text[slice(*name)])[0])
     following = words.words(page.text[slice(*after)])
@@ -183,4 +176,5 @@ def _speaks_of_them(page: Page, name: Span) -> bool:
         return True
     opening = words.words(page.text[slice(*before)])[:1]
     opens_with_them = bool(page.within(before)) or any(map(words.pronoun_gender, opening))
-    return opens_with_them and not VERB_AFTER.match(page.text, name[1])
+    is_the_subject = VERB_AFTER.match(page.text, name[1]) or ENTRY_FOLLOWS.match(page.text, name[1])
+    return opens_with_them and not is_the_subject

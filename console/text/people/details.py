@@ -31,7 +31,10 @@ _PART_OF_A_CODE = re.compile(r"[-_0-9](?:(?<=_)|[0-9]{3}|[0-9a-f]{4}-)")
 NAME_WORD = r"[^\W\d_]+(?:['’-][^\W\d_]{2,})*"
 _CAPITALISED = rf"(?![a-zß-ÿ]){NAME_WORD}"
 _PARTICLES = rf"(?:(?:{'|'.join(sorted(words.PARTICLES))}) ){{0,2}}"
-_TWO_WORDS = re.compile(rf"(?<![\w'’-])(?=({_CAPITALISED})(\.?,?) (?:[A-Z]\. )?{_PARTICLES}({_CAPITALISED}))")
+# A quotation mark may come before a name, and an apostrophe may not.
+_TWO_WORDS = re.compile(
+    rf"(?<![\w-])(?<!\w['’])(?=({_CAPITALISED})(\.?,?) (?:[A-Z]\. )?{_PARTICLES}({_CAPITALISED}))"
+)
 _WHOLE_NAME = re.compile(rf"{_CAPITALISED}\.?,?(?: {_PARTICLES}{_CAPITALISED}\.?){{1,3}}")
 _NEVER_NAMES = words.COMMON - words.TITLES - words.PARTICLES - words.EVERYDAY_NAMES - words.GIVEN_NAMES
 

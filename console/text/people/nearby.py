@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from console.text.structure import Part, PartKind, Span
 from console.text.structure.html import Element, Html, read_html
-from console.text.structure.parts import trimmed
+from console.text.structure.parts import lines, trimmed
 from console.text.structure.tables import markdown_cells
 
 from .source import Source
@@ -17,6 +17,9 @@ _LINES_AROUND = 5
 _MOST_VALUES = 40
 _LINES = (PartKind.LINE, PartKind.ITEM)
 _COMMENT = re.compile(r"(?:#|<!--)(.*?)(?:-->|$)", re.MULTILINE)
+_COMMENT_LINE = re.compile(r"^[ \t]*#++(?=[^\w\r\n]*+\w)([^\r\n]*)", re.MULTILINE)
+_COMMENTS_AROUND = 1000
+_COMMENT_AFTER = re.compile(r"""["']?[,\]}]*+[ \t]++#([^\r\n]+)""")
 
 # The stretches of text in a line, a cell or a value. Only tags divide one.
 Line = tuple[Span, ...]
@@ -69,17 +72,36 @@ def _in_data(source: Source, part: Part, position: int) -> Nearby:
         holder = part.parent
     elif part.kind != PartKind.VALUE and not part.head[0] <= position < part.head[1]:
         return _in_comment(source, position)
-    return _values(source.remember(("values", holder), lambda: _values_in(holder)), position)
+    return _values(source.remember(("values", holder), lambda: _values_in(source.text, holder)), position)
 
 
-def _values_in(holder: Part) -> list[Span]:
-    return [part.inside for part in holder.walk() if part.kind == PartKind.VALUE and part.inside]
+def _values_in(text: str, holder: Part) -> list[Span]:
+    """Each with the comment that ends its line."""
+    found = []
+    for part in holder.walk():
+        if part.kind == PartKind.VALUE and part.inside:
+            found.append(part.inside)
+            if comment := _COMMENT_AFTER.match(text, part.inside[1]):
+                found.append(trimmed(text, *comment.span(1)))
+    return found
 
 
 def _in_comment(source: Source, position: int) -> Nearby:
     comments = _COMMENT.finditer(source.text, *source.line(position))
     spans = [trimmed(source.text, *each.span(1)) for each in comments if each.start() < position < each.end()]
+    start, end = source.line(position)
+    if spans and _COMMENT_LINE.match(source.text, start):
+        above = lines(source.text, max(start - _COMMENTS_AROUND, 0), start)[::-1]
+        below = lines(source.text, end, end + _COMMENTS_AROUND)
+        spans = [*_comments(source.text, above)[::-1], *spans, *_comments(source.text, below)]
+        return Nearby(tuple((span,) for span in spans))
     return _values(spans, position)
+
+
+def _comments(text: str, near: list[Span]) -> list[Span]:
+    """A comment may run over several lines."""
+    found = (_COMMENT_LINE.match(text, start) for start, _ in near[:_LINES_AROUND])
+    return [trimmed(text, *each.span(1)) for each in takewhile(bool, found) if each]
 
 
 def _in_html(source: Source, elements: list[Element], position: int) -> Nearby:

@@ -7,7 +7,7 @@ from console.text.structure import Span
 from console.text.structure.parts import merged, touches
 
 from . import words
-from .details import NAME_WORD, is_role_mailbox, looks_like_name
+from .details import NAME_WORD, Detail, is_role_mailbox, looks_like_name
 from .dossier import Verdict
 from .full_names import VERB_AFTER
 from .hits import NAME_FORMS, Hit
@@ -16,10 +16,11 @@ from .page import Page
 from .words import letters
 
 _WORD = re.compile(NAME_WORD)
+_ACCOUNT = re.compile(r"[0-9]{13,19}|[a-z]{2}[0-9]{2}[a-z0-9]{11,30}")
 _PAIR = re.compile(r"\b[A-ZÄÖÜ][a-zß-ÿ'’-]+(?: [A-ZÄÖÜ][\w'’-]+){1,2}")
 _CAPITALISED = rf"(?![a-zß-ÿ]){NAME_WORD}"
 _PARTICLE = "|".join(sorted(words.PARTICLES))
-_RUN = re.compile(rf"(?<![\w@./'’-]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*+(?!@)")
+_RUN = re.compile(rf"(?<![\w@./-])(?<!\w['’]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*+(?!@)")
 _COMMON = words.COMMON - words.PARTICLES - words.EVERYDAY_NAMES
 ACTS = re.compile(
     r" (?:said|says|called|rang|phoned|wrote|told|asked|wants|thinks|lives|works|complained|visited|reported"
@@ -50,6 +51,9 @@ def other_details(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
         written = page.text[detail.start : detail.end]
         if detail.kind == "email" and is_role_mailbox(written):
             continue
+        if detail.kind == "number" and _is_anothers_account(page, detail):
+            yield detail.start, detail.end
+            continue
         if detail.kind == "number" and (is_theirs or page.is_ours(detail)):
             continue
         root = page.source.outline.root
@@ -58,6 +62,17 @@ def other_details(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
         )
         if not is_own:
             yield detail.start, detail.end
+
+
+def _is_anothers_account(page: Page, detail: Detail) -> bool:
+    """A card or a bank account that a note of theirs gives as someone else's."""
+    if not _ACCOUNT.fullmatch(letters(page.text[detail.start : detail.end])):
+        return False
+    lead_in = page.source.lead_in(detail.start)
+    statement = (detail.start - len(lead_in), min(detail.end + 30, page.source.line(detail.end - 1)[1]))
+    if page.draws_distinction(statement) or not words.RELATIONS.isdisjoint(words.words(lead_in)):
+        return True
+    return standing(page.source, detail, page.source.outline.root) == Standing.THIRD_PARTY
 
 
 def likely_names(page: Page, span: Span, is_theirs: bool) -> Iterator[Span]:
@@ -94,10 +109,13 @@ def possible_names(page: Page, span: Span) -> list[Span]:
 
 def names_anybody(page: Page, span: Span) -> bool:
     """Whether a span has another person's name, or a possible one. It reads no further than the first."""
-    return page.has_other_name(span) or any(_is_used_as_a_name(page, run) for run in _runs(page, span))
+    return page.has_other_name(span) or any(
+        _is_used_as_a_name(page, run) for run in capitalised_runs(page, span)
+    )
 
 
-def _runs(page: Page, span: Span) -> Iterator[Span]:
+def capitalised_runs(page: Page, span: Span) -> Iterator[Span]:
+    """Without common words, matches and details."""
     runs = (run for found in _RUN.finditer(page.text, *span) for run in _uncommon_runs(page, found))
     return (run for run in runs if not touches(_detail_spans(page, span), *run))
 
@@ -107,7 +125,7 @@ def _detail_spans(page: Page, span: Span) -> list[Span]:
 
 
 def _possible_names(page: Page, span: Span) -> list[Span]:
-    runs = list(_runs(page, span))
+    runs = list(capitalised_runs(page, span))
     if not runs:
         return []
     found = {run for run in runs if _is_used_as_a_name(page, run)}
@@ -146,7 +164,7 @@ def _is_used_as_a_name(page: Page, run: Span) -> bool:
         return False
     is_whole = len(found) > 1 and not words.is_personal(page.text[start:end])
     if is_whole and not page.source.is_german(start):
-        return not _is_a_thing(page, run)
+        return not is_a_thing(page, run)
     if page.source.is_german(start) and not is_whole:
         return bool(ACTS.match(page.text, end)) and not before
     rest = page.text[end : page.source.line(start)[1]].partition(". ")[0]
@@ -155,7 +173,7 @@ def _is_used_as_a_name(page: Page, run: Span) -> bool:
     return bool(is_subject or is_object or ACTS.match(page.text, end))
 
 
-def _is_a_thing(page: Page, run: Span) -> bool:
+def is_a_thing(page: Page, run: Span) -> bool:
     """A label is none, and nor is what stands under `Product` or `Address`."""
     field = page.source.field_at(run[0])
     if field is None:

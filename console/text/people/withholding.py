@@ -1,5 +1,6 @@
 """Decides what of a text is about other people, and so is kept out of an access document."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ MASK = "[another person]"
 WITHHELD = "[about another person]"
 # More than this after a name is taken to say something, and is not read again for each name in it.
 _LONGEST_LIST = 200
+_MARKUP = re.compile(r"[\W_]{0,10}")
 
 
 class Piece(NamedTuple):
@@ -103,6 +105,9 @@ class _Remarks:
         is_in_head = part.head[0] <= other[0] < part.head[1]
         if is_in_head and part.parent and (part.is_entry or part.children) and _leads(page, part, other):
             yield _after(page, other, part.end, is_named), part.end
+        if is_named and part.parent and _heads_a_block(page, part, other):
+            later = strangers.own_hits(page, (other[1], part.parent.end))
+            yield other[0], page.source.line(later[0].start)[0] if later else part.parent.end
         first = next(whole_sentences(page, other), None)
         if first is None:
             return
@@ -145,6 +150,19 @@ def _leads(page: Page, part: Part, other: Span) -> bool:
     if part.kind == PartKind.BLOCK or page.within(part.head) or part.head == page.source.outline.root.head:
         return False
     return part.is_entry or bool(PREAMBLE.fullmatch(page.text, part.head[0], other[0]))
+
+
+def _heads_a_block(page: Page, line: Part, other: Span) -> bool:
+    """Whether a name stands alone over the rest of its paragraph or list."""
+    block = line.parent
+    if block is None or block.kind != PartKind.BLOCK or line.kind != PartKind.LINE:
+        return False
+    if block.children[0] is not line or line.end >= block.end:
+        return False
+    return bool(
+        _MARKUP.fullmatch(page.text, line.start, other[0])
+        and _MARKUP.fullmatch(page.text, other[1], line.end)
+    )
 
 
 def _says_more(page: Page, span: Span, names: list[Span]) -> bool:

@@ -47,7 +47,10 @@ ARTICLES = _listed("articles")
 COMMON = _listed("common", "subjects", "roles", "third_parties") | TITLES
 # Words that tell nothing about a person but that someone was in touch.
 FILLERS = _listed("common", "subjects", "roles", "fillers") | EMAIL_WORDS | PHONE_WORDS | ID_WORDS
+OPENERS = _listed("openers", "actions", "subjectless")
 ROUTINE = _listed("routine")
+# Two capitalised words are no name if one of them is among these.
+ORDINARY = (_listed("ordinary") | FILLERS | ROUTINE | OPENERS) - GIVEN_NAMES
 TOPIC_KEYS = _listed("topic_keys")
 SETTING_KEYS = _listed("setting_keys")
 SETTING_VALUES = _listed("setting_values")
@@ -55,7 +58,6 @@ COUNTERS = _listed("counters")
 SUBJECTLESS = _listed("subjectless")
 RELATIONS = _listed("male_relations", "female_relations", "other_relations")
 ORGANISATIONS = _listed("companies", "organisations")
-OPENERS = _listed("openers", "actions", "subjectless")
 _PRIVATE_WORDS = _listed("private_words")
 _PRIVATE_STEMS = re.compile("|".join(sorted(_listed("private_stems"))))
 _PRONOUNS = dict.fromkeys(_listed("male_pronouns"), "m") | dict.fromkeys(_listed("female_pronouns"), "f")
