@@ -178,3 +178,17 @@ def test_in_their_own_store_it_is_asked_only_if_the_store_stays():
     assert CUSTOMERS[0] in everything(workspace)
     assert workspace.erase(priya(), say_yes, {store.key: False}, check.dossier).is_complete
     assert everything(workspace) == ""
+
+
+@pytest.mark.parametrize("path", ["/CU-20418.md", "/day.md"])
+@pytest.mark.parametrize("is_all_theirs", [True, False])
+def test_their_details_are_followed_whatever_the_answer_and_the_other_customers_are_not(path, is_all_theirs):
+    lines = "Other e-mail: pr84@example.net\nZoltan Fekete rang, his new number is 07700 900999.\n"
+    workspace = one_memory(path, f"# Day\n\n## Priya Raman (CU-20418)\n{lines}")
+    workspace.add_memory("store0", "/b.md", "Told pr84@example.net.\n\nTry 07700 900999.\n")
+
+    def answer(report):
+        return {each.key: is_all_theirs and each.kind == "extent" for each in report.open_questions}
+
+    assert workspace.erase(priya(), answer).is_complete
+    assert workspace.head("memory1").content == "Told [erased].\n\nTry 07700 900999.\n"

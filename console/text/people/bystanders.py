@@ -11,14 +11,16 @@ from console.text.structure.parts import merged, touches
 
 from . import words
 from .details import Detail, may_be_name
+from .findings import Finding
 from .full_names import VERB_AFTER
+from .hits import NAME_FORMS, Hit
 from .labels import names_third_party
 from .others import PREAMBLE
 from .page import Page
 from .unlisted import ACTS_AS_A_CUSTOMER, ENTRY_FOLLOWS, statement_end, unlisted_names
 
-HOLDS_DETAILS = "it also holds another customer's details"
-NAMES_ANOTHER = "it also names someone who may be another customer"
+_HOLDS_DETAILS = "it also holds another customer's details"
+_NAMES_ANOTHER = "it also names someone who may be another customer"
 
 _REPLY = re.compile(r"\b(?:from|to|von|an)\W*:|\b(?:repl(?:y|ied)|wrote|antwort\w*|schrieb)\b", re.IGNORECASE)
 _FILE_ENDING = re.compile(r"\.[a-z]{2,4}\b")
@@ -53,15 +55,20 @@ _THEIR_PEOPLE = words.RELATIONS | words.STAFF
 def another_customer(page: Page, span: Span) -> str:
     """Why a place of theirs may hold another customer's matter too, or nothing."""
     if any(_is_another_customers(page, detail) for detail in page.details(span)):
-        return HOLDS_DETAILS
+        return _HOLDS_DETAILS
     details = merged(detail[:2] for detail in page.details(span))
     listed = [name[:2] for name in page.other_names(span)]
     taken = merged([*details, *listed])
     unlisted = (name for name in unlisted_names(page, span) if not touches(taken, *name))
     for name in chain((name for name in listed if not touches(details, *name)), unlisted):
         if not page.kin_within(name) and _may_be_a_customer(page, name):
-            return NAMES_ANOTHER
+            return _NAMES_ANOTHER
     return ""
+
+
+def is_held_back(finding: Finding | None) -> bool:
+    """Whether a place is known to be theirs, and in question only for someone else who is in it."""
+    return finding is not None and finding.reason in (_HOLDS_DETAILS, _NAMES_ANOTHER)
 
 
 def _is_another_customers(page: Page, detail: Detail) -> bool:
@@ -157,6 +164,11 @@ def _has_a_part_elsewhere(page: Page, name: str) -> bool:
     return page.remember(("has a part", name), is_shown)
 
 
+def _naming_them(page: Page, span: Span) -> list[Hit]:
+    """A lead does not count, as it may have been taken from this very sentence."""
+    return [hit for hit in page.within(span) if hit.kind in NAME_FORMS or hit.clue in page.profile.given]
+
+
 def _speaks_of_them(page: Page, name: Span) -> bool:
     """Whether the sentence with another's name is about the person, as `Tom Baker rang her back` is."""
     before = (name[0] - len(page.source.lead_in(name[0])), name[0])
@@ -168,13 +180,13 @@ def _speaks_of_them(page: Page, name: Span) -> bool:
     if other in genders and other not in own:
         # As in `about his kettle`, whoever else is in the sentence.
         return False
-    if any(not _COMPARED.search(page.text, after[0], hit.start) for hit in page.within(after)):
+    if any(not _COMPARED.search(page.text, after[0], hit.start) for hit in _naming_them(page, after)):
         return True
     if other and genders - {other} or _THE_CUSTOMER.search(page.text, *after):
         return True
     if not {"him", "ihn", "ihm"}.isdisjoint(following[:3]) and "f" not in own:
         return True
     opening = words.words(page.text[slice(*before)])[:1]
-    opens_with_them = bool(page.within(before)) or any(map(words.pronoun_gender, opening))
+    opens_with_them = bool(_naming_them(page, before)) or any(map(words.pronoun_gender, opening))
     is_the_subject = VERB_AFTER.match(page.text, name[1]) or ENTRY_FOLLOWS.match(page.text, name[1])
     return opens_with_them and not is_the_subject

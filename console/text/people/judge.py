@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from console.text.structure import Part, PartKind, Span, fit, rewrite
 
-from .bystanders import NAMES_ANOTHER
+from .bystanders import is_held_back
 from .dossier import Answers, Claim, Dossier, MemoryClaim, Verdict
 from .field_questions import FieldQuestions
 from .field_texts import FieldText
@@ -124,7 +124,7 @@ class Judge(Pages):
             covered = {version.id for version in versions}
             if claimed.only_versions is not None:
                 covered &= set(claimed.only_versions)
-            waits = setting.awaits_deletion and decision is None and claimed.claim.reason == NAMES_ANOTHER
+            waits = setting.awaits_deletion and decision is None and is_held_back(result.whole)
             if not covered or waits or (setting.asked and claimed.claim.question == setting.asked):
                 result.whole = None
         setting = replace(

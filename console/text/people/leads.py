@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from console.text.structure import Part
+from console.text.structure import Part, PartKind
 
 from . import words
+from .bystanders import another_customer, is_held_back
 from .claims import anothers_place, in_anothers_part, own_details
 from .clues import ONLY_DIGITS, OTHER_ADDRESS
 from .details import NAME_WORD, Detail, is_role_mailbox
@@ -56,9 +57,10 @@ def collect(judge: Judge, stores: Iterable[Store], memories: Iterable[MemoryResu
     for memory in memories:
         for version in memory.versions:
             page = judge.content_page(version)
-            if version.id in memory.theirs and version.store_id not in own_stores:
+            is_theirs = version.id in memory.theirs or (version.is_head and is_held_back(memory.whole))
+            if is_theirs and version.store_id not in own_stores:
                 found += _in_folders(judge.path_page(version))
-            if version.id in memory.theirs or version.store_id in own_stores:
+            if is_theirs or version.store_id in own_stores:
                 found += _in_place(page, page.source.outline.root)
             else:
                 for finding in memory.findings.get(version.id, []):
@@ -77,7 +79,7 @@ def _in_folders(path: Page) -> Iterator[Clue]:
 
 
 def _in_finding(page: Page, finding: Finding) -> Iterator[Clue]:
-    if not finding.erase:
+    if not (finding.erase or is_held_back(finding)):
         return
     if finding.part:
         yield from _in_place(page, finding.part)
@@ -109,8 +111,16 @@ def _in_place(page: Page, part: Part) -> Iterator[Clue]:
             standing(page.source, detail, part) == Standing.THIRD_PARTY or _follows_another(page, detail)
         )
         if detail in own or not (is_third_party or in_anothers_part(page, detail.start, part)):
-            yield from _lead(page, detail, is_labelled=detail in own)
+            yield from _lead(page, detail, is_labelled=detail in own and not _may_be_anothers(page, detail))
     yield from _nicknames(page, part, names)
+
+
+def _may_be_anothers(page: Page, detail: Detail) -> bool:
+    """As in `Zoltan Fekete rang, and his new number is …`."""
+    holder = page.source.outline.at(detail.start)
+    if not page.profile.names or holder.kind not in (PartKind.LINE, PartKind.ITEM):
+        return False
+    return bool(another_customer(page, (page.source.line(detail.start)[0], detail.start)))
 
 
 def _follows_another(page: Page, detail: Detail) -> bool:

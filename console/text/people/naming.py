@@ -8,7 +8,8 @@ from console.text.matching.escapes import layers
 from console.text.structure import PartKind, Span
 from console.text.structure.parts import merged
 
-from . import bystanders, words
+from . import words
+from .bystanders import is_held_back
 from .claims import NAMELESS
 from .details import NAME_WORD, is_role_mailbox, looks_like_name, may_be_name
 from .dossier import Clue, Verdict
@@ -127,9 +128,9 @@ def name_guesses(judge: Judge, pool: Pool, memories: Iterable[MemoryResult]) -> 
     for memory in memories:
         claim = judge.store_setting(memory.store_id, "").claim
         # Until it is known, their own name reads like another customer's.
-        is_held_back = memory.whole is not None and memory.whole.reason == bystanders.NAMES_ANOTHER
+        is_theirs = is_held_back(memory.whole) or (claim and claim.verdict == Verdict.SURE)
         for version in memory.versions:
-            if version.id in memory.theirs or is_held_back or (claim and claim.verdict == Verdict.SURE):
+            if version.id in memory.theirs or is_theirs:
                 page = judge.content_page(version)
                 found += [(name, _IN_THEIR_PLACE) for name in _names_in(page, (0, min(len(page.text), _TOP)))]
     found += [(name, _SPELT) for clue in judge.dossier.clues for name in _mailbox_names(clue)]
