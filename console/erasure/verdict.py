@@ -19,6 +19,9 @@ Choice = Match.Choice
 NOT_PREVIEWED = "It appeared after the last preview, so nobody has decided on it."
 LEFT = "It is in an archived store, where it could only be deleted, and was left."
 LEFT_AS_OTHER = "It was marked as someone else, and has been written to since."
+LEFT_TO_A_PERSON = (
+    "Earlier, the edit by hand could not be saved. Press Erase again, and choose what is to go."
+)
 NOT_REDACTED = "Every version of this memory was to be redacted, and these were not."
 NOT_DELETED = "This session was to be deleted, and was not."
 WRITTEN_BACK = "The text was written again while the erasure ran."
@@ -57,13 +60,13 @@ class _Judging:
             self._note(place, UNANSWERED)
         for match in self._decided.values():
             self._check_deletion(match)
+        # A lost edit counts even if another case has erased the terms there.
         for step in self._steps.filter(code=EDIT_LOST):
-            # It counts even if another case has erased the terms there.
-            if step.memory_id not in {item["memory_id"] for item in self._verdict.remaining}:
-                self._note(Place(step.store_id, step.memory_id), step.reason)
+            self._note_once(Place(step.store_id, step.memory_id), step.reason)
+        for memory in Memory.objects.filter(id__in=self._case.edits_left_to_a_person):
+            self._note_once(Place(memory.store_id, memory.id), LEFT_TO_A_PERSON)
         for memory in _unlisted(self._steps):
-            if memory.id not in {item["memory_id"] for item in self._verdict.remaining}:
-                self._note(Place(memory.store_id, memory.id), UNLISTED)
+            self._note_once(Place(memory.store_id, memory.id), UNLISTED)
         for place in left_earlier.versions(self._case):
             self._note_unreported(place, left_earlier.REASON)
         for place in left_earlier.details(self._scan):
@@ -113,7 +116,7 @@ class _Judging:
         if place.key in self._failures:
             return self._failures[place.key]
         if match.choice == Choice.LEAVE:
-            return LEFT_AS_OTHER if match.others else LEFT
+            return _why_left(match)
         return WRITTEN_BACK
 
     def _check_deletion(self, match: Match) -> None:
@@ -126,6 +129,10 @@ class _Judging:
             place = Place(*match.place)
             if self._holds(place) or match.place in self._failures:
                 self._note(place, f"{NOT_DELETED} {self._failures.get(match.place, '')}")
+
+    def _note_once(self, place: Place, reason: str) -> None:
+        if place.memory_id not in {item["memory_id"] for item in self._verdict.remaining}:
+            self._note(place, reason)
 
     def _note_unreported(self, place: Place, reason: str) -> None:
         known = {key for item in self._verdict.remaining for key in item["version_ids"]}
@@ -168,3 +175,11 @@ def _in_earlier_details(case: Erasure) -> list[str]:
         return []
     matcher = subjects.of(case).matcher()
     return sorted({details.store_id for details in kept if matcher.matches(*details.texts)})
+
+
+def _why_left(match: Match) -> str:
+    if match.others:
+        return LEFT_AS_OTHER
+    if match.lost_its_edit and not match.archived:
+        return LEFT_TO_A_PERSON
+    return LEFT

@@ -178,6 +178,12 @@ class Erasure(models.Model):
         return Step.objects.filter(id__in=own.union(shared))
 
     @property
+    def edits_left_to_a_person(self) -> list[str]:
+        """A command cannot choose anew for a memory whose edit by hand was lost."""
+        lost: list[str] = self.facts.get("edits_lost", [])
+        return lost if "flags" in self.facts else []
+
+    @property
     def is_about_person(self) -> bool:
         return self.type != self.Type.TEXT
 
@@ -233,6 +239,10 @@ class Match(models.Model):
     @property
     def is_store(self) -> bool:
         return not self.memory_id and not self.session_id
+
+    @property
+    def lost_its_edit(self) -> bool:
+        return self.memory_id in self.erasure.facts.get("edits_lost", ())
 
     @property
     def deletes_store(self) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from console.erasure import cases, runner
 from console.models import Erasure
-from tests.erasure.people import EMAIL, NAME, after_the_worker, choice, finish, preview, traces
+from tests.erasure.people import EMAIL, NAME, after_the_worker, choice, erase, finish, preview, traces
 from tests.support import SYSTEM, contents, submit, text_of, write_versions
 
 TEXT = f"{NAME}\nhas diabetes\nmiddle\nend {EMAIL}\n"
@@ -45,6 +45,20 @@ def test_a_clash_with_an_agents_write_is_reported(compliance, workspace, store, 
     assert contents(workspace, store) == {"/a.md": written}
     finish(compliance, page, **{choice(memory): "replace"})
     assert traces(workspace, NAME) == []
+
+
+@pytest.mark.parametrize("name", [NAME, "She"])
+def test_a_command_leaves_a_lost_edit_to_a_person(compliance, workspace, store, memory, edited, name):
+    written = TEXT.replace("diabetes", "diabetes, type 2").replace(NAME, name)
+    workspace.update_memory(store, memory["id"], content=written)
+    finish(compliance, edited)
+    for _ in range(2):
+        receipt = erase("--may-be-absent", terms=NAME)
+        assert [LOST in item["reason"] for item in receipt["remaining"]] == [True]
+    assert contents(workspace, store) == {"/a.md": written}
+
+    again = submit(compliance, compliance.get(f"/erasures/{receipt['id']}/"), do="follow-up")
+    assert NOT_APPLIED in text_of(after_the_worker(compliance, again.wsgi_request.path))
 
 
 def test_a_lost_edit_can_be_made_again(compliance, workspace, store, memory, edited):

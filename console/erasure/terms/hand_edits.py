@@ -24,7 +24,8 @@ def lost_before(case: Erasure) -> list[str]:
     earlier = case.follows if case.facts["previews"] == 1 else case
     if earlier is None:
         return []
-    lost = Memory.objects.filter(id__in=earlier.steps.filter(code=EDIT_LOST).values("memory_id"))
+    its_own = earlier.steps.filter(code=EDIT_LOST).values_list("memory_id", flat=True)
+    lost = Memory.objects.filter(id__in=[*its_own, *earlier.edits_left_to_a_person])
     if case.scope:
         lost = lost.filter(store_id__in=case.scope)
     return list(lost.filter(deleted_at=None).values_list("id", flat=True))

@@ -31,11 +31,7 @@ def options(match: Match) -> list[Choice]:
 
 
 def needs_decision(match: Match) -> bool:
-    return match.named or (match.archived and match.in_head) or bool(match.others) or lost_its_edit(match)
-
-
-def lost_its_edit(match: Match) -> bool:
-    return match.memory_id in match.erasure.facts.get("edits_lost", ())
+    return match.named or (match.archived and match.in_head) or bool(match.others) or match.lost_its_edit
 
 
 def record(case: Erasure, matcher: Matcher, places: Sequence[Place], found: Occurrences) -> None:
@@ -65,7 +61,7 @@ def record(case: Erasure, matcher: Matcher, places: Sequence[Place], found: Occu
 def _first_choice(match: Match, flags: Flags | None) -> str:
     if flags is None:
         return "" if needs_decision(match) else Choice.REPLACE
-    if match.others:
+    if match.others or match.lost_its_edit:
         return Choice.LEAVE
     delete_named = match.named and flags.get("delete_named")
     if match.archived and match.in_head:

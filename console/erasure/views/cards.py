@@ -39,7 +39,6 @@ def cards_for(case: Erasure, shown: list[Match]) -> list[dict[str, Any]]:
             "store": store,
             "memory": memory,
             "required": matches.needs_decision(match),
-            "lost_its_edit": matches.lost_its_edit(match),
             "options": [(choice.value, _label(match, choice)) for choice in offered],
             "editable": Choice.EDIT in options,
             "redactions": redactions[match.id],

@@ -54,9 +54,8 @@ def preview(request: Request, case: Erasure, context: dict[str, Any]) -> HttpRes
 def _lost_without_match(case: Erasure) -> QuerySet[Memory]:
     """Memories whose edit by hand was lost, and which have no card to say so, as no term is left in them."""
     lost = Memory.objects.filter(id__in=case.facts.get("edits_lost", ()), deleted_at=None)
-    return lost.exclude(id__in=case.matches.filter(approved=False).values("memory_id")).select_related(
-        "store"
-    )
+    with_card = case.matches.filter(approved=False).values("memory_id")
+    return lost.exclude(id__in=with_card).select_related("store")
 
 
 def submit(request: Request, case: Erasure) -> HttpResponse | None:
