@@ -1,5 +1,7 @@
 """From a request's identifiers to its leads and namesakes, and what the search costs."""
 
+import json
+
 import pytest
 
 from console.text.people import (
@@ -11,7 +13,7 @@ from console.text.people import (
     investigation,
 )
 from tests.customers.workspace import ListWorkspace
-from tests.text.people_support import Shop, confirm_matches, greta, labels, one_memory
+from tests.text.people_support import Shop, confirm_matches, everything, greta, labels, one_memory
 
 
 @pytest.fixture
@@ -163,3 +165,11 @@ def test_a_yes_to_her_name_does_not_take_in_a_namesake_known_by_an_id_that_was_n
 def test_a_nickname_is_taken_from_a_table_of_labels_but_not_from_a_header(rows, nicknames):
     report = one_memory("/K-40417.md", f"# Greta Köhler\n\n{rows}").look(greta())
     assert [clue.value for clue in report.clues if clue.kind == "nickname"] == nicknames
+
+
+def test_an_address_that_json_escapes_leads_to_where_it_is_written_plainly():
+    profile = {"name": "Greta Köhler", "notiz": "Sie wohnt in der Hauptstraße 5, 50667 Köln"}
+    workspace = one_memory("/K-40417.json", json.dumps(profile))
+    workspace.add_memory("store0", "/van.md", "Hauptstraße 5, 50667 Köln\n")
+    assert workspace.erase(greta()).is_complete
+    assert everything(workspace) == "[erased]\n"

@@ -13,6 +13,7 @@ from console.models import Memory, Version
 from console.text.matching import REPLACEMENT, for_pieces
 from console.text.people import Clue, Dossier, Finding, Judge, Person, Report, Verdict
 from console.text.people.dossier import Claim, MemoryClaim
+from console.text.people.leads import lead_value
 from console.text.people.results import metadata_field
 
 _EARLIER = "an earlier case took it for theirs"
@@ -184,7 +185,7 @@ def _read_leads(leads: list[Lead]) -> Iterator[Clue]:
     contents = prefilter.contents(text_ids.values())
     for lead in leads:
         content = contents.get(text_ids.get(lead["version_id"]) or 0, "")
-        if value := content[lead["start"] : lead["end"]]:
+        if value := lead_value(content[lead["start"] : lead["end"]]):
             yield Clue("", lead["kind"], value, verdict=Verdict.POSSIBLE, reason=_EARLIER)
 
 

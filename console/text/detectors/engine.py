@@ -7,6 +7,7 @@ from typing import Any
 
 import re2
 
+from console.text.matching import json_letters
 from console.text.matching.folding import without_ascii
 
 from . import (
@@ -113,31 +114,36 @@ _RULE_SETS = (
 
 def detect(text: str) -> list[Hit]:
     """Every finding in a memory's content or path, by position. Hits of one kind never overlap."""
-    unusual = without_ascii(text)
-    plain = _without_lookalikes(text, unusual)
-    found = [hit for rules in _RULE_SETS for hit in rules.find(plain)]
+    found = _find(_RULE_SETS, text)
     hits = _without_overlaps([hit for hit in found if hit.kind not in PASSAGES], len(text))
     # A passage must not hide a value inside it.
     for kind in PASSAGES:
         hits += _without_overlaps([hit for hit in found if hit.kind == kind], len(text))
-    if hidden.count_hidden(unusual):
+    if hidden.count_hidden(without_ascii(text)):
         hits += hidden.find(text)
     return sorted(hits, key=_position)
 
 
 def find_addresses(text: str) -> list[Hit]:
     """The postal addresses in a text, by position."""
-    found = _POSTAL_RULES.find(_without_lookalikes(text, without_ascii(text)))
-    return sorted(_without_overlaps(found, len(text)), key=_position)
+    return sorted(_without_overlaps(_find([_POSTAL_RULES], text), len(text)), key=_position)
+
+
+def _find(rule_sets: Iterable[RuleSet], text: str) -> list[Hit]:
+    """Programs write `ß` or `+` in JSON as an escape, so the rules read it decoded."""
+    read = json_letters(text)
+    plain = _without_lookalikes(read.text)
+    found = [hit for rules in rule_sets for hit in rules.find(plain)]
+    return [Hit(hit.kind, *read.original_span(hit.start, hit.end), hit.rule) for hit in found]
 
 
 def _position(hit: Hit) -> tuple[int, int, str]:
     return hit.start, hit.end, hit.kind
 
 
-def _without_lookalikes(text: str, unusual: str) -> str:
+def _without_lookalikes(text: str) -> str:
     """The text with plain spaces, dashes, quotes and digits. Every character keeps its offset."""
-    for lookalike in set(_LOOKALIKE.findall(unusual)):
+    for lookalike in set(_LOOKALIKE.findall(without_ascii(text))):
         text = text.replace(lookalike, _LOOKALIKES[lookalike])
     return text
 

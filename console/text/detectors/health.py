@@ -85,17 +85,15 @@ def _wording(text: str, start: int, end: int) -> Span | None:
 
 
 def _term(text: str, start: int, end: int) -> Span | None:
-    sentence = _wording(text, start, end)
-    if not sentence:
-        return None
+    sentence = _sentence(text, start, end)
     before = text[sentence[0] : start]
     after = text[end : sentence[1]]
+    is_a_note = health_links.is_short_note(before, after) and not text.endswith("# ", 0, sentence[0])
+    if not (is_a_note or health_links.ties_to_somebody(before, after)):
+        return None
     if health_grammar.is_a_subject_matter(before) or health_grammar.describes_a_thing(before, after):
         return None
-    if health_links.ties_to_somebody(before, after):
-        return sentence
-    is_heading = text.endswith("# ", 0, sentence[0])
-    return sentence if health_links.is_short_note(before, after) and not is_heading else None
+    return None if _is_about_something_else(text, (start, end), sentence) else sentence
 
 
 def _any_of(patterns: list[str]) -> str:

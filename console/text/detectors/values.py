@@ -4,6 +4,8 @@ import ipaddress
 import re
 import unicodedata
 
+from console.text.matching import json_letters
+
 from .hidden import count_hidden
 from .phones import international_form, without_extension
 from .rules import digits
@@ -17,7 +19,7 @@ def canonical(kind: str, value: str) -> str:
     """A form that different spellings of one value share. It is as sensitive as the value."""
     if kind in ("secret", "hidden"):
         return value
-    value = unicodedata.normalize("NFKC", value).strip()
+    value = unicodedata.normalize("NFKC", json_letters(value).text).strip()
     match kind:
         case "card" | "ssn":
             return digits(value)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from console.text.matching import json_letters
 from console.text.structure import Part, PartKind
 
 from . import words
@@ -133,8 +134,13 @@ def _follows_another(page: Page, detail: Detail) -> bool:
     return any(re.fullmatch(r"[*_]*,? [(<]?(?:on |at )?", page.text[end : detail.start]) for end in ends)
 
 
+def lead_value(written: str) -> str:
+    """On one line, and without JSON's escapes, so that it is found wherever it is written plainly."""
+    return " ".join(re.sub(r",?\s*(?:\n|\\n)\s*", ", ", json_letters(written).text).split())
+
+
 def _lead(page: Page, detail: Detail, *, is_labelled: bool) -> Iterator[Clue]:
-    value = " ".join(re.sub(r",?\s*(?:\n|\\n)\s*", ", ", page.text[detail.start : detail.end]).split())
+    value = lead_value(page.text[detail.start : detail.end])
     if page.is_product(detail) or (not is_labelled and page.is_foreign(detail) and detail.kind == "id"):
         return
     if detail.kind == "email" and is_role_mailbox(value):

@@ -79,6 +79,8 @@ HOSTILE = {
     "one long row of headings": "dob,",
     "document labels": "passport no 1 ",
     "health words": "gout study ",
+    "one health word": "asthma ",
+    "JSON escapes": "\\u00e9a@b.de ",
     "words that link to a health word": "her a has a is a, a b of gout x ",
     "zero-width characters": "a\u200b ",
     "direction overrides": "\u202e\n",
