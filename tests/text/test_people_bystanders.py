@@ -29,6 +29,8 @@ CUSTOMERS = [
     "Tom Baker was refunded for the kettle.",
     "Tom Baker's kettle leaks.",
     "Our customer Tom Baker has a kettle too.",
+    "Mia Raman ordered a kettle.",
+    "Tom Raman rang about his kettle.",
     "Tom Baker hat seinen Wasserkocher (kettle) geprüft.",
 ]
 THEIR_STORY = [
@@ -42,6 +44,8 @@ THEIR_STORY = [
     "Tom Baker from accounts needs the receipt.",
     "Handled by Tom Baker. Tom Baker is off on Friday.",
     "Her aunt Ida Holm lives in York.",
+    "Her son Tom Raman ordered a lamp.",
+    "Mia Raman collects the parcels.",
     "Dr Shah changed the dose.",
     "Refund is on its way - Tom Baker",
     "Next Steps: send the form.",

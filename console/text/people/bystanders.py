@@ -17,7 +17,7 @@ from .hits import NAME_FORMS, Hit
 from .labels import names_third_party
 from .others import PREAMBLE
 from .page import Page
-from .unlisted import ACTS_AS_A_CUSTOMER, ENTRY_FOLLOWS, statement_end, unlisted_names
+from .unlisted import ACTS_AS_A_CUSTOMER, ENTRY_FOLLOWS, has_a_matter, statement_end, unlisted_names
 
 _HOLDS_DETAILS = "it also holds another customer's details"
 _NAMES_ANOTHER = "it also names someone who may be another customer"
@@ -61,7 +61,7 @@ def another_customer(page: Page, span: Span) -> str:
     taken = merged([*details, *listed])
     unlisted = (name for name in unlisted_names(page, span) if not touches(taken, *name))
     for name in chain((name for name in listed if not touches(details, *name)), unlisted):
-        if not page.kin_within(name) and _may_be_a_customer(page, name):
+        if _may_be_a_customer(page, name):
             return _NAMES_ANOTHER
     return ""
 
@@ -92,6 +92,8 @@ def _may_be_a_customer(page: Page, name: Span) -> bool:
         return False
     if ACTS_AS_A_CUSTOMER.match(page.text, name[1]):
         return True
+    if page.kin_within(name):
+        return has_a_matter(page, name) and not _has_a_part_elsewhere(page, page.text[slice(*name)])
     return not (_speaks_of_them(page, name) or _has_a_part_elsewhere(page, page.text[slice(*name)]))
 
 

@@ -41,7 +41,7 @@ def unlisted_names(page: Page, span: Span) -> Iterator[Span]:
             has_an_entry = page.text.startswith(":", run[1]) and PREAMBLE.fullmatch(
                 page.source.lead_in(run[0])
             )
-            if found[0] in words.PLAIN_GIVEN_NAMES and (has_an_entry or _has_a_matter(page, run)):
+            if found[0] in words.PLAIN_GIVEN_NAMES and (has_an_entry or has_a_matter(page, run)):
                 yield run
         elif _may_be_a_name(page, run, found) and _is_the_subject(page, run):
             yield run
@@ -52,7 +52,7 @@ def unlisted_names(page: Page, span: Span) -> Iterator[Span]:
         is_full = not _is_ordinary(words.letters(pair[3])) and not VERB_AFTER.match(page.text, pair.end(2))
         if is_full and not page.overlapping(*pair.span(1)):
             yield pair.span(1)
-        elif _has_a_matter(page, pair.span(2)):
+        elif has_a_matter(page, pair.span(2)):
             yield pair.span(2)
 
 
@@ -65,7 +65,7 @@ def _may_be_a_name(page: Page, run: Span, found: list[str]) -> bool:
     """Capitalised words are as often a heading, a product or a firm."""
     if len(found) > 4 or page.text[slice(*run)].isupper() or not words.ORGANISATIONS.isdisjoint(found):
         return False
-    is_a_person = ACTS.match(page.text, run[1]) or _has_a_matter(page, run)
+    is_a_person = ACTS.match(page.text, run[1]) or has_a_matter(page, run)
     return bool(is_a_person) or not (any(map(_is_ordinary, found)) or is_a_thing(page, run))
 
 
@@ -78,10 +78,10 @@ def _is_the_subject(page: Page, name: Span) -> bool:
     if _NEXT_ENTRY.search(lead_in) and ENTRY_FOLLOWS.match(page.text, name[1]):
         return True
     rest = page.text[name[1] : statement_end(page, name[1])]
-    return bool(ACTS.match(page.text, name[1])) or words.is_personal(rest) or _has_a_matter(page, name)
+    return bool(ACTS.match(page.text, name[1])) or words.is_personal(rest) or has_a_matter(page, name)
 
 
-def _has_a_matter(page: Page, name: Span) -> bool:
+def has_a_matter(page: Page, name: Span) -> bool:
     """As in `Tom ordered a lamp` and `Tom rang about his kettle`."""
     if ACTS_AS_A_CUSTOMER.match(page.text, name[1]):
         return True
