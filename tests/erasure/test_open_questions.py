@@ -14,7 +14,7 @@ HIRING = "## Hiring\n- Two offers\n"
 
 @pytest.mark.parametrize("is_watched", [True, False])
 @pytest.mark.parametrize("is_theirs", [True, False])
-@pytest.mark.parametrize("place", ["section", "passage", "beside", "column", "memory", "store"])
+@pytest.mark.parametrize("place", ["section", "passage", "beside", "column", "rows", "memory", "store"])
 def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_theirs):
     workspace.create_memory(store, "/a.md", HIRING)
     if place == "section":
@@ -25,6 +25,8 @@ def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_t
         workspace.create_memory(store, "/b.html", "<ul><li>Bins<li>Tobias Röder<br>Bad asthma<li>Lift")
     elif place == "column":
         workspace.create_memory(store, "/b.csv", "Field,Tobias Röder\nHealth,asthma\n")
+    elif place == "rows":
+        workspace.create_memory(store, "/b.csv", "Name,Note\nIda Holm,lamp\nTobias Röder,rang\n,asthma\n")
     elif place == "memory":
         workspace.create_memory(store, "/lead-tobias-roeder.md", "Has asthma")
     else:

@@ -31,6 +31,7 @@ REASONS = (BESIDE, BESIDE_OTHERS)
 _ACTS = re.compile(rf"{VERB_AFTER.pattern}|[*_]*:")
 _ROLES = words.ROLES - words.LOOSE_ROLES - {"by", "durch", "via", "members", "participants", "attendees"}
 _NAME_OR_DETAIL = re.compile(r"(?<![\w.@-])(?=[\w.-]*?[A-ZÀ-Þ0-9@])[\w.@-]++")
+_TAG = re.compile(r"</?\w++(?:\s[^<>]*+)?/?>")
 _TIME_OR_ENTITY = re.compile(r"(?:[0-9-]{10}[T ])?[0-9]{1,2}:[0-9]{2}[0-9:.+Z]*|&#?\w+;")
 
 
@@ -105,8 +106,9 @@ class Beside:
         keys = [self._key(span, is_shared=False), by_position]
         if touches(self._mentions, *span):
             keys.append(self._key(span, is_shared=True))
+        is_left = words.letters(_TAG.sub("", MARKER.sub("", self.text[slice(*span)])))
         for key in keys:
-            if unmarked and key in self.setting.open_parts:
+            if is_left and key in self.setting.open_parts:
                 return self._finding(self.setting.open_parts[key], key, span)
         return None
 

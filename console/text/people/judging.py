@@ -1,6 +1,6 @@
 """Turns the matches in a text into findings: parts to remove, and mentions and passages to replace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from console.text.structure import Part, PartKind, Span
@@ -19,9 +19,11 @@ from .links import links
 from .nearby import html_around
 from .page import Page
 from .prose import passages_after
+from .rows_below import with_rows_below
 from .surroundings import Surroundings
 
 _IN_TABLE = (PartKind.ROW, PartKind.LINE, PartKind.VALUE, PartKind.LIST)
+_ROWS_BELOW = "the rows below theirs leave out the name, and may be theirs too"
 
 
 def findings(page: Page, setting: Setting) -> list[Finding]:
@@ -52,6 +54,7 @@ class _Sorter:
         self.keys = AnswerKeys(page, setting.place)
         self.surroundings = Surroundings(page, setting)
         self.parts: dict[Part, Finding | None] = {}
+        self.runs: dict[Part, Finding | None] = {}
         self.columns: dict[Span, Finding | None] = {}
         self.index_lines: dict[Part, Hit] = {}
 
@@ -89,6 +92,13 @@ class _Sorter:
             around = finding.claim
             if finding.question in asked - {""}:
                 continue
+            if run := self._for_run(finding):
+                yield run
+                if run.erase:
+                    return
+                if run.is_open:
+                    # The row waits, as those below would otherwise pass to whoever stands above it.
+                    continue
             yield finding
             if finding.erase:
                 return
@@ -117,6 +127,8 @@ class _Sorter:
         is_outer = part.parent is root and bool(part.fields) and part.fields[0] in root.fields
         if part is root or is_title or (is_outer and part.kind == PartKind.RECORD):
             return None
+        if part.kind == PartKind.RECORD and html_around(self.source, part.start):
+            return None
         kind = kind_of(part)
         link = self.index_lines.get(part)
         part = own_share(self.page, part)
@@ -133,11 +145,29 @@ class _Sorter:
             if placed is None:
                 return None
             claim = placed
-        span = (part.start, part.end)
         would_go = not claim.is_extent and claim.decision(self.page.profile.answers, "")
-        if would_go and (doubt := another_customer(self.page, span)):
+        if would_go and (doubt := another_customer(self.page, (part.start, part.end))):
             claim = _extent(self.page, doubt, hits[0])
-        key = self.keys.of_part(part, claim, hits[0], is_link=link is not None)
+        if claim.is_extent:
+            part = with_rows_below(self.page, part)
+        return self._part(kind, claim, part, hits, is_link=link is not None)
+
+    def _for_run(self, row: Finding) -> Finding | None:
+        """The question about a row that would go, together with those that go on from it."""
+        if not row.part or not row.erase or row.claim.is_extent:
+            return None
+        if row.part not in self.runs:
+            self.runs[row.part] = None
+            if (rows := with_rows_below(self.page, row.part)) is not row.part:
+                claim = _extent(self.page, _ROWS_BELOW, row.hits[0])
+                self.runs[row.part] = self._part("row", claim, rows, row.hits)
+        return self.runs[row.part]
+
+    def _part(
+        self, kind: str, claim: Claim, part: Part, hits: Sequence[Hit], *, is_link: bool = False
+    ) -> Finding:
+        key = self.keys.of_part(part, claim, hits[0], is_link=is_link)
+        span = (part.start, part.end)
         return self.keys.finding(kind, claim, key, span, span, part=part, hits=hits)
 
     def _for_column(self, column: Column, around: Claim | None) -> Finding | None:

@@ -6,9 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from console.text.structure import Part, PartKind, Span
-from console.text.structure.html import Element, Html, read_html
+from console.text.structure.html import HEADINGS, Element, Html, read_html, rows_spanned
 from console.text.structure.parts import lines, trimmed
-from console.text.structure.tables import markdown_cells
+from console.text.structure.tables import is_ditto, markdown_cells
 
 from .source import Source
 
@@ -19,6 +19,7 @@ _LINES = (PartKind.LINE, PartKind.ITEM)
 _COMMENT = re.compile(r"(?:#|<!--)(.*?)(?:-->|$)", re.MULTILINE)
 _COMMENT_LINE = re.compile(r"^[ \t]*#++(?=[^\w\r\n]*+\w)([^\r\n]*)", re.MULTILINE)
 _COMMENTS_AROUND = 1000
+_ROW_TAG = re.compile(r"<tr[\s>]")
 _COMMENT_AFTER = re.compile(r"""["']?[,\]}]*+[ \t]++#([^\r\n]+)""")
 
 # The stretches of text in a line, a cell or a value. Only tags divide one.
@@ -33,13 +34,13 @@ class Nearby(NamedTuple):
 
 
 def nearby(source: Source, position: int) -> Nearby:
+    if elements := html_around(source, position):
+        return _in_html(source, elements, position)
     part = source.outline.at(position)
     if part.kind == PartKind.ROW and not part.children:
         return _values([field[1:] for field in part.fields], position)
     if part.is_entry or part.kind in (PartKind.RECORD, PartKind.LIST, PartKind.ROW, PartKind.VALUE):
         return _in_data(source, part, position)
-    if elements := html_around(source, position):
-        return _in_html(source, elements, position)
     if part.kind != PartKind.BLOCK and part.head[0] <= position < part.head[1]:
         return _in_markdown(source, part)
     line = source.line(position)
@@ -54,9 +55,21 @@ def html_of(source: Source) -> Html:
 
 def html_around(source: Source, position: int) -> list[Element]:
     """The elements around a position, in a text that is not data. A Markdown row is divided by its bars."""
-    if source.outline.at(position).kind not in (*_LINES, PartKind.BLOCK, PartKind.SECTION):
-        return []
-    return html_of(source).around(position)
+    part = source.outline.at(position)
+    is_prose = part.kind in (*_LINES, PartKind.BLOCK, PartKind.SECTION)
+    return html_of(source).around(position) if is_prose or _is_page_text(source, part) else []
+
+
+def _is_page_text(source: Source, part: Part) -> bool:
+    """A page with a table is read as XML for the sake of its rows. The rest of it is no data."""
+    is_cell = part.kind == PartKind.VALUE and part.parent is not None and part.parent.kind == PartKind.ROW
+    if not part.stands_alone or part.kind == PartKind.ROW or is_cell:
+        return False
+    parts = source.outline.root.walk()
+    return source.remember(
+        "is page",
+        lambda: any(each.stands_alone and _ROW_TAG.match(source.text, each.start) for each in parts),
+    )
 
 
 def _values(spans: list[Span], position: int) -> Nearby:
@@ -109,15 +122,36 @@ def _in_html(source: Source, elements: list[Element], position: int) -> Nearby:
     html = html_of(source)
     for element in elements:
         numbers = html.line_numbers(element.start, element.end)
-        if element.tag in ("tr", "li") or (len(numbers) > 1 and element.tag not in ("td", "th")):
+        is_cell = element.tag in ("td", "th") and sum(each.tag in HEADINGS for each in element.children) < 2
+        if element.tag in ("tr", "li") or (len(numbers) > 1 and not is_cell):
             break
     else:
         numbers = range(len(html.lines))
     is_row = element.tag == "tr"
+    if is_row and element is not elements[-1]:
+        numbers = html.line_numbers(element.start, _end_of_rows(source, elements, element))
     reach = _MOST_VALUES if is_row else _LINES_AROUND
     own = html.line_numbers(position, element.end).start
     near = html.lines[max(own - reach, numbers.start) : min(own + reach + 1, numbers.stop)]
     return Nearby(tuple(map(tuple, near)), are_values=is_row)
+
+
+def _end_of_rows(source: Source, elements: list[Element], row: Element) -> int:
+    """A first cell also stands for the rows below that leave theirs out, and any cell for those it spans."""
+    index = elements.index(row)
+    cell = elements[max(index - 1, 0)]
+    rows = elements[index + 1].children
+    after = bisect_right(rows, row.start, key=lambda each: each.start)
+    below = rows[after : after + _MOST_VALUES]
+    if (spanned := rows_spanned(source.text, cell.start)) > 1:
+        below = below[: spanned - 1]
+    else:
+        below = list(takewhile(lambda each: row.children[:1] == [cell] and _has_a_gap(source, each), below))
+    return [row, *below][-1].end
+
+
+def _has_a_gap(source: Source, row: Element) -> bool:
+    return any(is_ditto(source.text, html_of(source).text_in(cell)) for cell in row.children[:1])
 
 
 def _in_markdown(source: Source, part: Part) -> Nearby:

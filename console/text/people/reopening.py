@@ -12,6 +12,7 @@ from .dossier import Claim, Verdict
 from .findings import Finding, kind_of
 from .page import Page
 from .prose import turns_to_another
+from .rows_below import with_rows_below
 from .sentences import onwards
 from .tables import table_at
 
@@ -33,7 +34,8 @@ def still_open(keys: AnswerKeys, open_parts: Mapping[str, Claim], found: list[Fi
 
 
 def _parts(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
-    for part in keys.source.places(marker[0]):
+    for place in keys.source.places(marker[0]):
+        part = with_rows_below(keys.page, place)
         key = keys.of_cleaned_part(part, marker[0])
         # What a finished case left open is waiting under the key by its line.
         if claim := waiting.get(key) or waiting.get(keys.by_line(part, marker[0])):

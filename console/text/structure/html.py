@@ -10,13 +10,14 @@ from itertools import accumulate
 from .nodes import MAX_DEPTH
 from .parts import Span, lines, trimmed
 
+HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _CELLS = {"td", "th"}
 _ROW_GROUPS = {"thead", "tbody", "tfoot"}
 _OTHER_BLOCKS = """
-html body table caption tr ul ol li dl dt dd p div h1 h2 h3 h4 h5 h6 pre blockquote
+html body table caption tr ul ol li dl dt dd p div pre blockquote
 details summary section article aside header footer main nav figure form address
 """
-_BLOCKS = {*_CELLS, *_ROW_GROUPS, *_OTHER_BLOCKS.split()}
+_BLOCKS = {*HEADINGS, *_CELLS, *_ROW_GROUPS, *_OTHER_BLOCKS.split()}
 # The open elements that a new one ends, and those beyond which it ends none.
 _ENDS = {
     **dict.fromkeys(_CELLS, (_CELLS, {"tr", "table"})),
@@ -26,6 +27,7 @@ _ENDS = {
     "li": ({"li"}, {"ul", "ol", "table"}),
 }
 _BLOCK_TAG = re.compile(rf"<(?:{'|'.join(sorted(_BLOCKS))})[\s>]", re.IGNORECASE)
+_ROWSPAN = re.compile(r"""<t[dh]\s[^<>]*?rowspan=["']?([0-9]{1,3})""", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"</(\w+)")
 # Python's parser takes quadratic time over a `<` that opens no tag, and fails on some.
 _NO_TAG = re.compile(r"<(?!(?:/?[a-z][a-z0-9:-]*+(?:[\s/][^<>]*+)?|!doctype[^<>]*+)>)", re.IGNORECASE)
@@ -75,9 +77,9 @@ class Html:
         for table in self.root.walk():
             if table.tag == "table" and sum(each.tag == "table" for each in table.walk()) == 1:
                 rows = [each for each in table.walk() if each.tag == "tr" and each.children]
-                yield [[self._text_in(cell) for cell in row.children] for row in rows]
+                yield [[self.text_in(cell) for cell in row.children] for row in rows]
 
-    def _text_in(self, element: Element) -> Span:
+    def text_in(self, element: Element) -> Span:
         numbers = self.line_numbers(element.start, element.end)
         if not numbers:
             return element.end, element.end
@@ -88,6 +90,11 @@ def read_html(path: str, text: str) -> Html:
     if not _BLOCK_TAG.search(text):
         return Html(Element("", 0, len(text)))
     return _Reader(text, is_markdown=not path.lower().endswith((".html", ".htm"))).read()
+
+
+def rows_spanned(text: str, cell_start: int) -> int:
+    found = _ROWSPAN.match(text, cell_start)
+    return int(found[1]) if found else 1
 
 
 class _Reader(HTMLParser):

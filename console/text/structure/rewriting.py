@@ -5,7 +5,7 @@ from itertools import groupby
 
 from console.text.matching import REPLACEMENT
 
-from .parts import Edit, Part, PartKind, Span, apply, line_end, line_start, merged, within
+from .parts import Edit, Part, PartKind, Span, apply, line_end, line_start, merged, touches, within
 from .prose import prose_edits
 from .regions import regions
 from .scalars import data_edits
@@ -61,8 +61,12 @@ def _outermost(parts: Iterable[Part]) -> set[Part]:
 
 
 def _cuts(text: str, parts: set[Part]) -> Iterator[Edit]:
-    for holder in {part.parent for part in parts if _is_tied(part) and part.parent}:
-        yield from _entry_cuts(text, holder, parts)
+    tied: dict[Part, list[Span]] = {}
+    for part in parts:
+        if _is_tied(part) and part.parent:
+            tied.setdefault(part.parent, []).append((part.start, part.end))
+    for holder, spans in tied.items():
+        yield from _entry_cuts(text, holder, merged(spans))
     plain = merged(_extent(text, part) for part in parts if not _is_tied(part))
     yield from (Edit(start, end, "") for start, end in plain)
 
@@ -93,12 +97,14 @@ def _with_its_lines(text: str, start: int, end: int) -> Span:
     return first, last
 
 
-def _entry_cuts(text: str, holder: Part, parts: set[Part]) -> Iterator[Edit]:
+def _entry_cuts(text: str, holder: Part, spans: list[Span]) -> Iterator[Edit]:
+    """A span may cover several entries."""
     entries = holder.children
-    if parts.issuperset(entries):
+    goes = [touches(spans, entry.start, entry.end) for entry in entries]
+    if all(goes):
         yield _emptied(text, holder)
         return
-    for is_removed, group in groupby(range(len(entries)), key=lambda index: entries[index] in parts):
+    for is_removed, group in groupby(range(len(entries)), key=goes.__getitem__):
         run = list(group)
         if not is_removed:
             continue

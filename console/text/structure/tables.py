@@ -9,6 +9,11 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _SAMPLE = 20_000
 _SAMPLE_LINES = 5
 _RULER_CELL = re.compile(r":?-+:?")
+_DITTO = re.compile(
+    r"""(?:[\s"'“”„″〃^↑↳.…*_()–—-]|&nbsp;)*+"""
+    r"""(?:(?:ditt?o|do|dto|same|(?:same )?as above|s\. ?o|wie oben|cont(?:['’]?d|inued)?)[.*_)]*)?""",
+    re.IGNORECASE,
+)
 
 
 def csv_rows(text: str, start: int, end: int) -> list[list[Span]]:
@@ -60,6 +65,11 @@ def markdown_cells(text: str, start: int, end: int) -> list[Span]:
     if borders[-1] != end - 1:
         borders.append(end)
     return [trimmed(text, left + 1, right) for left, right in zip(borders, borders[1:], strict=False)]
+
+
+def is_ditto(text: str, cell: Span) -> bool:
+    """Whether a cell is empty, or only points to the one above."""
+    return _DITTO.fullmatch(text, *cell) is not None
 
 
 def is_ruler(text: str, start: int, end: int) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, count, groupby
 
+from .html import HEADINGS
 from .nodes import MAX_DEPTH, Node, Unreadable
 from .parts import Edit, Span, apply, trimmed, within
 
@@ -34,6 +35,10 @@ class _Element:
     @property
     def tag(self) -> str:
         return self.opening["tag"]
+
+    @property
+    def extent(self) -> Span:
+        return self.opening.start(), self.end
 
     @property
     def is_row(self) -> bool:
@@ -84,20 +89,35 @@ def _scalar(text: str, span: Span, extent: Span | None = None) -> Node:
     return Node("scalar", *span, text[slice(*span)], body=span[0], extent=extent)
 
 
-def _node(text: str, element: _Element) -> Node:
-    opening = element.opening
-    extent = (opening.start(), element.end)
-    # Text with markup in it is one value.
-    spans = [*element.texts, *((child.opening.start(), child.end) for child in element.children)]
+def _content(element: _Element) -> Span:
+    """Text with markup in it is one value."""
+    spans = [*element.texts, *(child.extent for child in element.children)]
     if len(spans) > 1:
         spans += element.sections
-    content = (opening.end(), opening.end())
-    if element.texts:
-        content = (min(spans)[0], max(end for _, end in spans))
+    if not spans:
+        return element.opening.end(), element.opening.end()
+    return min(spans)[0], max(end for _, end in spans)
+
+
+def _cell(text: str, cell: _Element) -> Node:
+    """A cell is one value however it is styled, unless it is a list, or lays out a table or sections."""
+    inner = cell
+    while not inner.texts and len(inner.children) == 1:
+        inner = inner.children[0]
+    headings = sum(child.tag in HEADINGS for child in inner.children)
+    has_entries = inner.tag in ("ul", "ol", "dl") or headings > 1 or text.find("<table", *cell.extent) >= 0
+    is_value = inner.texts or (cell.tag in ("td", "th") and not has_entries)
+    return _scalar(text, _content(inner), cell.extent) if is_value else _node(text, cell)
+
+
+def _node(text: str, element: _Element) -> Node:
+    opening = element.opening
+    extent = element.extent
+    content = _content(element)
     if not opening["attributes"] and (element.texts or not element.children):
         return _scalar(text, content, extent)
     if element.is_row:
-        cells = [_node(text, child) for child in element.children]
+        cells = [_cell(text, child) for child in element.children]
         return Node("list", *extent, extent=extent, children=cells)
     node = Node("mapping", *extent, extent=extent)
     for found in _ATTRIBUTE.finditer(text, *opening.span("attributes")):
@@ -117,7 +137,7 @@ def _pairs(text: str, element: _Element) -> list[Node]:
         run = list(group)
         values = [_node(text, child) for child in run]
         value = values[0]
-        if totals[tag] > 1 or element.tag == tag + "s":
+        if totals[tag] > 1 or element.tag == tag + "s" or run[0].is_row:
             extent = (run[0].opening.start(), run[-1].end)
             value = Node("list", *extent, extent=extent, children=values)
         found += [_scalar(text, run[0].opening.span("tag")), value]

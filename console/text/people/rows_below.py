@@ -1,0 +1,56 @@
+"""Finds the rows of a table that leave out a name because they go on from the row above."""
+
+from bisect import bisect_right
+from dataclasses import replace
+
+from console.text.structure import Part, PartKind
+from console.text.structure.html import rows_spanned
+from console.text.structure.tables import is_ditto
+
+from .answer_keys import MARKER
+from .others import subject_of
+from .page import Page
+
+
+def with_rows_below(page: Page, part: Part) -> Part:
+    """The row and those that go on from it, as one part. If none does, it is the part itself."""
+    column = _naming_column(page, part) if part.kind == PartKind.ROW else None
+    if column is None or part.parent is None:
+        return part
+    siblings = part.parent.children
+    spanned = rows_spanned(page.text, part.children[column].start) if part.children else 1
+    rows = [part]
+    for index in range(bisect_right(siblings, part.start, key=lambda each: each.start), len(siblings)):
+        row = siblings[index]
+        is_adjacent = row.is_entry or row.start == rows[-1].end
+        if len(rows) >= spanned and not (is_adjacent and _goes_on(page, row, column)):
+            break
+        rows.append(row)
+    if len(rows) == 1:
+        return part
+    return replace(
+        part,
+        end=rows[-1].end,
+        fields=[field for row in rows for field in row.fields],
+        children=[cell for row in rows for cell in row.children],
+    )
+
+
+def _naming_column(page: Page, row: Part) -> int | None:
+    """A marker counts too, so that the same rows are found once the name has been replaced."""
+    for number, field in enumerate(row.fields):
+        if page.within(field[1:]) or MARKER.search(page.text, *field[1:]):
+            return number
+    return None
+
+
+def _goes_on(page: Page, row: Part, column: int) -> bool:
+    """A free slot such as `| 9:30 | | |` says nothing after the gap."""
+    if (
+        row.kind != PartKind.ROW
+        or len(row.fields) <= column
+        or not is_ditto(page.text, row.fields[column][1:])
+    ):
+        return False
+    later = row.fields[column + 1 :]
+    return any(not is_ditto(page.text, field[1:]) for field in later) and not subject_of(page, row)
