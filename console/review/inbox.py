@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 from django.core.cache import cache
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Value
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import StrIndex
 from django.db.models.lookups import Exact, GreaterThan
 from django.utils import timezone
@@ -191,15 +191,14 @@ def _counts(changes: QuerySet[Change]) -> dict[Change.Section, int]:
 def _bundles(changes: QuerySet[Change], *, least: int, one_in: int = 1) -> list[Bundle]:
     """The largest few, going by one change in so many. Their sizes are exact."""
     sample = changes.filter(Exact(F("id") % one_in, 0))
-    sizes = sample.values_list("bundle").annotate(size=Count("*")).order_by("-size", "bundle")
+    sizes = sample.values_list("bundle").annotate(size=Count("*"), sample_id=Min("id"))
     bundles = []
-    for key, _ in sizes[:_MOST_BUNDLES]:
+    for key, _, sample_id in sizes.order_by("-size", "bundle")[:_MOST_BUNDLES]:
         # One at a time, as PostgreSQL would sort the members of all.
-        members = changes.filter(bundle=key)
-        found = members.aggregate(count=Count("*"), stores=Count("store_id", distinct=True))
-        # In the index's order, so that only one row is read.
-        sample_id = members.order_by("store_id").values_list("id", flat=True).first()
-        if sample_id and found["count"] >= least:
+        found = changes.filter(bundle=key).aggregate(
+            count=Count("*"), stores=Count("store_id", distinct=True)
+        )
+        if found["count"] >= least:
             bundles.append(Bundle(key, sample_id=sample_id, **found))
     return sorted(bundles, key=lambda bundle: (-bundle.count, bundle.key))
 
