@@ -31,6 +31,7 @@ class Erase(PlanKind[NoFacts]):
     role = Role.COMPLIANCE
     managed = True
     erases = True
+    shares_steps = True
 
     def url(self) -> str:
         return self.plan.erasures.get().get_absolute_url()

@@ -50,6 +50,8 @@ class PlanKind(Generic[Facts]):
     keeps_replaced_heads: ClassVar[bool] = False
     # It takes text away for good, so where deleting is barred it may not even write a new version.
     erases: ClassVar[bool] = False
+    # One step may stand for several of its plans. See `sharing`.
+    shares_steps: ClassVar[bool] = False
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan

@@ -45,6 +45,8 @@ def save(step: Step, also_for: Sequence[Plan]) -> None:
 
 def plans_of(step: Step) -> list[Plan]:
     """Its own plan, and then the others in an order that never changes."""
+    if not kinds.of(step.plan).shares_steps:
+        return [step.plan]
     return [step.plan, *step.also_for.order_by("created_at", "id")]
 
 
