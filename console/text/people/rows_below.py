@@ -18,12 +18,13 @@ def with_rows_below(page: Page, part: Part) -> Part:
     if column is None or part.parent is None:
         return part
     siblings = part.parent.children
-    spanned = rows_spanned(page.text, part.children[column].start) if part.children else 1
+    spanned = _rows_named(page, part)
     rows = [part]
     for index in range(bisect_right(siblings, part.start, key=lambda each: each.start), len(siblings)):
         row = siblings[index]
         is_adjacent = row.is_entry or row.start == rows[-1].end
-        if len(rows) >= spanned and not (is_adjacent and _goes_on(page, row, column)):
+        is_spanned = len(rows) < spanned and _rows_named(page, row) == 1
+        if not (is_spanned or (is_adjacent and _goes_on(page, row, column))):
             break
         rows.append(row)
     if len(rows) == 1:
@@ -42,6 +43,12 @@ def _naming_column(page: Page, row: Part) -> int | None:
         if page.within(field[1:]) or MARKER.search(page.text, *field[1:]):
             return number
     return None
+
+
+def _rows_named(page: Page, row: Part) -> int:
+    """In HTML, the cell with the name can span several rows."""
+    column = _naming_column(page, row)
+    return rows_spanned(page.text, row.children[column].start) if row.children and column is not None else 1
 
 
 def _goes_on(page: Page, row: Part, column: int) -> bool:
