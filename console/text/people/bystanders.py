@@ -90,10 +90,11 @@ def _may_be_a_customer(page: Page, name: Span) -> bool:
     is_a_thing = not (words.ARTICLES | {"at"}).isdisjoint(words.words(lead_in)[-1:]) and lead_in[-1] == " "
     if is_a_thing or _has_a_part(page, name):
         return False
-    if ACTS_AS_A_CUSTOMER.match(page.text, name[1]):
-        return True
     if page.kin_within(name):
-        return has_a_matter(page, name) and not _has_a_part_elsewhere(page, page.text[slice(*name)])
+        if not has_a_matter(page, name):
+            return False
+    elif ACTS_AS_A_CUSTOMER.match(page.text, name[1]):
+        return True
     return not (_speaks_of_them(page, name) or _has_a_part_elsewhere(page, page.text[slice(*name)]))
 
 
