@@ -10,11 +10,19 @@ from tests.writers import Writer
 
 LIST = "reference,name,email\nDSR-12,Tobias Röder,t.roeder@example.org\n"
 HIRING = "## Hiring\n- Two offers\n"
+TIED = {
+    "quotation": "E-mail from Tobias Röder:\n\n> Bad asthma\n",
+    "list": "Tobias Röder:\n\n- Bad asthma\n",
+    "letter": "From: t.roeder@example.org\nSubject: Boiler\n\nBad asthma\n",
+    "signature": "Bad asthma\n\n— Tobias Röder\n",
+}
 
 
 @pytest.mark.parametrize("is_watched", [True, False])
 @pytest.mark.parametrize("is_theirs", [True, False])
-@pytest.mark.parametrize("place", ["section", "passage", "beside", "column", "rows", "memory", "store"])
+@pytest.mark.parametrize(
+    "place", ["section", "passage", "beside", "column", "rows", "memory", "store", *TIED]
+)
 def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_theirs):
     workspace.create_memory(store, "/a.md", HIRING)
     if place == "section":
@@ -27,6 +35,8 @@ def test_a_follow_up_asks_again(admin, workspace, store, place, is_watched, is_t
         workspace.create_memory(store, "/b.csv", "Field,Tobias Röder\nHealth,asthma\n")
     elif place == "rows":
         workspace.create_memory(store, "/b.csv", "Name,Note\nIda Holm,lamp\nTobias Röder,rang\n,asthma\n")
+    elif place in TIED:
+        workspace.create_memory(store, "/b.md", f"# Day\n\nIda Holm wants a lamp.\n\n{TIED[place]}")
     elif place == "memory":
         workspace.create_memory(store, "/lead-tobias-roeder.md", "Has asthma")
     else:

@@ -13,13 +13,14 @@ from console.text.structure.parts import trimmed
 from .dossier import Verdict
 from .findings import Finding
 from .headings import PERSONAL
+from .introduced import introduced, signed
 from .judge import Judge
 from .lower_case import name_words
 from .nearby import html_around, nearby
 from .others import subject_of
 from .page import Page
 from .places import Version
-from .prose import ABOUT, passages_after
+from .prose import ABOUT, names_another, passages_after
 from .report import Report
 from .results import MemoryResult, fields
 from .sentences import split
@@ -28,6 +29,7 @@ from .tables import table_at
 from .withholding import Piece, masked, pieces, plain
 
 _UNSURE = " […]"
+_UNSURE_ABOVE = "[…] "
 _CLAUSE_BREAK = re.compile(r"[()]|[,:;] | [-–—|] |(?<=\w{4})[.!?] ")
 
 
@@ -55,13 +57,14 @@ class Passage:
 
 
 class _Excerpt(NamedTuple):
-    """The text around a mention. What follows up to `unsure_end` only may be about the person."""
+    """The text around a mention. What follows up to `unsure_end`, and `signed`, only may be about them."""
 
     start: int
     end: int
     unsure_end: int = 0
     label: str = ""
     is_clause: bool = False
+    signed: Span | None = None
 
 
 def passages(report: Report) -> list[Passage]:
@@ -160,7 +163,25 @@ def _in_prose(page: Page, finding: Finding, span: Span, is_in_anothers_store: bo
     for passage in more:
         if passage.reason == ABOUT:
             end = max(end, passage.end + page.text.startswith(".", passage.end))
-    return _Excerpt(*trimmed(page.text, start, end), more[-1].end if more else 0)
+    unsure_end = more[-1].end if more else 0
+    excerpt = _Excerpt(*trimmed(page.text, start, end), unsure_end)
+    if is_in_anothers_store:
+        return excerpt
+    line = page.source.outline.at(finding.start)
+    above = list(signed(page, line, is_cleaned=False))
+    return excerpt._replace(
+        unsure_end=max(unsure_end, _end_of_introduced(page, line)),
+        signed=(above[-1].first.start, above[0].end) if above else None,
+    )
+
+
+def _end_of_introduced(page: Page, line: Part) -> int:
+    """A paragraph that names nobody else introduces as a whole, wherever in it the mention is."""
+    leads = [line]
+    block = line.parent
+    if block and block.kind == PartKind.BLOCK and not names_another(page, (block.start, block.end)):
+        leads.append(block)
+    return max((chunk.end for lead in leads for chunk in introduced(page, lead)[-1:]), default=0)
 
 
 def _in_html(page: Page, finding: Finding, is_in_anothers_store: bool) -> _Excerpt:
@@ -192,9 +213,16 @@ def _of_excerpt(page: Page, excerpt: _Excerpt) -> list[Piece]:
     found = pieces(page, (excerpt.start, excerpt.end), is_theirs=False)
     if excerpt.is_clause:
         return [plain("… "), *found, plain(" …")]
+    if excerpt.signed:
+        found.insert(0, _unsure(page, excerpt.signed, _UNSURE_ABOVE))
     if excerpt.unsure_end > excerpt.end:
-        found.append(Piece(page.text[excerpt.end : excerpt.unsure_end], _UNSURE))
+        found.append(_unsure(page, (excerpt.end, excerpt.unsure_end), _UNSURE))
     return _labelled([(excerpt.label, found)])
+
+
+def _unsure(page: Page, span: Span, stand_in: str) -> Piece:
+    """Its words count, so that two letters under the same line are both offered."""
+    return Piece(page.text[slice(*span)], stand_in, masked(page, span, is_theirs=False))
 
 
 def _of_column(page: Page, finding: Finding) -> list[Piece]:

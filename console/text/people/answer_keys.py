@@ -60,7 +60,7 @@ class AnswerKeys:
         return self._placed(key, claim, self.source.places(hit.start))
 
     def of_part(self, part: Part, claim: Claim, hit: Hit, *, is_link: bool) -> str:
-        key = self.by_line(part, hit.start)
+        key = self.by_line(part, self.source.unit(hit.start))
         span = (part.start, part.end)
         if claim.verdict == Verdict.POSSIBLE and not claim.is_extent and hit.kind in PARTIAL_FORMS:
             # Two sections headed `Ms Lee` may be two people's, so each needs an answer of its own.
@@ -69,15 +69,19 @@ class AnswerKeys:
             key = self._apart_if_identified(key, claim, span)
         return self._placed(key, claim, part.ancestors(), self._opening(part))
 
-    def of_cleaned_part(self, part: Part, position: int) -> str:
-        """The key that a part had while its extent was in question, from a marker in it."""
+    def of_cleaned_part(self, part: Part, line: Span) -> str:
+        """The key that a part had while its extent was in question, from a line with a marker in it."""
         claim = Claim(Verdict.POSSIBLE, "")
-        return self._placed(self.by_line(part, position), claim, part.ancestors(), self._opening(part))
+        return self._placed(self.by_line(part, line), claim, part.ancestors(), self._opening(part))
 
-    def by_line(self, part: Part, position: int) -> str:
+    def of_run(self, key_of_first: str) -> str:
+        """For a part with what goes on from it. That is left out, as an erasure can change where it ends."""
+        return self.hash(key_of_first, "run")
+
+    def by_line(self, part: Part, line: Span) -> str:
         """A part's key by one line alone, which is the same whichever leads are known."""
         depth = len(list(part.ancestors()))
-        return self._of_words("part", self.source.unit(position), part.kind, str(depth))
+        return self._of_words("part", line, part.kind, str(depth))
 
     def of_passage(self, heading: str, words: str) -> str:
         return self.hash(self.place, "passage", heading, words)

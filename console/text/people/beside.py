@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from console.text.structure import PartKind, Span
+from console.text.structure import Part, PartKind, Span
 from console.text.structure.parts import Edit, apply, line_end, line_start, merged, touches, trimmed, within
 
 from . import words
@@ -19,7 +19,7 @@ from .details import Detail
 from .dossier import Claim, Verdict
 from .findings import Finding, Setting
 from .full_names import VERB_AFTER
-from .nearby import Line, Nearby, html_around, nearby
+from .nearby import Line, Nearby, html_around, nearby, tied_to
 from .others import PREAMBLE, subject_of
 from .sentences import split
 from .strangers import possible_names
@@ -31,6 +31,7 @@ REASONS = (BESIDE, BESIDE_OTHERS)
 _ACTS = re.compile(rf"{VERB_AFTER.pattern}|[*_]*:")
 _ROLES = words.ROLES - words.LOOSE_ROLES - {"by", "durch", "via", "members", "participants", "attendees"}
 _NAME_OR_DETAIL = re.compile(r"(?<![\w.@-])(?=[\w.-]*?[A-ZÀ-Þ0-9@])[\w.@-]++")
+_WORD = re.compile(r"[^\W_]")
 _TAG = re.compile(r"</?\w++(?:\s[^<>]*+)?/?>")
 _TIME_OR_ENTITY = re.compile(r"(?:[0-9-]{10}[T ])?[0-9]{1,2}:[0-9]{2}[0-9:.+Z]*|&#?\w+;")
 
@@ -71,7 +72,7 @@ class Beside:
         is_content = self.source.label is None
         markers = MARKER.finditer(self.text) if is_content and self.setting.open_parts else ()
         known = {(each.key, each.reach) for each in self.found}
-        for _, sentence in self._sentences(marker.start() for marker in markers):
+        for _, sentence in self._sentences((marker.start() for marker in markers), are_markers=True):
             again = self._asked_before(sentence.span)
             if again and (again.key, again.reach) not in known:
                 beside[sentence.span] = again
@@ -132,7 +133,9 @@ class Beside:
             rest = _NAME_OR_DETAIL.sub("", rest)
         return self.keys.hash(self.keys.of_passage(heading, words.letters(rest)), "beside", str(is_shared))
 
-    def _sentences(self, positions: Iterable[int]) -> Iterator[tuple[int, _Sentence]]:
+    def _sentences(
+        self, positions: Iterable[int], *, are_markers: bool = False
+    ) -> Iterator[tuple[int, _Sentence]]:
         """Each sentence that may be about the person, once, after the position that it is beside."""
         done: set[Hashable] = set()
         for position in positions:
@@ -145,8 +148,20 @@ class Beside:
                 sentences = [each for each in self._read(near.lines[own]) if each.has_mention]
             else:
                 sentences = list(self._until_another(near, own))
+                for lead in self._leads(position, sentences, is_marker=are_markers):
+                    if lead not in done:
+                        done.add(lead)
+                        for part in tied_to(self.page, lead, is_cleaned=are_markers):
+                            sentences += self._until_another(part, 0)
             yield from ((position, each) for each in sentences if each.span not in done)
             done.update(each.span for each in sentences)
+
+    def _leads(self, position: int, sentences: list[_Sentence], *, is_marker: bool) -> list[Part]:
+        """The lines from the mention's onwards that are still about them when they end."""
+        later = [each.span for each in sentences if each.span[1] > position and not each.is_anothers]
+        ends = [(self.source.outline.at(start), end) for start, end in later]
+        leads = [line for line, end in ends if not _WORD.search(self.text, end, line.head[1])]
+        return [*leads, self.source.outline.at(position)] if is_marker else leads
 
     def _is_in_anothers_place(self, position: int) -> bool:
         """A line that only starts with someone else may still turn to the person."""

@@ -11,6 +11,7 @@ from .beside import Beside
 from .bystanders import another_customer
 from .claims import claim_for, own_share
 from .columns import Column, column_of, identity_of
+from .continuations import with_continuation
 from .dossier import Claim, Verdict
 from .findings import Finding, Setting, kind_of
 from .headings import PERSONAL
@@ -19,11 +20,11 @@ from .links import links
 from .nearby import html_around
 from .page import Page
 from .prose import passages_after
-from .rows_below import with_rows_below
 from .surroundings import Surroundings
 
 _IN_TABLE = (PartKind.ROW, PartKind.LINE, PartKind.VALUE, PartKind.LIST)
 _ROWS_BELOW = "the rows below theirs leave out the name, and may be theirs too"
+_TEXT_BELOW = "it introduces the text below, which may be theirs too"
 
 
 def findings(page: Page, setting: Setting) -> list[Finding]:
@@ -97,8 +98,8 @@ class _Sorter:
                 if run.erase:
                     return
                 if run.is_open:
-                    # The row waits, as those below would otherwise pass to whoever stands above it.
-                    continue
+                    # The part waits, as what is below would otherwise pass to whoever stands above it.
+                    break
             yield finding
             if finding.erase:
                 return
@@ -148,25 +149,25 @@ class _Sorter:
         would_go = not claim.is_extent and claim.decision(self.page.profile.answers, "")
         if would_go and (doubt := another_customer(self.page, (part.start, part.end))):
             claim = _extent(self.page, doubt, hits[0])
+        key = self.keys.of_part(part, claim, hits[0], is_link=link is not None)
         if claim.is_extent:
-            part = with_rows_below(self.page, part)
-        return self._part(kind, claim, part, hits, is_link=link is not None)
+            part = with_continuation(self.page, part)
+        return self._part(kind, claim, key, part, hits)
 
-    def _for_run(self, row: Finding) -> Finding | None:
-        """The question about a row that would go, together with those that go on from it."""
-        if not row.part or not row.erase or row.claim.is_extent:
+    def _for_run(self, first: Finding) -> Finding | None:
+        """The question about a part that would go, together with what goes on from it."""
+        if not first.part or not first.erase or first.claim.is_extent:
             return None
-        if row.part not in self.runs:
-            self.runs[row.part] = None
-            if (rows := with_rows_below(self.page, row.part)) is not row.part:
-                claim = _extent(self.page, _ROWS_BELOW, row.hits[0])
-                self.runs[row.part] = self._part("row", claim, rows, row.hits)
-        return self.runs[row.part]
+        if first.part not in self.runs:
+            self.runs[first.part] = None
+            if (run := with_continuation(self.page, first.part)) is not first.part:
+                reason = _ROWS_BELOW if first.kind in ("row", "record") else _TEXT_BELOW
+                claim = _extent(self.page, reason, first.hits[0])
+                key = self.keys.of_run(self.keys.of_part(first.part, claim, first.hits[0], is_link=False))
+                self.runs[first.part] = self._part(kind_of(run), claim, key, run, first.hits)
+        return self.runs[first.part]
 
-    def _part(
-        self, kind: str, claim: Claim, part: Part, hits: Sequence[Hit], *, is_link: bool = False
-    ) -> Finding:
-        key = self.keys.of_part(part, claim, hits[0], is_link=is_link)
+    def _part(self, kind: str, claim: Claim, key: str, part: Part, hits: Sequence[Hit]) -> Finding:
         span = (part.start, part.end)
         return self.keys.finding(kind, claim, key, span, span, part=part, hits=hits)
 

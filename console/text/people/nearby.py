@@ -1,4 +1,4 @@
-"""Finds what stands in one paragraph, item, row or record with a position, by the text's layout alone."""
+"""Finds what stands in one paragraph, item, row or record with a position, or is tied to its line."""
 
 import re
 from bisect import bisect_right
@@ -10,6 +10,10 @@ from console.text.structure.html import HEADINGS, Element, Html, read_html, rows
 from console.text.structure.parts import lines, trimmed
 from console.text.structure.tables import is_ditto, markdown_cells
 
+from .chunks import is_row
+from .introduced import introduced, signed
+from .others import subject_of
+from .page import Page
 from .source import Source
 
 # A log has no blank lines, and not all of it is beside each of its entries.
@@ -47,6 +51,24 @@ def nearby(source: Source, position: int) -> Nearby:
     if any(region.start <= position < region.end and region.roots for region in source.outline.regions):
         return _in_comment(source, position)
     return _values(markdown_cells(source.text, *line) or [trimmed(source.text, *line)], position)
+
+
+def tied_to(page: Page, lead: Part, *, is_cleaned: bool) -> list[Nearby]:
+    """Each part that a line holds, introduces or signs, whole."""
+    if lead.kind not in _LINES or html_around(page.source, lead.head[0]):
+        return []
+    parts = list(takewhile(lambda part: not subject_of(page, part), lead.children))
+    chunks = [*introduced(page, lead, is_cleaned=is_cleaned), *signed(page, lead, is_cleaned=is_cleaned)]
+    parts += [part for chunk in chunks for part in chunk.parts]
+    return [whole for part in parts if (whole := _all_of(page.source, part)).lines]
+
+
+def _all_of(source: Source, part: Part) -> Nearby:
+    if part.kind in (PartKind.RECORD, PartKind.LIST, PartKind.VALUE):
+        return Nearby(tuple((span,) for span in _values_in(source.text, part)), are_values=True)
+    if is_row(part):
+        return Nearby(tuple((field[1:],) for field in part.fields), are_values=True)
+    return Nearby(tuple((head,) for head in _heads_in(part)))
 
 
 def html_of(source: Source) -> Html:
@@ -127,13 +149,13 @@ def _in_html(source: Source, elements: list[Element], position: int) -> Nearby:
             break
     else:
         numbers = range(len(html.lines))
-    is_row = element.tag == "tr"
-    if is_row and element is not elements[-1]:
+    is_tr = element.tag == "tr"
+    if is_tr and element is not elements[-1]:
         numbers = html.line_numbers(element.start, _end_of_rows(source, elements, element))
-    reach = _MOST_VALUES if is_row else _LINES_AROUND
+    reach = _MOST_VALUES if is_tr else _LINES_AROUND
     own = html.line_numbers(position, element.end).start
     near = html.lines[max(own - reach, numbers.start) : min(own + reach + 1, numbers.stop)]
-    return Nearby(tuple(map(tuple, near)), are_values=is_row)
+    return Nearby(tuple(map(tuple, near)), are_values=is_tr)
 
 
 def _end_of_rows(source: Source, elements: list[Element], row: Element) -> int:

@@ -59,7 +59,7 @@ def passages_after(
     if any(label_kind(label) in ("name", "id") for label in _labels(first)):
         # Their own labelled lines may follow, whoever the lines around them are about.
         is_in_anothers = False
-    is_among_others = is_in_anothers or _names_another(page, first.span)
+    is_among_others = is_in_anothers or names_another(page, first.span)
     if is_in_anothers and page.has_a_role(hit):
         return []
     later = list(_reasons(page, first, sentences, is_among_others))
@@ -103,10 +103,10 @@ def _runs_on(page: Page, earlier: Sentence, later: Sentence) -> bool:
 def turns_to_another(page: Page, sentence: Sentence) -> bool:
     if any(hit.claim.verdict == Verdict.OTHER for hit in page.within(sentence.span)):
         return True
-    return _names_another(page, sentence.span) and not _opens_with_them(page, sentence, is_among_others=False)
+    return names_another(page, sentence.span) and not _opens_with_them(page, sentence, is_among_others=False)
 
 
-def _names_another(page: Page, span: Span) -> bool:
+def names_another(page: Page, span: Span) -> bool:
     return page.remember(
         ("names another", span),
         lambda: names_anybody(page, span) or any(map(page.is_foreign, page.details(span))),

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from console.text.structure import Span
+from console.text.structure import Part, Span
 
 from .answer_keys import MARKER, AnswerKeys
 from .beside import REASONS
 from .columns import may_name_a_column
+from .continuations import with_continuation
 from .dossier import Claim, Verdict
 from .findings import Finding, kind_of
 from .page import Page
 from .prose import turns_to_another
-from .rows_below import with_rows_below
 from .sentences import onwards
 from .tables import table_at
 
@@ -35,12 +35,21 @@ def still_open(keys: AnswerKeys, open_parts: Mapping[str, Claim], found: list[Fi
 
 def _parts(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
     for place in keys.source.places(marker[0]):
-        part = with_rows_below(keys.page, place)
-        key = keys.of_cleaned_part(part, marker[0])
-        # What a finished case left open is waiting under the key by its line.
-        if claim := waiting.get(key) or waiting.get(keys.by_line(part, marker[0])):
+        if found := next(_asked_about(keys, waiting, place, marker[0]), None):
+            part = with_continuation(keys.page, place)
             span = (part.start, part.end)
-            yield keys.finding(kind_of(part), claim, key, span, span, part=part)
+            yield keys.finding(kind_of(part), *found, span, span, part=part)
+
+
+def _asked_about(
+    keys: AnswerKeys, waiting: Mapping[str, Claim], part: Part, marker: int
+) -> Iterator[tuple[Claim, str]]:
+    for line in keys.source.possible_units(marker):
+        key = keys.of_cleaned_part(part, line)
+        yield from ((waiting[each], each) for each in (key, keys.of_run(key)) if each in waiting)
+        # What a finished case left open is waiting under the key by its line.
+        if claim := waiting.get(keys.by_line(part, line)):
+            yield claim, key
 
 
 def _columns(keys: AnswerKeys, waiting: Mapping[str, Claim], marker: Span) -> Iterator[Finding]:
@@ -101,4 +110,4 @@ def key_of_cleaned(page: Page, place: str, kind: str, span: Span) -> str:
     parts = [
         part for part in page.source.places(marker.start()) if (part.start, part.kind) == (span[0], kind)
     ]
-    return next((keys.by_line(part, marker.start()) for part in parts), "")
+    return next((keys.by_line(part, page.source.unit(marker.start())) for part in parts), "")

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from itertools import product
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -159,6 +160,13 @@ class Source(Remembering):
         if self._is_wrapped(end):
             end = self.line(end)[1]
         return start, end
+
+    def possible_units(self, position: int) -> list[Span]:
+        """A marker changes a line's length and first letter, so other lines may have counted as wrapped."""
+        unit = self.unit(position)
+        start, end = self.line(position)
+        above = self.line(start - 2)[0] if start > 1 else start
+        return list(dict.fromkeys([unit, *product((start, above), (end, self.line(end)[1]))]))
 
     def _is_wrapped(self, position: int) -> bool:
         before = self.text[max(position - 60, 0) : position].removesuffix("\n").removesuffix("\r")

@@ -11,7 +11,7 @@ _SAMPLE_LINES = 5
 _RULER_CELL = re.compile(r":?-+:?")
 _DITTO = re.compile(
     r"""(?:[\s"'“”„″〃^↑↳.…*_()–—-]|&nbsp;)*+"""
-    r"""(?:(?:ditt?o|do|dto|same|(?:same )?as above|s\. ?o|wie oben|cont(?:['’]?d|inued)?)[.*_)]*)?""",
+    r"""(?:(?:null|ditt?o|do|dto|same|(?:same )?as above|s\. ?o|wie oben|cont(?:['’]?d|inued)?)[.*_)]*)?""",
     re.IGNORECASE,
 )
 

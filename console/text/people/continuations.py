@@ -1,4 +1,4 @@
-"""Finds the rows of a table that leave out a name because they go on from the row above."""
+"""Finds what goes on from a part without repeating the name: rows, or the text that it introduces."""
 
 from bisect import bisect_right
 from dataclasses import replace
@@ -8,13 +8,21 @@ from console.text.structure.html import rows_spanned
 from console.text.structure.tables import is_ditto
 
 from .answer_keys import MARKER
+from .introduced import introduced
 from .others import subject_of
 from .page import Page
 
 
-def with_rows_below(page: Page, part: Part) -> Part:
-    """The row and those that go on from it, as one part. If none does, it is the part itself."""
-    column = _naming_column(page, part) if part.kind == PartKind.ROW else None
+def with_continuation(page: Page, part: Part) -> Part:
+    """The part and what goes on from it, as one part. If nothing does, it is the part itself."""
+    if part.kind == PartKind.ROW or (part.kind == PartKind.RECORD and part.is_entry):
+        return _with_rows(page, part)
+    chunks = introduced(page, part)
+    return replace(part, end=chunks[-1].end) if chunks else part
+
+
+def _with_rows(page: Page, part: Part) -> Part:
+    column = _naming_column(page, part)
     if column is None or part.parent is None:
         return part
     siblings = part.parent.children
@@ -24,7 +32,7 @@ def with_rows_below(page: Page, part: Part) -> Part:
         row = siblings[index]
         is_adjacent = row.is_entry or row.start == rows[-1].end
         is_spanned = len(rows) < spanned and _rows_named(page, row) == 1
-        if not (is_spanned or (is_adjacent and _goes_on(page, row, column))):
+        if not (is_spanned or (is_adjacent and _goes_on(page, part, row, column))):
             break
         rows.append(row)
     if len(rows) == 1:
@@ -48,16 +56,17 @@ def _naming_column(page: Page, row: Part) -> int | None:
 def _rows_named(page: Page, row: Part) -> int:
     """In HTML, the cell with the name can span several rows."""
     column = _naming_column(page, row)
-    return rows_spanned(page.text, row.children[column].start) if row.children and column is not None else 1
+    if row.kind != PartKind.ROW or not row.children or column is None:
+        return 1
+    return rows_spanned(page.text, row.children[column].start)
 
 
-def _goes_on(page: Page, row: Part, column: int) -> bool:
+def _goes_on(page: Page, first: Part, row: Part, column: int) -> bool:
     """A free slot such as `| 9:30 | | |` says nothing after the gap."""
-    if (
-        row.kind != PartKind.ROW
-        or len(row.fields) <= column
-        or not is_ditto(page.text, row.fields[column][1:])
-    ):
+    if row.kind != first.kind or len(row.fields) <= column:
+        return False
+    gap = row.fields[column]
+    if gap.key != first.fields[column].key or not is_ditto(page.text, gap[1:]):
         return False
     later = row.fields[column + 1 :]
     return any(not is_ditto(page.text, field[1:]) for field in later) and not subject_of(page, row)
