@@ -185,7 +185,8 @@ def _is_theirs(world, customer, place):
             here.append(piece)
         position += len(piece.text)
     if finding.claim.is_extent:
-        return all(piece.holder is customer or piece.is_glue for piece in here)
+        # Nothing is known of a version that the erasure wrote, and an officer would not say yes blindly.
+        return bool(here) and all(piece.holder is customer or piece.is_glue for piece in here)
     return any(piece.owner is customer for piece in here)
 
 
