@@ -110,3 +110,20 @@ def test_an_answer_that_keeps_the_sure_name_keeps_both():
     (sure,) = [place.finding for place in workspace.look(priya()).places() if place.finding.erase]
     assert workspace.erase(priya(), answers={sure.key: False}).is_complete
     assert everything(workspace) == TWINS
+
+
+def test_a_yes_does_not_reach_the_names_that_a_question_about_their_store_hid():
+    workspace = one_memory("/calls.md", "Ms Raman rang.\n")
+    namesake = workspace.add_store("Customer: Priya Raman", {"customer_id": "CU-77001"})
+    workspace.add_memory(namesake, "/about.md", "- Name: Priya Raman\n- E-mail: other@example.com\n")
+    relative = workspace.add_store("Notes on Raman")
+    tone = workspace.add_memory(relative, "/tone.md", "Be formal. Ms Raman lost her job.\n")
+
+    first = workspace.look(priya())
+    assert not any(place.memory_id == tone for each in first.open_questions for place in each.places)
+    answers = {each.key: each.label == "Ms Raman" for each in first.open_questions}
+    check = workspace.erase(priya(), answers=answers)
+
+    assert "[erased] rang." in everything(workspace)
+    assert workspace.head(tone).content == "Be formal. Ms Raman lost her job.\n"
+    assert any(place.memory_id == tone for each in check.open_questions for place in each.places)

@@ -102,6 +102,8 @@ class Setting:
     foreign: bool | None = None
     # If that customer has the person's family name: their gender, or nothing.
     kin: str | None = None
+    # The question about its store, if that hid the names in it until it was answered with no.
+    declined: str = ""
     links: Mapping[str, Claim] = field(default_factory=dict, hash=False)
     open_parts: Mapping[str, Claim] = field(default_factory=dict, hash=False)
 

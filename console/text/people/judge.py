@@ -48,6 +48,7 @@ class Judge(Pages):
     def store_setting(self, store_id: str, place: str) -> Setting:
         whole = self.whole_store(store_id)
         claim = whole.claim if whole else None
+        declined = ""
         if whole and whole.erase:
             claim = Claim(Verdict.SURE, "it is in their store")
         elif whole and whole.verdict != Verdict.OTHER:
@@ -55,6 +56,7 @@ class Judge(Pages):
             has_a_say = whole.verdict == Verdict.SURE or self.dossier.has_namesake
             if not (whole.is_open and has_a_say):
                 claim = None
+                declined = whole.question if has_a_say and whole.verdict == Verdict.POSSIBLE else ""
         return Setting(
             place,
             claim,
@@ -63,6 +65,7 @@ class Judge(Pages):
             is_mentioned=whole is not None,
             foreign=self.dossier.foreign_stores.get(store_id),
             kin=self.dossier.kin_stores.get(store_id),
+            declined=declined,
         )
 
     def claim_memory(self, versions: Sequence[Version]) -> MemoryClaim | None:
@@ -88,7 +91,7 @@ class Judge(Pages):
             reason = "it is in the place of a customer with a different id"
             label = self.profile.names[0][0].value
             return replace(found, claim=self.profile.possible(label, reason, hits[0].clue, reason))
-        return found
+        return replace(found, claim=self.profile.apart(found.claim, setting.declined))
 
     def _still_holds(self, known: MemoryClaim | None, versions: Sequence[Version]) -> MemoryClaim | None:
         """A memory that no longer names them stays theirs, unless it has become another person's."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, cached_property
 
 from .clues import Finder
@@ -69,3 +70,9 @@ class Profile:
     def possible(self, label: str, reason: str, *about: str) -> Claim:
         """A claim that waits for the question about these words."""
         return Claim(Verdict.POSSIBLE, reason, self.key(*about), label)
+
+    def apart(self, claim: Claim, place: str) -> Claim:
+        """With a question of its own, which an answer to the same words elsewhere does not reach."""
+        if not place or claim.verdict != Verdict.POSSIBLE:
+            return claim
+        return replace(claim, question=self.key(claim.question, place))

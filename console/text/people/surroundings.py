@@ -63,7 +63,7 @@ class Surroundings:
         if hit.is_sure and is_unnamed and not self.page.has_a_role(hit):
             reason = "it is in the place of a customer with a different id"
             return self.page.profile.possible(self.page.text[hit.start : hit.end], reason, hit.clue, reason)
-        return hit.claim
+        return self.page.profile.apart(hit.claim, setting.declined)
 
     @cached_property
     def _has_full_name(self) -> bool:
