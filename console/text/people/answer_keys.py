@@ -119,7 +119,7 @@ class AnswerKeys:
         return next(filter(None, map(self._untouched, below)), "")
 
     def _untouched(self, span: Span) -> str:
-        if self.page.within(span) or MARKER.search(self.page.text, *span):
+        if has_mention(self.page, span):
             return ""
         return letters(self.page.text[slice(*span)])
 
@@ -132,9 +132,7 @@ class AnswerKeys:
         return self.hash(key, "identified") if is_identified else key
 
     def rest(self, span: Span) -> str:
-        """The letters of a span, without its matches and markers."""
-        page = self.page
-        return page.between_hits.remember(span, lambda: letters(MARKER.sub("", page.without_hits(span, ""))))
+        return rest(self.page, span)
 
     def unmarked(self, span: Span) -> str:
         """The letters of a span, without its markers."""
@@ -203,6 +201,16 @@ class AnswerKeys:
         for unit in {self.source.unit(marker.start()) for marker in MARKER.finditer(self.page.text)}:
             found.setdefault(self.rest(unit), set()).add(unit)
         return found
+
+
+def has_mention(page: Page, span: Span) -> bool:
+    """A marker counts as a match does, so that the answer is the same once the name has been replaced."""
+    return bool(page.within(span) or MARKER.search(page.text, *span))
+
+
+def rest(page: Page, span: Span) -> str:
+    """The letters of a span, without its matches and markers."""
+    return page.between_hits.remember(span, lambda: letters(MARKER.sub("", page.without_hits(span, ""))))
 
 
 def is_heading(part: Part) -> bool:

@@ -7,7 +7,7 @@ from console.text.structure import Part, PartKind
 from console.text.structure.html import rows_spanned
 from console.text.structure.tables import is_ditto
 
-from .answer_keys import MARKER
+from .answer_keys import has_mention
 from .introduced import introduced
 from .others import subject_of
 from .page import Page
@@ -46,9 +46,8 @@ def _with_rows(page: Page, part: Part) -> Part:
 
 
 def _naming_column(page: Page, row: Part) -> int | None:
-    """A marker counts too, so that the same rows are found once the name has been replaced."""
     for number, field in enumerate(row.fields):
-        if page.within(field[1:]) or MARKER.search(page.text, *field[1:]):
+        if has_mention(page, field[1:]):
             return number
     return None
 

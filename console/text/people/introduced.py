@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
-from console.text.structure import Part, PartKind, Span
+from console.text.structure import Part, PartKind
+from console.text.structure.outline import RULE
 
 from . import words
-from .answer_keys import MARKER
+from .answer_keys import has_mention, rest
 from .bystanders import another_customer
 from .chunks import Chunk, chunks_after, chunks_before, chunks_in, fence_end, is_row
 from .others import subject_of
@@ -21,7 +22,6 @@ from .strangers import names_anybody
 _COLON = re.compile(r":[*_]*\Z")
 _BOLD = re.compile(r"(\*\*|__).*\1:?")
 _LABEL = re.compile(r"[^.!?:]{1,40}(?=:)|\*\*[^*]{1,40}\*\*\Z")
-_RULE = re.compile(r"^ {0,3}([-*_=])(?: ?\1){2,}\s*$", re.MULTILINE)
 _CLOSING = re.compile(
     r"[\s>*_]*+(?:[–—~]|--"
     r"|(?:\w+ ){0,2}(?:regards|thanks|thank you|sincerely|cheers|best|wishes|grüßen?|gruß)\b)",
@@ -50,7 +50,7 @@ def signed(page: Page, line: Part, *, is_cleaned: bool) -> Iterator[Chunk]:
         return
     start = paragraph.start
     for chunk in islice(chunks_before(page.source, paragraph), _MOST_SIGNED):
-        if _RULE.search(page.text, chunk.end, start) or not _is_nobody_elses(page, chunk):
+        if RULE.search(page.text, chunk.end, start) or not _is_nobody_elses(page, chunk):
             return
         if _CLOSING.match(page.text, *chunk.span) and names_anybody(page, chunk.span):
             return
@@ -64,10 +64,10 @@ def _signs(page: Page, paragraph: Part, line: Part, is_cleaned: bool) -> bool:
     if line.end - paragraph.start > _LONGEST_SIGNATURE:
         return False
     if closing := _CLOSING.match(page.text, paragraph.start, line.end):
-        return _has_only_them(page, (closing.end(), line.end))
+        return not rest(page, (closing.end(), line.end))
     if paragraph.fields:
         return _is_a_title(page, paragraph) and not introduced(page, line)
-    return is_cleaned and _has_only_them(page, (paragraph.start, line.end))
+    return is_cleaned and not rest(page, (paragraph.start, line.end))
 
 
 def _following(page: Page, lead: Part, is_cleaned: bool) -> Iterator[Chunk]:
@@ -97,7 +97,7 @@ def _after_paragraph(page: Page, paragraph: Part, *, is_announced: bool, is_titl
     end = paragraph.end
     for chunk in chunks_after(page.source, paragraph):
         first = chunk.first
-        if first.kind == PartKind.SECTION or _RULE.search(page.text, end, first.start):
+        if first.kind == PartKind.SECTION or RULE.search(page.text, end, first.start):
             return
         if not _is_attached(page, chunk):
             if not (is_announced or (is_title and not _starts_anew(page, first))):
@@ -113,18 +113,13 @@ def _after_paragraph(page: Page, paragraph: Part, *, is_announced: bool, is_titl
 
 def _goes_on(page: Page, chunk: Chunk) -> bool:
     is_prose = chunk.first.kind in _PROSE and not (chunk.is_code or is_row(chunk.first))
-    return not (is_prose and _is_mentioned(page, chunk)) and _is_nobody_elses(page, chunk)
-
-
-def _is_mentioned(page: Page, chunk: Chunk) -> bool:
-    """A marker counts as a mention does, so that the answer is the same once the name has been replaced."""
-    return bool(page.within(chunk.span) or MARKER.search(page.text, *chunk.span))
+    return not (is_prose and has_mention(page, chunk.span)) and _is_nobody_elses(page, chunk)
 
 
 def _is_nobody_elses(page: Page, chunk: Chunk) -> bool:
     if any(subject_of(page, part) for part in chunk.parts):
         return False
-    return _is_mentioned(page, chunk) or not another_customer(page, chunk.span)
+    return has_mention(page, chunk.span) or not another_customer(page, chunk.span)
 
 
 def _ends_with_a_colon(page: Page, part: Part) -> bool:
@@ -138,11 +133,7 @@ def _is_a_title(page: Page, paragraph: Part) -> bool:
         return False
     labelled = (field[1:] for field in paragraph.fields if page.source.label_kind(field) in ("name", "id"))
     is_bold = _BOLD.fullmatch(page.text, *paragraph.head) is not None
-    return is_bold or _has_only_them(page, next(labelled, paragraph.head))
-
-
-def _has_only_them(page: Page, span: Span) -> bool:
-    return not words.letters(MARKER.sub("", page.without_hits(span)))
+    return is_bold or not rest(page, next(labelled, paragraph.head))
 
 
 def _is_attached(page: Page, chunk: Chunk) -> bool:

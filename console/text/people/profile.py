@@ -71,8 +71,8 @@ class Profile:
         """A claim that waits for the question about these words."""
         return Claim(Verdict.POSSIBLE, reason, self.key(*about), label)
 
-    def apart(self, claim: Claim, place: str) -> Claim:
+    def apart(self, claim: Claim, declined: str) -> Claim:
         """With a question of its own, which an answer to the same words elsewhere does not reach."""
-        if not place or claim.verdict != Verdict.POSSIBLE:
+        if not declined or claim.verdict != Verdict.POSSIBLE:
             return claim
-        return replace(claim, question=self.key(claim.question, place))
+        return replace(claim, question=self.key(claim.question, declined))

@@ -11,7 +11,7 @@ from .tables import is_ruler, markdown_cells, unquoted
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(?=\S)")
 _UNDERLINE = re.compile(r" {0,3}(?:(={3,})|-{3,})\s*\Z")
-_RULE = re.compile(r" {0,3}([-*_=])(?: ?\1){2,}\s*\Z")
+RULE = re.compile(r"^ {0,3}([-*_=])(?: ?\1){2,}\s*$", re.MULTILINE)
 _BULLET = re.compile(r"[ \t]*(?:[-*+•]|[0-9]{1,3}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?")
 _LABEL = re.compile(r"[*_]{0,2}([^\W\d_][\w ./'’()-]{0,39}?)[*_]{0,2}(?::[*_]{0,2}[ \t]+| ?= ?)(?=\S)")
 # A line that ends in a colon holds the indented lines below it.
@@ -146,7 +146,7 @@ class _Markdown:
         following = (end, line_end(self.text, end))
         heading = _HEADING.match(line)
         underline = _UNDERLINE.match(self.text[slice(*following)])
-        if not line.strip() or _RULE.match(line):
+        if not line.strip() or RULE.match(line):
             self.block = None
             self.header = None
         elif heading:
